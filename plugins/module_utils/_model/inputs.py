@@ -1,0 +1,171 @@
+"""Reads values as people write them. Each reader takes a value's name, for its errors, and the value."""
+
+from __future__ import annotations
+
+import difflib
+import ipaddress
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Callable, TypeVar
+
+from .errors import InputError
+
+T = TypeVar("T")
+Reader = Callable[[str, Any], T]
+
+MAX_TEXT = 1024 * 1024
+MAX_ITEMS = 10_000
+_TRUE = ("true", "yes", "on", "y", "1")
+_FALSE = ("false", "no", "off", "n", "0")
+_HOST_NAME = re.compile(r"(?=.{1,253}$)[a-z0-9_]([a-z0-9_-]*[a-z0-9])?(\.[a-z0-9_]([a-z0-9_-]*[a-z0-9])?)*")
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The sentence that ends an error about an unknown word."""
+    choices = {choice.lower(): choice for choice in sorted(known)}
+    close = difflib.get_close_matches(word.lower(), choices, n=1)
+    return f"Did you mean {choices[close[0]]}?" if close else f"Choose from: {', '.join(choices.values())}."
+
+
+def literal(name: str, value: Any) -> str:
+    """Text in which every character counts, such as a password."""
+    if isinstance(value, bool) or not isinstance(value, (str, int)):
+        raise InputError(f"{name} must be text, but YAML read it as {_kind(value)}. Put it in quotes.")
+    if len(str(value)) > MAX_TEXT:
+        raise InputError(f"{name} is longer than {MAX_TEXT} characters. Shorten it.")
+    return "".join(str(value))  # a plain str, without Ansible's tags
+
+
+def text(name: str, value: Any) -> str:
+    return literal(name, value).replace("\r\n", "\n").lstrip("\ufeff").strip()
+
+
+def boolean(name: str, value: Any) -> bool:
+    word = str(value).strip().lower()
+    if word not in _TRUE + _FALSE:
+        raise InputError(f"{name} is {value!r}. Write true or false.")
+    return word in _TRUE
+
+
+def integer(low: int, high: int) -> Reader[int]:
+    def read(name: str, value: Any) -> int:
+        digits = str(value).strip()
+        if not re.fullmatch(r"[0-9]{1,18}", digits) or not low <= int(digits) <= high:
+            raise InputError(f"{name} is {value!r}. Write a whole number from {low} to {high}.")
+        return int(digits)
+
+    return read
+
+
+port = integer(1, 65535)
+
+
+def choice(*choices: str) -> Reader[str]:
+    def read(name: str, value: Any) -> str:
+        word = text(name, value).lower().replace("-", "_")
+        for candidate in choices:
+            if candidate.lower().replace("-", "_") == word:
+                return candidate
+        raise InputError(f"{name} is {value!r}. Choose from: {', '.join(choices)}.")
+
+    return read
+
+
+def list_of(reader: Reader[T]) -> Reader[list[T]]:
+    """A list, or comma-separated text. Blanks and repeats are dropped."""
+
+    def read(name: str, value: Any) -> list[T]:
+        items = re.split(r"[,\n]", value) if isinstance(value, str) else value
+        if not isinstance(items, Sequence):
+            raise InputError(f"{name} must be a list or comma-separated text, but it is {_kind(value)}.")
+        if len(items) > MAX_ITEMS:
+            raise InputError(f"{name} has more than {MAX_ITEMS} entries. Shorten it.")
+        result = [reader(name, item) for item in items if not is_blank(item)]
+        return list({repr(item): item for item in result}.values())
+
+    return read
+
+
+def ip_address(name: str, value: Any) -> str:
+    try:
+        return str(ipaddress.ip_address(text(name, value).strip("[]")))
+    except ValueError:
+        raise InputError(f"{name} is {value!r}, which is not an IPv4 or IPv6 address.") from None
+
+
+def ip_network(name: str, value: Any) -> str:
+    try:
+        return str(ipaddress.ip_network(text(name, value), strict=False))
+    except ValueError:
+        raise InputError(f"{name} holds {value!r}. Write an address or a network such as 10.0.0.0/16.") from None
+
+
+def host(name: str, value: Any) -> str:
+    """A DNS name or an address."""
+    word = text(name, value).lower().rstrip(".")
+    if is_ip_address(word.strip("[]")):
+        return ip_address(name, word)
+    if not _HOST_NAME.fullmatch(word):
+        raise InputError(f"{name} is not a host name or an address. Leave out any scheme, user, port and path.")
+    return word
+
+
+def sha256(name: str, value: Any) -> str:
+    digest = text(name, value).lower().removeprefix("sha256:").strip()
+    if not re.fullmatch(r"[0-9a-f]{64}", digest):
+        raise InputError(f"{name} is {value!r}. Write a SHA-256 checksum: 64 hexadecimal digits.")
+    return digest
+
+
+def version(name: str, value: Any) -> str:
+    """`0.31.8`, or a release line such as `0.31`."""
+    if isinstance(value, float):
+        if len(str(value).partition(".")[2]) < 2:
+            raise InputError(
+                f"{name} is the number {value}: YAML drops a trailing zero, so this may be {value} or {value}0. "
+                "Put the version in quotes."
+            )
+        value = str(value)
+    match = re.fullmatch(r"v?([0-9]{1,5}(\.[0-9]{1,5}){1,2})", text(name, value).lower())
+    if not match:
+        raise InputError(f"{name} is {value!r}. Write a version such as 1.2.3.")
+    return ".".join(str(int(part)) for part in match[1].split("."))
+
+
+def is_blank(value: Any) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def is_ip_address(word: str) -> bool:
+    try:
+        ipaddress.ip_address(word)
+    except ValueError:
+        return False
+    return True
+
+
+def read_all(prefix: str, given: Mapping[str, Any], readers: Mapping[str, Reader[Any]]) -> dict[str, Any]:
+    """Read each given value, and report every wrong one at once. A blank value counts as not given."""
+    values, problems = {}, []
+    for key, value in given.items():
+        if key not in readers:
+            hint = suggestion(str(key), readers).replace("mean ", f"mean {prefix}")
+            problems.append(f"{prefix}{key} is not a known setting. {hint}")
+        elif not is_blank(value):
+            try:
+                values[key] = readers[key](prefix + key, value)
+            except InputError as error:
+                problems.append(str(error))
+    if problems:
+        raise InputError(" ".join(problems))
+    return values
+
+
+def _kind(value: Any) -> str:
+    if isinstance(value, bool):
+        return "true or false"
+    if isinstance(value, (int, float)):
+        return "a number"
+    if isinstance(value, Mapping):
+        return "a mapping"
+    return "a list" if isinstance(value, Sequence) else f"a {type(value).__name__}"

@@ -1,0 +1,1 @@
+"""A throw-away, OpenShift-shaped world. See docs/lab.md."""
