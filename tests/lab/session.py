@@ -21,7 +21,7 @@ import yaml
 from lab import toolchain
 from lab.world import World
 
-BASE = ("cluster", "monitoring")
+BASE = ("prometheus_tools", "cluster", "monitoring")
 PARTS = ("windows",)
 NAMESPACES = ("--user", "--map-root-user", "--net", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc")
 PROXY_VARIABLES = ("http_proxy", "https_proxy", "all_proxy", "no_proxy")

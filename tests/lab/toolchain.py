@@ -74,6 +74,24 @@ def conda(name, *packages, options=()):
     return cached(name, (packages, options), build)
 
 
+def _apt_get_as_root(*arguments):
+    sudo = [] if os.geteuid() == 0 else ["sudo"]
+    if sudo and not shutil.which("sudo"):
+        sys.exit(f"Run as root first: apt-get {' '.join(arguments)}")
+    run(*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-o", "DPkg::Lock::Timeout=600", *arguments)
+
+
+def _offered(pin):
+    return subprocess.run(["apt-get", "--simulate", "install", pin], capture_output=True).returncode == 0
+
+
+def _pin_or_name(pin):
+    if _offered(pin):
+        return pin
+    say(f"This distribution has no {pin}; taking its own version, which the lab is not tested with")
+    return pin.partition("=")[0]
+
+
 def apt(*pins):
     """Install `NAME=VERSION*` packages, unless some version is there. Other distributions get their own version."""
 
@@ -81,22 +99,26 @@ def apt(*pins):
         query = ["dpkg-query", "-Wf", "${db:Status-Status}", pin.partition("=")[0]]
         return subprocess.run(query, capture_output=True, text=True).stdout == "installed"
 
-    def available(pin):
-        if subprocess.run(["apt-get", "--simulate", "install", pin], capture_output=True).returncode == 0:
-            return pin
-        say(f"This distribution has no {pin}; taking its own version, which the lab is not tested with")
-        return pin.partition("=")[0]
-
     missing = [pin for pin in pins if not installed(pin)]
-    if not missing:
-        return
-    sudo = [] if os.geteuid() == 0 else ["sudo"]
-    if sudo and not shutil.which("sudo"):
-        sys.exit(f"Run as root first: apt-get install {' '.join(missing)}")
-    say(f"Installing {' '.join(missing)}")
-    apt_get = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-o", "DPkg::Lock::Timeout=600"]
-    run(*apt_get, "update")
-    run(*apt_get, "install", "--yes", "--no-install-recommends", *map(available, missing))
+    if missing:
+        say(f"Installing {' '.join(missing)}")
+        _apt_get_as_root("update")
+        _apt_get_as_root("install", "--yes", "--no-install-recommends", *map(_pin_or_name, missing))
+
+
+def unpacked(pin):
+    """A server's Debian package as plain files, because installing it would start it on this machine."""
+
+    def build(folder):
+        if os.geteuid() == 0 or not _offered(pin):
+            _apt_get_as_root("update")
+        folder.mkdir()
+        run("apt-get", "download", _pin_or_name(pin), cwd=folder)
+        (package,) = folder.glob("*.deb")
+        run("dpkg-deb", "--extract", package, folder)
+        package.unlink()
+
+    return cached("debian-" + pin.partition("=")[0], pin, build)
 
 
 def virtualenv():
