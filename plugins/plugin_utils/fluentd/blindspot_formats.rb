@@ -1,0 +1,265 @@
+# frozen_string_literal: true
+
+# Turns each source's raw input into entries: hashes with a "message" in bytes and, where the source
+# tells, "time" (nanoseconds), "id", "level", "pid", "identifier", "path", "stream" and "pod".
+
+require 'time'
+require_relative 'blindspot_support'
+
+module Blindspot
+  # Holds the entries whose end has not been seen yet.
+  class Format
+    WAIT_SECONDS = 3
+    MAX_JOINED_BYTES = 16 * 1024 * 1024
+    RFC3339 = /\A(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.(\d{1,9})\d*)?(Z|[+-]\d\d:\d\d)\z/
+
+    # A file's name before it was rotated.
+    def self.family(path)
+      path.sub(%r{\.log\.[^/]*\z}, '.log')
+    end
+
+    def initialize(hostname)
+      @hostname = hostname
+      @waiting = {}
+    end
+
+    def overdue?
+      @waiting.each_value.any? { |entry| entry['due'] <= Blindspot.clock }
+    end
+
+    # An entry from one of the `behind` files keeps waiting, as its end may be in what is still unread.
+    def take_overdue(behind = [])
+      overdue = @waiting.select { |_key, entry| entry['due'] <= Blindspot.clock && !behind.include?(entry['path']) }
+      overdue.keys.map { |key| take(key) }
+    end
+
+    def dump
+      JSON.generate(@waiting.transform_values { |it| it.except('due').merge('message' => [it['message']].pack('m0')) })
+    end
+
+    # Each entry gets its whole waiting time again, as its end may be in the input that is still unread.
+    def restore(json)
+      @waiting = {}
+      JSON.parse(json).each { |key, entry| hold(key, entry.merge('message' => entry['message'].unpack1('m0')), []) }
+    end
+
+    private
+
+    def hold(key, entry, entries)
+      entry['due'] = Blindspot.clock + WAIT_SECONDS
+      @waiting[key] = entry
+      entries << take(key) if entry['message'].bytesize >= MAX_JOINED_BYTES
+    end
+
+    def take(key)
+      @waiting.delete(key)&.tap { |entry| entry.delete('due') }
+    end
+
+    # Runtimes cut long lines anywhere, even inside a character, so pieces are joined as bytes.
+    def join_piece(key, text, last, entries)
+      entry = take(key)
+      entry ? entry['message'] << text : entry = yield.merge!('message' => text)
+      last ? entries << entry : hold(key, entry, entries)
+    end
+
+    def id(*place)
+      Blindspot.message_id(place.push(@hostname).map! { |part| part.to_s.b }.join("\0"))
+    end
+
+    def rfc3339(text)
+      match = RFC3339.match(text) or return
+      second = match[1] + match[3]
+      @second = [second, Time.iso8601(second).to_i] unless @second&.first == second
+      @second.last * NANOSECONDS + match[2].to_s.ljust(9, '0').to_i
+    rescue ArgumentError
+      nil
+    end
+  end
+
+  # pods/NAMESPACE_POD_UID/CONTAINER/RESTARTS.log, as containerd writes it.
+  class CriFormat < Format
+    LINE = /\A(\S+) (stdout|stderr) ([PF])\S*(?: |\z)/
+    PATH = %r{/([a-z0-9-]+)_([a-z0-9.-]+)_([\w-]+)/([^/]+)/(\d*)[^/]*\z}
+
+    def read(lines, path, offset)
+      family = Format.family(path)
+      keys = { 'stdout' => "#{family} stdout", 'stderr' => "#{family} stderr" }
+      match = PATH.match(family)
+      origin = match ? { 'pod' => %w[namespace name uid container restarts].zip(match.captures).to_h } : {}
+      origin['path'] = family
+      lines.each_with_object([]) do |line, entries|
+        offset += line.bytesize
+        match = LINE.match(line.chomp)
+        next entries << origin.merge('message' => line.chomp) unless match && (time = rfc3339(match[1]))
+
+        join_piece(keys[match[2]], match.post_match, match[3] == 'F', entries) do
+          origin.merge('time' => time, 'stream' => match[2], 'id' => id(family, offset, line))
+        end
+      end
+    end
+  end
+
+  # The logs of the node's own programs: klog, logrus, and what Go prints when it dies.
+  class NodeFormat < Format
+    KLOG = /\A([IWEF])(\d{4} \d\d:\d\d:\d\d)\.(\d{6}) +(\d+) /
+    LOGRUS = /\Atime="([^"]+)" level=/
+    PANIC = /\A(?:panic: |fatal error: |Exception 0x)/
+    GOROUTINE = /\Agoroutine \d+ .*:\z/
+    CONTINUATION = /\A(?:\s|\z|Trace\[\d+\]: )/
+    FRAME = /\A(?:\S+\(.*\)\z|created by |runtime stack:|exit status \d|\.\.\.|[a-z0-9]{2,6} +0x\h+\z)/
+    CLOCK_SKEW = 24 * 3600
+
+    # klog writes local time without a year. Take the latest year that does not put the line in the future.
+    def self.klog_second(stamp, now = Time.now)
+      month, day, *clock = stamp.scan(/\d\d/).map(&:to_i)
+      (now.year + 1).downto(now.year - 8) do |year|
+        time = Time.local(year, month, day, *clock)
+        return time.to_i if time.day == day && time <= now + CLOCK_SKEW
+      end
+      nil
+    rescue ArgumentError
+      nil
+    end
+
+    def read(lines, path, offset)
+      family = Format.family(path)
+      origin = { 'path' => family, 'identifier' => program(family) }
+      lines.each_with_object([]) do |raw, entries|
+        offset += raw.bytesize
+        line = raw.chomp
+        header = header(line)
+        entry = take(family)
+        if entry && !header && continues?(entry, line)
+          entry['message'] << "\n" << line
+        else
+          entries << entry if entry
+          next if line.empty?
+
+          entry = origin.merge(header || unstamped(line))
+          entry['message'] = line
+          entry['id'] = id(origin['identifier'], offset, line) if entry['time']
+        end
+        hold(family, entry, entries)
+      end
+    end
+
+    private
+
+    def program(path)
+      folder = File.basename(File.dirname(path))
+      (folder.casecmp?('log') ? File.basename(path)[/[^.]*/] : folder).delete_suffix('-node')
+    end
+
+    def header(line)
+      if (match = KLOG.match(line))
+        @klog = [match[2], NodeFormat.klog_second(match[2])] unless @klog&.first == match[2]
+        { 'time' => @klog.last && @klog.last * NANOSECONDS + match[3].to_i * 1000, 'pid' => match[4] }
+      elsif (match = LOGRUS.match(line))
+        { 'time' => rfc3339(match[1]) }
+      end
+    end
+
+    def unstamped(line)
+      return { 'level' => 'critical', 'part' => 'panic' } if PANIC.match?(line)
+
+      GOROUTINE.match?(line) ? { 'part' => 'stack' } : {}
+    end
+
+    # A panic's own text may span lines of any shape. Its stack, which follows, has a fixed one.
+    def continues?(entry, line)
+      return entry['part'] = 'stack' if GOROUTINE.match?(line)
+
+      CONTINUATION.match?(line) || entry['part'] == 'panic' || (entry['part'] == 'stack' && FRAME.match?(line))
+    end
+  end
+
+  # Users' files: one entry a line.
+  class PlainFormat < Format
+    BYTE_ORDER_MARK = "\uFEFF".b
+
+    def read(lines, path, _offset)
+      origin = { 'path' => path, 'identifier' => File.basename(Format.family(path), '.*') }
+      lines.map { |line| origin.merge('message' => line.b.chomp.delete_prefix(BYTE_ORDER_MARK)) }
+    end
+  end
+
+  # What Docker's fluentd log driver sends.
+  class DockerFormat < Format
+    # The kubelet's name for a container: k8s_CONTAINER_POD_NAMESPACE_UID_RESTARTS.
+    NAME = /\Ak8s_([\w-]+?)_([a-z0-9.-]+)_([a-z0-9-]+)_([a-z0-9-]+)_(\d+)/
+
+    def convert(time, record)
+      container, stream, name = record.values_at('container_id', 'source', 'container_name').map do |value|
+        Blindspot.utf8(value.to_s).delete_prefix('/')
+      end
+      last = record['partial_message'].to_s != 'true' || record['partial_last'].to_s == 'true'
+      entries = []
+      join_piece("#{container} #{stream}", record['log'].to_s.b, last, entries) do
+        match = NAME.match(name)
+        pod = match && %w[container name namespace uid restarts].zip(match.captures).to_h
+        { 'time' => time, 'stream' => stream, 'container_id' => container, 'identifier' => name, 'pod' => pod }
+      end
+      entries
+    end
+  end
+
+  # What windows_eventlog2 emits.
+  class EventLogFormat < Format
+    LEVELS = { '1' => 'critical', '2' => 'error', '3' => 'warn', '5' => 'debug' }.freeze
+    # In UTC. What follows the point is a count of nanoseconds, without leading zeros.
+    CREATED = %r{\A(\d{4})/(\d\d)/(\d\d) (\d\d):(\d\d):(\d\d)\.(\d{1,9})\z}
+
+    def convert(time, event)
+      field = ->(name) { Blindspot.utf8(event[name].to_s) }
+      *second, fraction = CREATED.match(field['TimeCreated'])&.captures&.map(&:to_i)
+      # An event has no description when its provider's message file is missing.
+      text = field['Description'].strip.empty? ? Array(event['EventData']).map(&:b).join("\n") : field['Description']
+      [{ 'message' => text.b.gsub("\r\n", "\n"),
+         'time' => fraction ? Time.utc(*second).to_i * NANOSECONDS + fraction : time,
+         'id' => id(*event.values_at('Channel', 'EventRecordID', 'TimeCreated')),
+         'level' => LEVELS.fetch(field['Level'], 'info'), 'pid' => field['ProcessID'],
+         'identifier' => field['ProviderName'], 'channel' => field['Channel'], 'event_id' => field['EventID'] }]
+    end
+  end
+
+  # Keeps a format's half-joined entries on disk, in step with what has been passed on.
+  class Joiner
+    def initialize(format, path)
+      @format = format
+      @path = path
+      @lock = Mutex.new
+      @saved = File.exist?(path) ? File.binread(path) : '{}'
+      @format.restore(@saved)
+    rescue JSON::ParserError # cut short by a power failure
+      @format.restore('{}')
+    end
+
+    def overdue?
+      @lock.synchronize { @format.overdue? }
+    end
+
+    # The block reads with the format and passes the entries on. If it raises, it can be repeated.
+    def step
+      @lock.synchronize do
+        before = @format.dump
+        begin
+          yield @format
+        rescue StandardError
+          @format.restore(before)
+          raise
+        end
+        save
+      end
+    end
+
+    private
+
+    def save
+      state = @format.dump
+      Blindspot.replace_file(@path, state) unless state == @saved
+      @saved = state
+    rescue SystemCallError
+      nil # the entries are already passed on, so the step must not fail; the next one saves
+    end
+  end
+end
