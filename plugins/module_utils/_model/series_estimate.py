@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from .metrics_sets import ALL, SRE, TELEMETRY
 
-# A highly available plane under All, as commonly quoted. It is not our measurement.
+# A highly available plane under All. An assumption, not a measurement.
 REFERENCE_SERIES = 130_000
 REFERENCE_REPLICAS = 3
 
