@@ -3,19 +3,20 @@
 require_relative 'blindspot_support'
 
 module Blindspot
-  # Sends buffered lines, each `INDEX TAB ID TAB JSON`, to the bulk API of Elasticsearch 5+ or OpenSearch.
+  # Sends buffered lines, each `ACTION TAB RECORD`, to the bulk API of Elasticsearch 5+ or OpenSearch.
   class Bulk
     class Failure < StandardError; end
 
-    LINE = %r{\A([a-z0-9.-]+)\t([A-Za-z0-9+/=]+)\t(?=\{)}
+    LINE = /\A\{"create":\{"_index":"[^"\t]+","_id":"[^"\t]+"\}\}\t(?=\{)/
+    PATH = '/_bulk?filter_path=errors,items.*._index,items.*.status,items.*.error'
     TYPES = { 'elasticsearch5' => 'com.redhat.viaq.common', 'elasticsearch6' => '_doc' }.freeze
     # These come with status 400 too, but are the store's trouble and no fault of the record.
     PASSING = /index_closed_exception|no write index|maximum (?:normal )?shards open/
+    ALL_STORED = /"errors": ?false/ # near the start of the answer, which saves parsing the rest
     MAX_REJECTED_BYTES = 10 * 1024 * 1024
 
-    def self.line(record)
-      index = record.delete('viaq_index_name')
-      "#{index}\t#{record['viaq_msg_id']}\t#{JSON.generate(record)}\n"
+    def self.line(document)
+      %({"create":{"_index":"#{document['index']}","_id":"#{document['id']}"}}\t#{document['json']}\n)
     end
 
     def initialize(server, product, rejected_file, log)
@@ -28,7 +29,7 @@ module Blindspot
 
     # Takes out of `lines` each one that is settled, stored or rejected, and raises if any is left.
     def deliver(lines)
-      lines.select! { |line| (LINE.match?(line) && line.end_with?("}\n")) || reject(line, 'damaged in the buffer') }
+      lines.select! { |line| whole?(line) || reject(line, 'damaged in the buffer') }
       send_lines(lines) unless lines.empty?
       HEALTH.report(failing: false)
     rescue StandardError => e
@@ -40,13 +41,18 @@ module Blindspot
 
     private
 
+    # A power failure can cut a line short, and then the next one is written onto it.
+    def whole?(line)
+      LINE.match?(line) && line.end_with?("}\n") && line.count("\t") == 1
+    end
+
     def send_lines(lines)
       type = TYPES[@product == 'auto' ? (@detected ||= detect) : @product]
-      action = %({"create":{"_index":"\\1",#{%("_type":"#{type}",) if type}"_id":"\\2"}}\n).b
-      response = @server.post('/_bulk', lines.map { |line| line.sub(LINE, action) }.join, 'application/x-ndjson')
+      body = type ? lines.map { |line| line.sub('"_id"', %("_type":"#{type}","_id")) }.join : lines.join
+      response = @server.post(PATH, body.tr("\t", "\n"), 'application/x-ndjson')
       return send_halves(lines) if response.code == '413'
       raise Failure, "HTTP #{response.code} #{response.body}" unless response.code == '200'
-      return settle(lines, JSON.parse(response.body).fetch('items')) unless response.body[0, 80].match?(/"errors":false/)
+      return settle(lines, JSON.parse(response.body).fetch('items')) unless ALL_STORED.match?(response.body[0, 80])
 
       delivered(lines.size)
       lines.clear
@@ -64,8 +70,8 @@ module Blindspot
     def settle(lines, items)
       raise Failure, "#{items.size} answers came for #{lines.size} records" unless items.size == lines.size
 
-      # 409: an earlier attempt stored it.
-      failed = lines.zip(items.map { |item| item.values.first }).reject { |_, it| [200, 201, 409].include?(it['status']) }
+      answers = lines.zip(items.map { |item| item.values.first })
+      failed = answers.reject { |_, it| [200, 201, 409].include?(it['status']) } # 409: stored by an earlier try
       delivered(lines.size - failed.size)
       failed.select! { |line, it| it['status'] != 400 || PASSING.match?(reason(it)) || reject(line, reason(it)) }
       lines.replace(failed.map(&:first))

@@ -1,9 +1,11 @@
 # frozen_string_literal: true
 
 # Turns each source's raw input into entries: hashes with a "message" in bytes and, where the source
-# tells, "time" (nanoseconds), "id", "level", "pid", "identifier", "path", "stream" and "pod".
+# tells, "time" (nanoseconds), "id", "level", "pid", "identifier", "path" and "pod".
 
+require 'digest/sha2'
 require 'time'
+require 'zlib'
 require_relative 'blindspot_support'
 
 module Blindspot
@@ -11,7 +13,7 @@ module Blindspot
   class Format
     WAIT_SECONDS = 3
     MAX_JOINED_BYTES = 16 * 1024 * 1024
-    RFC3339 = /\A(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.(\d{1,9})\d*)?(Z|[+-]\d\d:\d\d)\z/
+    RFC3339 = /(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.(\d{1,9}))?(Z|[+-]\d\d:\d\d)/
 
     # A file's name before it was rotated.
     def self.family(path)
@@ -58,19 +60,23 @@ module Blindspot
     # Runtimes cut long lines anywhere, even inside a character, so pieces are joined as bytes.
     def join_piece(key, text, last, entries)
       entry = take(key)
-      entry ? entry['message'] << text : entry = yield.merge!('message' => text)
+      entry ? entry['message'] << text : entry = yield(text)
       last ? entries << entry : hold(key, entry, entries)
     end
 
-    def id(*place)
-      Blindspot.message_id(place.push(@hostname).map! { |part| part.to_s.b }.join("\0"))
+    # The same input gets the same ID, so the store drops a line that a crash makes us read twice.
+    # Only for input that carries its own time: without one, equal text at the same place may be a new line.
+    def id(time, source, position, text)
+      @source = [source, *Digest::SHA256.digest("#{@hostname} #{source}").unpack('NN')] if @source&.first != source
+      Blindspot.message_id(time, [@source[1] ^ position, Zlib.crc32(text, @source[2])].pack('NN'))
     end
 
-    def rfc3339(text)
-      match = RFC3339.match(text) or return
-      second = match[1] + match[3]
+    # From a match that begins with RFC3339.
+    def time_of(match)
+      second = match[1] << match[3]
       @second = [second, Time.iso8601(second).to_i] unless @second&.first == second
-      @second.last * NANOSECONDS + match[2].to_s.ljust(9, '0').to_i
+      fraction = match[2] || ''
+      @second.last * NANOSECONDS + fraction.to_i * 10**(9 - fraction.size)
     rescue ArgumentError
       nil
     end
@@ -78,22 +84,22 @@ module Blindspot
 
   # pods/NAMESPACE_POD_UID/CONTAINER/RESTARTS.log, as containerd writes it.
   class CriFormat < Format
-    LINE = /\A(\S+) (stdout|stderr) ([PF])\S*(?: |\z)/
+    LINE = /\A#{RFC3339} (stdout|stderr) ([PF])\S*(?: |\z)/
     PATH = %r{/([a-z0-9-]+)_([a-z0-9.-]+)_([\w-]+)/([^/]+)/(\d*)[^/]*\z}
 
     def read(lines, path, offset)
       family = Format.family(path)
       keys = { 'stdout' => "#{family} stdout", 'stderr' => "#{family} stderr" }
       match = PATH.match(family)
-      origin = match ? { 'pod' => %w[namespace name uid container restarts].zip(match.captures).to_h } : {}
-      origin['path'] = family
+      pod = match && %w[namespace name uid container restarts].zip(match.captures).to_h
       lines.each_with_object([]) do |line, entries|
         offset += line.bytesize
         match = LINE.match(line.chomp)
-        next entries << origin.merge('message' => line.chomp) unless match && (time = rfc3339(match[1]))
+        time = match && time_of(match)
+        next entries << { 'message' => line.chomp, 'path' => family, 'pod' => pod } unless time
 
-        join_piece(keys[match[2]], match.post_match, match[3] == 'F', entries) do
-          origin.merge('time' => time, 'stream' => match[2], 'id' => id(family, offset, line))
+        join_piece(keys[match[4]], match.post_match, match[5] == 'F', entries) do |text|
+          { 'message' => text, 'time' => time, 'id' => id(time, family, offset, line), 'path' => family, 'pod' => pod }
         end
       end
     end
@@ -102,7 +108,7 @@ module Blindspot
   # The logs of the node's own programs: klog, logrus, and what Go prints when it dies.
   class NodeFormat < Format
     KLOG = /\A([IWEF])(\d{4} \d\d:\d\d:\d\d)\.(\d{6}) +(\d+) /
-    LOGRUS = /\Atime="([^"]+)" level=/
+    LOGRUS = /\Atime="#{RFC3339}" level=/
     PANIC = /\A(?:panic: |fatal error: |Exception 0x)/
     GOROUTINE = /\Agoroutine \d+ .*:\z/
     CONTINUATION = /\A(?:\s|\z|Trace\[\d+\]: )/
@@ -137,7 +143,7 @@ module Blindspot
 
           entry = origin.merge(header || unstamped(line))
           entry['message'] = line
-          entry['id'] = id(origin['identifier'], offset, line) if entry['time']
+          entry['id'] = id(entry['time'], family, offset, line) if entry['time']
         end
         hold(family, entry, entries)
       end
@@ -155,7 +161,7 @@ module Blindspot
         @klog = [match[2], NodeFormat.klog_second(match[2])] unless @klog&.first == match[2]
         { 'time' => @klog.last && @klog.last * NANOSECONDS + match[3].to_i * 1000, 'pid' => match[4] }
       elsif (match = LOGRUS.match(line))
-        { 'time' => rfc3339(match[1]) }
+        { 'time' => time_of(match) }
       end
     end
 
@@ -194,10 +200,10 @@ module Blindspot
       end
       last = record['partial_message'].to_s != 'true' || record['partial_last'].to_s == 'true'
       entries = []
-      join_piece("#{container} #{stream}", record['log'].to_s.b, last, entries) do
+      join_piece("#{container} #{stream}", record['log'].to_s.b, last, entries) do |text|
         match = NAME.match(name)
         pod = match && %w[container name namespace uid restarts].zip(match.captures).to_h
-        { 'time' => time, 'stream' => stream, 'container_id' => container, 'identifier' => name, 'pod' => pod }
+        { 'message' => text, 'time' => time, 'container_id' => container, 'identifier' => name, 'pod' => pod }
       end
       entries
     end
@@ -214,9 +220,9 @@ module Blindspot
       *second, fraction = CREATED.match(field['TimeCreated'])&.captures&.map(&:to_i)
       # An event has no description when its provider's message file is missing.
       text = field['Description'].strip.empty? ? Array(event['EventData']).map(&:b).join("\n") : field['Description']
-      [{ 'message' => text.b.gsub("\r\n", "\n"),
-         'time' => fraction ? Time.utc(*second).to_i * NANOSECONDS + fraction : time,
-         'id' => id(*event.values_at('Channel', 'EventRecordID', 'TimeCreated')),
+      time = Time.utc(*second).to_i * NANOSECONDS + fraction if fraction
+      [{ 'message' => text.b.gsub("\r\n", "\n"), 'time' => time,
+         'id' => id(time, field['Channel'], field['EventRecordID'].to_i, text),
          'level' => LEVELS.fetch(field['Level'], 'info'), 'pid' => field['ProcessID'],
          'identifier' => field['ProviderName'], 'channel' => field['Channel'], 'event_id' => field['EventID'] }]
     end

@@ -14,7 +14,7 @@ module Blindspot
       @url = URI(url)
       @timeout = timeout
       @names = names.empty? ? [@url.hostname] : names
-      @headers = { 'Authorization' => authorization }.compact
+      @headers = { 'Authorization' => authorization, 'Accept-Encoding' => 'identity' }.compact
       @trusted = OpenSSL::X509::Store.new
       ca_file ? certificates(ca_file).each { |it| @trusted.add_cert(it) } : @trusted.set_default_paths
       @cert, *@chain = certificates(cert_file) if cert_file

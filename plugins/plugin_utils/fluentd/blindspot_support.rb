@@ -5,7 +5,6 @@
 # fluentd runs Ruby with binary as the default encoding, and Windows translates line ends in text mode,
 # so every file is read and written as bytes and every conversion to UTF-8 is explicit.
 
-require 'digest/sha2'
 require 'fileutils'
 require 'json'
 require 'securerandom'
@@ -28,10 +27,9 @@ module Blindspot
     Process.clock_gettime(Process::CLOCK_MONOTONIC)
   end
 
-  # A viaq_msg_id. The same seed gives the same one, so the store drops a line that is read twice.
-  def message_id(seed = nil)
-    uuid = seed ? Digest::SHA256.digest(seed).unpack('H8H4H4H4H12').join('-') : SecureRandom.uuid
-    [uuid].pack('m0')
+  # A viaq_msg_id: 16 bytes, like a UUID. With the time first, the store can skip old segments in its search for a twin.
+  def message_id(time, eight_bytes = SecureRandom.bytes(8))
+    [[time, eight_bytes].pack('Q>a8')].pack('m0')
   end
 
   # Raises on Windows while another program has the file open; callers try again at their next turn.

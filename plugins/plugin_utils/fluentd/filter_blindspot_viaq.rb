@@ -43,8 +43,8 @@ module Fluent
       end
 
       def filter_stream(_tag, events)
-        records = @viaq.records(events.to_enum.map { |_time, entry| entry })
-        MultiEventStream.new([EventTime.now] * records.size, records)
+        documents = @viaq.documents(events.to_enum.map { |_time, entry| entry })
+        MultiEventStream.new([EventTime.now] * documents.size, documents)
       end
     end
   end

@@ -33,7 +33,8 @@ module Fluent
 
       def announce
         message = "fluentd #{Fluent::VERSION} started with the configuration in #{@config_dir}"
-        router.emit('entry.status', EventTime.now, { 'message' => message, 'level' => 'info', 'identifier' => 'fluentd' })
+        entry = { 'message' => message, 'level' => 'info', 'identifier' => 'fluentd' }
+        router.emit('entry.status', EventTime.now, entry)
         @announced = true
       rescue Buffer::BufferOverflowError, SystemCallError => e
         log.warn 'The start record has to wait', error: e

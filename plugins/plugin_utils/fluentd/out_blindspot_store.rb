@@ -37,8 +37,8 @@ module Fluent
         Blindspot::HEALTH.buffer = buffer
       end
 
-      def format(_tag, _time, record)
-        Blindspot::Bulk.line(record)
+      def format(_tag, _time, document)
+        Blindspot::Bulk.line(document)
       end
 
       def write(chunk)
