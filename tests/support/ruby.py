@@ -1,0 +1,23 @@
+"""Runs our fluentd logic under plain Ruby, with the encodings that fluentd sets."""
+
+import json
+import os
+import subprocess
+
+from support import ROOT
+
+SOURCES = ROOT / "plugins/plugin_utils/fluentd"
+
+
+def ruby(code, given=None, **environment):
+    """The value of `code`, which sees `given`. Both travel as JSON."""
+    libraries = [f"-r{file}" for file in sorted(SOURCES.glob("blindspot_*.rb"))]
+    script = f"include Blindspot\ngiven = JSON.parse($stdin.read)\nputs JSON.generate([begin\n{code}\nend])"
+    done = subprocess.run(
+        ["ruby", "--disable-gems", "-Eascii-8bit:ascii-8bit", *libraries, "-e", script],
+        input=json.dumps(given).encode(),
+        capture_output=True,
+        env={**os.environ, **environment},
+    )
+    assert done.returncode == 0, done.stderr.decode(errors="replace")
+    return json.loads(done.stdout)[0]

@@ -1,0 +1,85 @@
+import datetime
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from support.ruby import ruby
+
+PATH = "C:/var/log/pods/shop_web_uid/app/0.log"
+STAMP = "2026-02-02T14:14:03.5-05:00"
+
+
+def node_messages(*lines):
+    code = (
+        """NodeFormat.new('h').read(given.map { |line| "#{line}\\n".b }, 'C:/k/kubelet.log', 0).map { _1['message'] }"""
+    )
+    return ruby(code, [*lines, "I0101 00:00:00.000000 1 a.go:1] ends the entry before"])
+
+
+@settings(max_examples=15)
+@given(st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\r\n")), max_size=4), st.integers(1, 5))
+def test_lines_survive_any_cutting_with_a_restart_after_each_piece(texts, size):
+    lines = []
+    for text in texts:
+        pieces = [text.encode()[at : at + size] for at in range(0, len(text.encode()), size)]
+        lines += [f"{STAMP} stdout P ".encode() + piece + b"\n" for piece in pieces]
+        lines.append(f"{STAMP} stdout F\n".encode())
+    code = f"""
+        state = '{{}}'
+        given.flat_map do |hex|
+          format = CriFormat.new('h').tap {{ _1.restore(state) }}
+          format.read([[hex].pack('H*')], '{PATH}', 0).map {{ utf8(_1['message']) }}.tap {{ state = format.dump }}
+        end"""
+    assert ruby(code, [line.hex() for line in lines]) == texts
+
+
+def test_a_step_that_fails_can_be_repeated(tmp_path):
+    code = f"""
+        joiner = Joiner.new(CriFormat.new('h'), given)
+        read = ->(format, text) {{ format.read(["{STAMP} stdout #{{text}}\\n".b], '{PATH}', 0) }}
+        joiner.step {{ read[_1, 'P a'] }}
+        (joiner.step {{ read[_1, 'P b'] && raise('full') }} rescue nil)
+        joiner.step {{ read[_1, 'P b'] }}
+        entries = nil
+        Joiner.new(CriFormat.new('h'), given).step {{ entries = read[_1, 'F c'] }}
+        entries.map {{ _1['message'] }}"""
+    assert ruby(code, str(tmp_path / "joining.json")) == ["abc"]
+
+
+def test_ids_repeat_only_for_the_same_line_in_the_same_place():
+    code = """given.map { |host, path, offset, line| CriFormat.new(host).read([line.b], path, offset)[0]['id'] }"""
+    line = f"{STAMP} stdout F same\n"
+    first = ("a", PATH, 0, line)
+    rotated = ("a", f"{PATH}.20260202-141403", 0, line)
+    others = [("b", PATH, 0, line), ("a", PATH.replace("web", "db"), 0, line), ("a", PATH, 7, line)]
+    ids = ruby(code, [first, rotated, *others, ("a", PATH, 0, line.replace("same", "else"))])
+    assert ids[0] == ids[1]
+    assert len(set(ids)) == 5
+
+
+@pytest.mark.parametrize(
+    ("stamp", "now", "expected"),
+    [
+        ("0202 14:14:03", "2026-02-02T19:14:05Z", "2026-02-02T19:14:03Z"),
+        ("1231 23:59:59", "2027-01-01T05:00:01Z", "2027-01-01T04:59:59Z"),
+        ("1231 12:00:00", "2027-01-01T12:00:00Z", "2026-12-31T17:00:00Z"),
+        ("0101 00:00:01", "2027-01-01T04:59:59Z", "2027-01-01T05:00:01Z"),
+        ("0229 00:00:00", "2026-06-01T00:00:00Z", "2024-02-29T05:00:00Z"),
+        ("1399 00:00:00", "2026-06-01T00:00:00Z", None),
+    ],
+)
+def test_klog_times_at_utc_minus_five(stamp, now, expected):
+    second = ruby("NodeFormat.klog_second(given[0], Time.iso8601(given[1]).localtime)", [stamp, now], TZ="EST5")
+    assert second == (expected and datetime.datetime.fromisoformat(expected).timestamp())
+
+
+def test_a_stack_joins_its_line_and_what_follows_does_not():
+    fatal = ["F0202 14:14:03.000000 1 a.go:1] died", "goroutine 1 [running]:", "main.main()", "\t/a.go:1 +0x1"]
+    assert node_messages(*fatal, "unknown", "also unknown") == ["\n".join(fatal), "unknown", "also unknown"]
+
+
+def test_an_event_without_a_description_keeps_its_data():
+    event = {"Description": "", "EventData": ["a", "é"], "TimeCreated": "", "Level": "3"}
+    code = "EventLogFormat.new('h').convert(7, given).map { [utf8(_1['message']), _1['time'], _1['level']] }"
+    assert ruby(code, event) == [["a\né", 7, "warn"]]

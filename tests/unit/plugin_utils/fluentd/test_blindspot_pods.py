@@ -1,0 +1,32 @@
+import pytest
+
+from support.ruby import ruby
+
+# Each step is the clock, the API's status and the UID of the pod asked for.
+CODE = """
+    def Blindspot.clock = $clock
+    api = Struct.new(:code, :calls) do
+      def get(_path) = tap { self.calls += 1 }
+      def body = '{"metadata":{"uid":"u","labels":{"a.b/c":"d"}}}'
+    end.new(nil, 0)
+    pods = Pods.new(api)
+    given.map do |clock, code, uid|
+      $clock, api.code = clock, code
+      [pods.describe('namespace' => 'n', 'name' => 'p', 'uid' => uid)['flat_labels'], api.calls, HEALTH.to_h[:metadata]]
+    end
+"""
+LABELS = ["a_b_c=d"]
+
+
+@pytest.mark.parametrize(
+    ("later", "expected"),
+    [
+        pytest.param([(59, "500", "u")], [LABELS, 2, "ok"], id="cached"),
+        pytest.param([(61, "404", "u")], [LABELS, 4, "ok"], id="deleted pod"),
+        pytest.param([(61, "403", "u"), (70, "403", "u")], [LABELS, 3, "failing"], id="one try in an outage"),
+        pytest.param([(61, "500", "u"), (92, "200", "u")], [LABELS, 5, "ok"], id="recovery"),
+        pytest.param([(1, "200", "other")], [None, 4, "ok"], id="another pod of the same name"),
+    ],
+)
+def test_look_ups(later, expected):
+    assert ruby(CODE, [(0, "200", "u"), *later])[-1] == expected
