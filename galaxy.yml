@@ -15,6 +15,7 @@ build_ignore:
   - .ansible
   - .ansible-lint
   - .ci
+  - .config
   - .gitignore
   - .hypothesis
   - .*_cache

@@ -1,10 +1,26 @@
 """The `lab` command: starts a lab, and causes trouble inside one."""
 
 import argparse
+import functools
 import os
 import sys
 
 from lab import session
+
+# Each is the function of the same name in its part.
+TROUBLE = {
+    "crash": ("systemd", "make a unit's process fail", ["unit"]),
+    "replace-pod": ("hypershift", "give one replica a new name and address", ["app"]),
+    "set-ip": ("baremetal", "give a node another address", ["node", "address"]),
+}
+
+
+def cause(name, part, operands, arguments):
+    if name == "set-ip" and arguments.node.startswith("win-"):
+        part = "windows"
+    if part not in os.environ.get("LAB_PARTS", "").split(","):
+        sys.exit(f"`lab {name}` works only inside a lab that has the part {part}.")
+    return getattr(session.part(part), name.replace("-", "_"))(*(getattr(arguments, operand) for operand in operands))
 
 
 def parts(text):
@@ -37,10 +53,11 @@ def main():
     inside.add_argument("command", nargs="+")
     inside.set_defaults(action=lambda arguments: session.inside(arguments.parts, arguments.command))
 
-    set_ip = commands.add_parser("set-ip", help="give a node another address")
-    set_ip.add_argument("node")
-    set_ip.add_argument("address")
-    set_ip.set_defaults(action=lambda arguments: session.part("windows").set_ip(arguments.node, arguments.address))
+    for name, (part, help_text, operands) in TROUBLE.items():
+        trouble = commands.add_parser(name, help=help_text)
+        for operand in operands:
+            trouble.add_argument(operand)
+        trouble.set_defaults(action=functools.partial(cause, name, part, operands))
 
     arguments = parser.parse_args()
     return arguments.action(arguments)

@@ -6,6 +6,7 @@ kernel ends every other one with it, however it ends.
 """
 
 import importlib
+import importlib.util
 import os
 import shutil
 import signal
@@ -21,8 +22,12 @@ import yaml
 from lab import toolchain
 from lab.world import World
 
-BASE = ("prometheus_tools", "cluster", "monitoring")
-PARTS = ("windows",)
+BASE = ("prometheus_tools", "cluster", "monitoring", "pods")
+PARTS = tuple(
+    name
+    for name in ("windows", "logging", "hypershift", "systemd", "baremetal")
+    if importlib.util.find_spec(f"lab.{name}")
+)
 NAMESPACES = ("--user", "--map-root-user", "--net", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc")
 PROXY_VARIABLES = ("http_proxy", "https_proxy", "all_proxy", "no_proxy")
 
@@ -79,7 +84,8 @@ def _start(parts):
             part(name).start(world)
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda name: part(name).start(world), [name for name in parts if name not in BASE]))
-    inventory = {"all": {"vars": world.inventory["vars"]}, "windows": {"hosts": world.inventory["hosts"]}}
+    windows = {"hosts": world.inventory["hosts"], "vars": world.inventory["windows_vars"]}
+    inventory = {"all": {"vars": world.inventory["vars"]}, "windows": windows}
     Path(os.environ["LAB_INVENTORY"]).write_text(yaml.safe_dump(inventory))
 
 

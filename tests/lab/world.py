@@ -42,7 +42,7 @@ class World:
         self.folder = Path(folder)
         self.authority = Authority("lab-ca", self.path("pki"))
         self.processes = {}
-        self.inventory = {"hosts": {}, "vars": {}}  # the group `windows`
+        self.inventory = {"vars": {}, "hosts": {}, "windows_vars": {}}  # the hosts are the group `windows`
         self.export(LAB_DIR=self.folder)
 
     def path(self, name):

@@ -1,0 +1,9 @@
+---
+requires_ansible: ">=2.15.0"
+action_groups:
+  cluster:
+    - baremetal_hw_cluster
+    - hypershift_metrics_cluster
+    - systemd_exporter_cluster
+    - windows_monitoring_cluster
+    - windows_monitoring_node

@@ -1,0 +1,5 @@
+---
+- name: Move what is installed up to this release
+  ansible.builtin.import_playbook: plays/change.yml
+  vars:
+    __blindspot_operation: upgrade

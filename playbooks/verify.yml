@@ -1,0 +1,38 @@
+---
+- name: Look at the Windows nodes
+  hosts: "{{ blindspot_windows_hosts | default('windows') }}"
+  gather_facts: false
+  vars:
+    __blindspot_operation: verify
+  tasks:
+    - name: Choose the roles
+      blindspot.openshift.role_input:
+      register: __blindspot_input
+      run_once: true # noqa: run-once[task]
+
+    - name: Look at each role's program
+      ansible.builtin.include_role:
+        name: blindspot.openshift.{{ item }}
+        tasks_from: verify_nodes
+      loop: "{{ __blindspot_input.windows_roles }}"
+
+- name: Follow each signal to its store
+  hosts: "{{ blindspot_windows_hosts | default('windows') }},localhost"
+  gather_facts: false
+  vars:
+    __blindspot_operation: verify
+  tasks:
+    - name: Choose the roles
+      blindspot.openshift.role_input:
+      register: __blindspot_input
+      run_once: true # noqa: run-once[task]
+
+    - name: Look at each role in the cluster
+      ansible.builtin.include_role:
+        name: blindspot.openshift.{{ item }}
+        tasks_from: cluster
+      loop: "{{ __blindspot_input.windows_roles + __blindspot_input.cluster_roles }}"
+
+    - name: Print the findings
+      blindspot.openshift.report:
+      run_once: true # noqa: run-once[task]

@@ -1,0 +1,78 @@
+"""See modules/report.py."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Any
+
+from ..module_utils._model import health, run
+from ..module_utils._model.errors import InputError
+from ..module_utils._render import report
+from ..plugin_utils import _release
+from ..plugin_utils._variables import RoleAction
+
+JSON_FORMAT = 1
+
+
+class ActionModule(RoleAction):
+    def work(self, args: dict[str, Any]) -> dict[str, Any]:
+        operation = self.this_run().operation
+        roles = run.selected_roles(operation, self.common)
+        if args.get("planned"):
+            moves = [move for role in roles for moves in self._registered(role, "moves", "plan") for move in moves]
+            self._display.display("\n  ".join([f"This {operation} moves:", *(moves or ["nothing"])]))
+            return {}
+        return self._findings(roles) if operation == "verify" else self._summary(operation, roles)
+
+    def _registered(self, role: str, key: str, task: str = "result") -> list[Any]:
+        """What the role's cluster task returned: once for all hosts, or once for each batch."""
+        hostvars = self.task_vars["hostvars"]
+        results = (
+            hostvars[host].get(f"__{role}_{task}", {}).get(key) for host in self.task_vars["ansible_play_hosts_all"]
+        )
+        return list({json.dumps(result, sort_keys=True): result for result in results if result}.values())
+
+    def _summary(self, operation: str, roles: list[str]) -> dict[str, Any]:
+        results = {}
+        for role in roles:
+            parts = self._registered(role, "summary")
+            absent = "the run has no Windows host" if role in run.WINDOWS_ROLES else "--limit leaves out localhost"
+            lines = list(dict.fromkeys(line for part in parts for line in part["lines"])) or [f"skipped: {absent}"]
+            results[role] = {"lines": lines, "query": parts[0]["query"] if parts else ""}
+        others = self.variable("__blindspot_survey") or {}
+        others = [role for role in others.get("applicable", []) if role not in roles]
+        self._display.display(
+            report.summary(operation, _release.version(), results, others, bool(self._task.check_mode))
+        )
+        return {}
+
+    def _findings(self, roles: list[str]) -> dict[str, Any]:
+        installed, hops = {}, []
+        for role in roles:
+            for found in self._registered(role, "report"):
+                installed[role], rows = found["installed"], found["hops"]
+                if not found["installed"] and role in self.common.get("roles", ()):
+                    rows = health.follow(
+                        "cluster", [health.check("installed", "the cluster has no record of this role")]
+                    )
+                hops += [{"role": role, **row} for row in rows]
+        self._display.display(report.table(installed, hops))
+        broken = [hop for hop in hops if hop["state"] == health.BROKEN]
+        problem = " ".join(
+            f"{hop['role']} on {hop['subject']} is broken at the hop {hop['hop']}: "
+            f"{hop['detail'].rstrip('.')}. {hop['fix']}"
+            for hop in broken[:3]
+        )
+        if not hops:
+            problem = "Nothing of this collection is installed. Run blindspot.openshift.install."
+        if "verify_json" in self.common:
+            self._write({"format": JSON_FORMAT, "ok": not problem, "installed": installed, "hops": hops})
+        return {"failed": True, "msg": problem} if problem else {"hops": hops}
+
+    def _write(self, findings: dict[str, Any]) -> None:
+        path = Path(self.common["verify_json"]).expanduser()
+        try:
+            path.write_text(json.dumps(findings, indent=2) + "\n")
+        except OSError as error:
+            raise InputError(f"Cannot write {path} ({error.strerror}). Change blindspot_verify_json.") from None

@@ -1,0 +1,33 @@
+"""See modules/windows_monitoring_node.py."""
+
+from __future__ import annotations
+
+import base64
+from typing import Any
+
+from ..module_utils._model import windows_exporter
+from ..module_utils._model.errors import ClusterError
+from ..module_utils._model.jobs import Job
+from ..module_utils._model.objects import dig
+from ..module_utils._model.windows_state import Observation
+from ..module_utils._render.windows_monitoring import CERTIFICATE
+from ..plugin_utils._windows import exporter
+from ..plugin_utils._windows.node_action import NodeAction
+
+
+class ActionModule(NodeAction):
+    role = windows_exporter.ROLE
+    readers = windows_exporter.READERS
+
+    def program(self, job: Job, given: dict[str, Any]) -> exporter.Exporter:
+        certificate = self._certificate() if given.get("tls") else {}
+        return exporter.Exporter(given, job.facts.get("allowed_sources", []), certificate, self.downloader)
+
+    def reason_to_leave(self, seen: Observation) -> str:
+        return "the Windows Machine Config Operator runs the exporter on this node" * exporter.is_run_by_wmco(seen)
+
+    def _certificate(self) -> dict[str, bytes]:
+        data = dig(self.cluster.get(CERTIFICATE), "data", default={})
+        if not data and not self._task.check_mode:
+            raise ClusterError(f"{CERTIFICATE} is missing. Check `oc get clusteroperator service-ca`, and run again.")
+        return {name: base64.b64decode(data.get(name, "")) for name in ("tls.crt", "tls.key")}

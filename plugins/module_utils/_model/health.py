@@ -1,0 +1,37 @@
+"""The findings of `verify`: a signal's way from its source to its store, hop by hop."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+OK, WARNING, BROKEN = "ok", "warning", "broken"
+RERUN = "Run blindspot.openshift.install again."
+
+
+@dataclass(frozen=True)
+class Hop:
+    hop: str
+    state: str
+    detail: str = ""
+    fix: str = ""
+
+
+def check(hop: str, problem: str | None, fix: str = RERUN, detail: str = "", state: str = BROKEN) -> Hop:
+    """A hop that is in order unless there is a problem."""
+    return Hop(hop, state, problem, fix) if problem else Hop(hop, OK, detail)
+
+
+def follow(subject: str, hops: Iterable[Hop]) -> list[dict[str, Any]]:
+    """Report rows up to the first broken hop. A generator is not resumed after it."""
+    rows = []
+    for hop in hops:
+        rows.append({"subject": subject, **asdict(hop)})
+        if hop.state == BROKEN:
+            break
+    return rows
+
+
+def is_broken(rows: Iterable[dict[str, Any]]) -> bool:
+    return any(row["state"] == BROKEN for row in rows)

@@ -1,0 +1,67 @@
+"""Kubernetes objects as plain data, and how we name them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+Object = dict[str, Any]
+
+MANAGER = "blindspot"
+KEY_PREFIX = "blindspot.openshift/"
+
+
+class Kind(NamedTuple):
+    group: str
+    name: str
+
+    @classmethod
+    def parse(cls, text: str) -> Kind:
+        name, _dot, group = text.partition(".")
+        return cls(group, name)
+
+    def __str__(self) -> str:
+        return f"{self.name}.{self.group}" if self.group else self.name
+
+
+class Ref(NamedTuple):
+    kind: Kind
+    namespace: str
+    name: str
+
+    @classmethod
+    def of(cls, item: Mapping[str, Any]) -> Ref:
+        metadata = item["metadata"]
+        kind = Kind(item["apiVersion"].rpartition("/")[0], item["kind"])
+        return cls(kind, metadata.get("namespace", ""), metadata["name"])
+
+    def __str__(self) -> str:
+        return f"{self.kind.name} {self.namespace}/{self.name}" if self.namespace else f"{self.kind.name} {self.name}"
+
+
+NAMESPACE = Kind("", "Namespace")
+NODE = Kind("", "Node")
+POD = Kind("", "Pod")
+CONFIG_MAP = Kind("", "ConfigMap")
+SECRET = Kind("", "Secret")
+SERVICE = Kind("", "Service")
+DEPLOYMENT = Kind("apps", "Deployment")
+PROMETHEUS_RULE = Kind("monitoring.coreos.com", "PrometheusRule")
+CLUSTER_VERSION = Ref(Kind("config.openshift.io", "ClusterVersion"), "", "version")
+
+
+def dig(item: Any, *path: str, default: Any = None) -> Any:
+    """The value at a path of keys, or `default` where the path ends early."""
+    for key in path:
+        if not isinstance(item, Mapping) or item.get(key) is None:
+            return default
+        item = item[key]
+    return item
+
+
+def labels_of(item: Mapping[str, Any] | None) -> dict[str, str]:
+    return dict(dig(item, "metadata", "labels", default={}))
+
+
+def annotations_of(item: Mapping[str, Any] | None) -> dict[str, str]:
+    return dict(dig(item, "metadata", "annotations", default={}))

@@ -1,0 +1,46 @@
+"""What one run of a playbook asks for, whatever the role."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from . import inputs
+
+WINDOWS_ROLES = ("windows_monitoring",)
+CLUSTER_ROLES = ("hypershift_metrics", "systemd_exporter", "baremetal_hw")
+ROLES = (*WINDOWS_ROLES, *CLUSTER_ROLES)
+OPERATIONS = ("install", "upgrade", "downgrade", "uninstall", "verify")
+
+state = inputs.choice("present", "absent")
+
+READERS: dict[str, inputs.Reader[Any]] = {
+    "roles": inputs.list_of(inputs.choice("all", *ROLES)),
+    "windows_hosts": lambda name, value: value,  # a host pattern, which Ansible reads
+    "image": inputs.text,
+    "batch_size": inputs.integer(1, 10_000),
+    "wait": inputs.boolean,
+    "wait_timeout": inputs.integer(1, 86400),
+    "cache_dir": inputs.text,
+    "verify_json": inputs.text,
+}
+
+
+@dataclass(frozen=True)
+class Run:
+    operation: str
+    release: str
+    wait: bool = True
+    wait_timeout: int = 300
+    limited: bool = False  # the run names only some hosts, so it must leave the others as they are
+    requested: bool = True  # the user named the role, so it fails where it cannot apply instead of being skipped
+
+    @property
+    def moves_versions(self) -> bool:
+        return self.operation in ("upgrade", "downgrade")
+
+
+def selected_roles(operation: str, settings: Mapping[str, Any]) -> list[str]:
+    chosen = settings.get("roles", WINDOWS_ROLES if operation == "install" else ROLES)
+    return [role for role in ROLES if role in chosen or "all" in chosen]

@@ -1,0 +1,160 @@
+"""What is on a Windows node, read from the raw answer of the module `windows_inspect`."""
+
+from __future__ import annotations
+
+import base64
+import ipaddress
+import struct
+import uuid
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from .windows_nodes import merge_networks
+
+_START_MODES = {2: "auto", 3: "manual", 4: "disabled"}
+_FAILURE_ACTIONS = {0: "none", 1: "restart", 2: "reboot", 3: "run_command"}
+_GUID_FIELD_ENDS = (8, 12, 16, *range(18, 33, 2))
+
+
+def _reverse_fields(digits: str) -> str:
+    return "".join(digits[start:end][::-1] for start, end in zip((0, *_GUID_FIELD_ENDS), _GUID_FIELD_ENDS))
+
+
+def pack_guid(guid: str) -> str:
+    """A GUID as Windows Installer names its registry keys."""
+    return _reverse_fields(uuid.UUID(guid).hex.upper())
+
+
+def unpack_guid(packed: str) -> str:
+    return f"{{{uuid.UUID(_reverse_fields(packed))}}}".upper()
+
+
+@dataclass(frozen=True)
+class Product:
+    code: str
+    version: str
+    cached_msi: str  # Windows' own copy of the installer
+
+
+@dataclass(frozen=True)
+class Service:
+    name: str
+    command: str
+    start_mode: str
+    running: bool
+    failure_actions: list[dict[str, Any]]  # as win_service takes them
+    restarts_after_errors: bool  # not only after crashes
+    options: dict[str, str]  # the program's own values under the service's registry key
+    description: str = ""
+
+    @classmethod
+    def of(cls, name: str, raw: Mapping[str, Any], option_names: tuple[str, ...]) -> Service:
+        values = {key.lower(): value for key, value in raw["values"].items()}
+        start_mode = _START_MODES.get(values.get("start", 3), "manual")
+        return cls(
+            name=name,
+            command=values.get("imagepath", ""),
+            start_mode="delayed" if start_mode == "auto" and values.get("delayedautostart") else start_mode,
+            running=raw["status"] in ("Running", "StartPending"),
+            failure_actions=_failure_actions(base64.b64decode(values.get("failureactions", ""))),
+            restarts_after_errors=bool(values.get("failureactionsonnoncrashfailures")),
+            options={option: values[option] for option in option_names if option in values},
+            description=values.get("description", ""),
+        )
+
+
+def _failure_actions(data: bytes) -> list[dict[str, Any]]:
+    """The registry value is five 32-bit numbers, the fourth a count, followed by that many (type, delay) pairs."""
+    if len(data) < 20:
+        return []
+    count = min(struct.unpack_from("<I", data, 12)[0], (len(data) - 20) // 8)
+    pairs = struct.iter_unpack("<II", data[20 : 20 + 8 * count])
+    return [{"type": _FAILURE_ACTIONS.get(kind, "none"), "delay_ms": delay} for kind, delay in pairs]
+
+
+@dataclass(frozen=True)
+class FirewallRule:
+    name: str
+    port: str
+    sources: list[str]  # none means everyone
+    admits: bool = True  # an enabled rule that allows inbound TCP
+
+    @classmethod
+    def parse(cls, text: str) -> FirewallRule:
+        """From the registry's form: v2.30|Action=Allow|Dir=In|LPort=9182|RA4=10.0.0.0/255.0.0.0|Name=x|"""
+        pairs = [part.split("=", 1) for part in text.split("|") if "=" in part]
+        last = dict(pairs)
+        sources = [value for key, value in pairs if key.startswith(("RA4", "RA6"))]
+        try:
+            sources = merge_networks(network for source in sources for network in _networks(source))
+        except ValueError:  # a keyword, such as LocalSubnet
+            sources = sorted(set(sources))
+        switches = [last.get(key, "").lower() for key in ("Action", "Active", "Dir", "Protocol")]
+        return cls(last.get("Name", ""), last.get("LPort", "any"), sources, switches == ["allow", "true", "in", "6"])
+
+    @classmethod
+    def admitting(cls, name: str, port: int, networks: list[str]) -> FirewallRule:
+        # netsh refuses a prefix length of 0.
+        return cls(name, str(port), [] if any(network.endswith("/0") for network in networks) else networks)
+
+
+def _networks(source: str) -> list[str]:
+    first, dash, last = source.partition("-")
+    if not dash:
+        return [source]
+    return [str(part) for part in ipaddress.summarize_address_range(*map(ipaddress.ip_address, (first, last)))]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Enough to put a program back as it was."""
+
+    version: str | None = None
+    service: Service | None = None
+    firewall: list[FirewallRule] = field(default_factory=list)
+
+    def to_data(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Snapshot:
+        service = Service(**data["service"]) if data["service"] else None
+        return cls(data["version"], service, [FirewallRule(**rule) for rule in data["firewall"]])
+
+
+@dataclass(frozen=True)
+class Observation:
+    time: int
+    product: Product | None
+    services: dict[str, Service]
+    firewall: list[FirewallRule]
+    files: dict[str, str]  # the SHA-256 of each file in our folder, by relative path
+    readers: list[str]  # the SIDs that our folder admits
+    texts: dict[str, str]
+    programs: dict[str, str]
+    probe: dict[str, Any]
+
+    @classmethod
+    def of(cls, raw: Mapping[str, Any], option_names: tuple[str, ...] = ()) -> Observation:
+        products = [
+            Product(
+                unpack_guid(packed), ".".join(values["DisplayVersion"].split(".")[:3]), values.get("LocalPackage", "")
+            )
+            for packed, values in sorted(raw["products"].items())
+            if values.get("DisplayVersion")
+        ]
+        return cls(
+            time=raw["time"],
+            product=products[0] if products else None,
+            services={name: Service.of(name, service, option_names) for name, service in raw["services"].items()},
+            firewall=[FirewallRule.parse(text) for text in sorted(raw["firewall"])],
+            files=dict(raw["files"]),
+            readers=list(raw["readers"]),
+            texts=dict(raw["texts"]),
+            programs=dict(raw["programs"]),
+            probe=dict(raw.get("probe") or {}),
+        )
+
+    def files_in(self, folder: str) -> dict[str, str]:
+        return {name[len(folder) + 1 :]: digest for name, digest in self.files.items() if name.startswith(f"{folder}/")}

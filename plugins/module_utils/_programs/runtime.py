@@ -1,0 +1,21 @@
+"""How every program starts and stops."""
+
+from __future__ import annotations
+
+import json
+import logging
+import signal
+import sys
+from pathlib import Path
+from typing import Callable
+
+from .._model.objects import Object
+from .._model.programs import CONFIG_FILE
+
+
+def run(main: Callable[[Object], None]) -> None:
+    """Call `main` with the configuration from the file named on the command line, or the usual one."""
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    # A container's first process ignores SIGTERM unless it has a handler.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(0))
+    main(json.loads(Path(sys.argv[1] if len(sys.argv) > 1 else CONFIG_FILE).read_text()))

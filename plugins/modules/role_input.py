@@ -1,0 +1,45 @@
+#!/usr/bin/python
+# Copyright: The blindspot.openshift maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+DOCUMENTATION = r"""
+module: role_input
+short_description: Read and validate the variables of a role
+description:
+  - Runs on the controller and contacts no host. It refuses unknown variables that have one of our prefixes.
+  - Without O(role), it reads only the C(blindspot_) variables and returns the roles to run.
+  - Internal. It may change in any release.
+author: The blindspot.openshift maintainers
+options:
+  role:
+    description: The Windows role.
+    type: str
+"""
+
+EXAMPLES = r"""
+- name: Read the variables
+  blindspot.openshift.role_input:
+    role: windows_monitoring
+  register: input
+"""
+
+RETURN = r"""
+run:
+  description: What the playbook asks for.
+  returned: always
+  type: dict
+cluster_roles:
+  description: The selected roles that work on the cluster alone.
+  returned: always
+  type: list
+  elements: str
+windows_roles:
+  description: The selected roles that work on Windows hosts.
+  returned: always
+  type: list
+  elements: str
+host:
+  description: The host's name and address, and under C(given) the role's variables that hold no secret.
+  returned: with O(role)
+  type: dict
+"""

@@ -1,0 +1,133 @@
+#!powershell
+# Copyright: The blindspot.openshift maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+#AnsibleRequires -CSharpUtil Ansible.Basic
+
+$spec = @{
+    options = @{
+        upgrade_code = @{ type = 'str'; required = $true }
+        services = @{ type = 'list'; elements = 'str'; required = $true }
+        folder = @{ type = 'str'; required = $true }
+        read = @{ type = 'list'; elements = 'str'; default = @() }
+        programs = @{ type = 'list'; elements = 'str'; default = @() }
+        firewall = @{ type = 'str' }
+        probe = @{
+            type = 'dict'
+            options = @{
+                port = @{ type = 'int'; required = $true }
+                tls = @{ type = 'bool'; default = $false }
+                lines = @{ type = 'str'; required = $true }
+            }
+        }
+    }
+    supports_check_mode = $true
+}
+$module = [Ansible.Basic.AnsibleModule]::Create($args, $spec)
+$options = $module.Params
+
+Function Read-RegistryKey([string]$Path) {
+    $values = @{}
+    $key = [Microsoft.Win32.Registry]::LocalMachine.OpenSubKey($Path)
+    if ($key) {
+        foreach ($name in $key.GetValueNames()) {
+            $value = $key.GetValue($name, $null, 'DoNotExpandEnvironmentNames')
+            if ($value -is [byte[]]) { $value = [Convert]::ToBase64String($value) }
+            if ($name) { $values[$name] = $value }
+        }
+        $key.Dispose()
+    }
+    $values
+}
+
+# The programs that own these files keep them open.
+Function Open-Shared([string]$Path) {
+    [System.IO.File]::Open($Path, 'Open', 'Read', 'ReadWrite, Delete')
+}
+
+Function Get-Sha256([string]$Path) {
+    $stream = Open-Shared $Path
+    try { [BitConverter]::ToString([System.Security.Cryptography.SHA256]::Create().ComputeHash($stream)).Replace('-', '').ToLower() }
+    finally { $stream.Dispose() }
+}
+
+# By hand, because a web client would use the proxy, and cannot ignore the name on the certificate in 5.1.
+Function Invoke-Probe($Probe) {
+    $client = New-Object -TypeName System.Net.Sockets.TcpClient
+    try {
+        $client.ReceiveTimeout = 30000
+        $client.Connect('127.0.0.1', $Probe.port)
+        $stream = $client.GetStream()
+        if ($Probe.tls) {
+            $anyCertificate = [System.Net.Security.RemoteCertificateValidationCallback] { $true }
+            $stream = New-Object -TypeName System.Net.Security.SslStream -ArgumentList $stream, $false, $anyCertificate
+            $stream.AuthenticateAsClient('localhost', $null, [System.Security.Authentication.SslProtocols]::Tls12, $false)
+        }
+        $request = [System.Text.Encoding]::ASCII.GetBytes("GET /metrics HTTP/1.0`r`nHost: localhost`r`n`r`n")
+        $stream.Write($request, 0, $request.Length)
+        $reader = New-Object -TypeName System.IO.StreamReader -ArgumentList $stream
+        $status = $reader.ReadLine()
+        @{ status = $status; lines = @([regex]::Matches($reader.ReadToEnd(), $Probe.lines, 'Multiline') | ForEach-Object { $_.Value }) }
+    }
+    catch {
+        @{ error = $_.Exception.GetBaseException().Message }
+    }
+    finally {
+        $client.Close()
+    }
+}
+
+$result = $module.Result
+$result.time = [DateTimeOffset]::UtcNow.ToUnixTimeSeconds()
+
+$result.products = @{}
+foreach ($product in (Read-RegistryKey "SOFTWARE\Classes\Installer\UpgradeCodes\$($options.upgrade_code)").Keys) {
+    $result.products[$product] = Read-RegistryKey "SOFTWARE\Microsoft\Windows\CurrentVersion\Installer\UserData\S-1-5-18\Products\$product\InstallProperties"
+}
+
+$result.services = @{}
+foreach ($name in $options.services) {
+    $values = Read-RegistryKey "SYSTEM\CurrentControlSet\Services\$name"
+    $service = if ($values.Count) { Get-Service -Name $name -ErrorAction SilentlyContinue }
+    if ($service) {
+        $result.services[$name] = @{ status = $service.Status.ToString(); values = $values }
+        $service.Dispose()
+    }
+}
+
+$result.files = @{}
+$result.readers = @()
+if (Test-Path -LiteralPath $options.folder) {
+    foreach ($entry in Get-ChildItem -LiteralPath $options.folder -Force | Where-Object { $_.Name -ne 'state' }) {
+        $files = if ($entry.PSIsContainer) { Get-ChildItem -LiteralPath $entry.FullName -Recurse -File -Force } else { $entry }
+        foreach ($file in $files) {
+            $digest = if ($file.Length -le 4MB) { Get-Sha256 $file.FullName } else { '' }
+            $result.files[$file.FullName.Substring($options.folder.Length + 1).Replace('\', '/')] = $digest
+        }
+    }
+    $rules = (Get-Acl -LiteralPath $options.folder).GetAccessRules($true, $true, [System.Security.Principal.SecurityIdentifier])
+    $result.readers = @($rules | Where-Object { $_.AccessControlType -eq 'Allow' } | ForEach-Object { $_.IdentityReference.Value })
+}
+
+$result.texts = @{}
+foreach ($path in $options.read | Where-Object { Test-Path -LiteralPath $_ }) {
+    $reader = New-Object -TypeName System.IO.StreamReader -ArgumentList (Open-Shared $path)
+    try { $result.texts[$path] = $reader.ReadToEnd() }
+    finally { $reader.Dispose() }
+}
+
+$result.programs = @{}
+foreach ($name in $options.programs) {
+    $command = Get-Command -Name $name -CommandType Application -ErrorAction SilentlyContinue | Select-Object -First 1
+    if ($command) { $result.programs[$name] = $command.Path }
+}
+
+$result.firewall = @()
+if ($options.firewall) {
+    $rules = Read-RegistryKey 'SYSTEM\CurrentControlSet\Services\SharedAccess\Parameters\FirewallPolicy\FirewallRules'
+    $result.firewall = @($rules.Values | Where-Object { $_ -match $options.firewall })
+}
+
+if ($options.probe) { $result.probe = Invoke-Probe $options.probe }
+
+$module.ExitJson()

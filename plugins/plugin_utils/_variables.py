@@ -1,0 +1,56 @@
+"""Reads the collection's and a role's variables for the task's host."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ansible import constants
+
+from ..module_utils._model import inputs, run, sources
+from . import _release
+from ._action import Action
+from ._download import DEFAULT_CACHE, Downloader
+
+
+class Given(NamedTuple):
+    public: dict[str, Any]  # may be shown, and stored in the record
+    secret: dict[str, Any]
+
+
+def _is_secret(name: str, value: Any) -> bool:
+    if name.endswith("_url"):
+        return bool(sources.public(value) != value)
+    return name.endswith(("_password", "_key", "_token", "_secret", "_cert"))
+
+
+class RoleAction(Action):
+    @cached_property
+    def common(self) -> dict[str, Any]:
+        settings = self.settings("blindspot_", run.READERS)
+        only = self.variable("__blindspot_role")  # set by a role's own playbook
+        return {**settings, "roles": [only]} if only else settings
+
+    def this_run(self, role: str | None = None) -> run.Run:
+        """Outside our playbooks, a role installs, and counts as asked for by name."""
+        operation, common = self.variable("__blindspot_operation"), self.common
+        return run.Run(
+            operation or "install",
+            _release.version(),
+            **{name: common[name] for name in ("wait", "wait_timeout") if name in common},
+            limited=bool(self.task_vars.get("ansible_limit") or "windows_hosts" in common),
+            requested=role in common.get("roles", ()) or not operation,
+        )
+
+    def given(self, role: str, readers: Mapping[str, inputs.Reader[Any]]) -> Given:
+        given = Given({}, {})
+        for name, value in self.settings(f"{role}_", readers).items():
+            (given.secret if _is_secret(name, value) else given.public)[name] = value
+        return given
+
+    @property
+    def downloader(self) -> Downloader:
+        cache = Path(self.common.get("cache_dir", DEFAULT_CACHE)).expanduser()
+        return Downloader(cache, Path(vars(constants)["DEFAULT_LOCAL_TMP"]), bool(self._task.check_mode))

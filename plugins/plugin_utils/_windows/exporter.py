@@ -1,0 +1,142 @@
+"""windows_exporter, and its predecessor wmi_exporter, as a program to install."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ...module_utils._model import health, windows_exporter
+from ...module_utils._model.windows_exporter import ROLE, Settings
+from ...module_utils._model.windows_state import FirewallRule, Observation, Service
+from ...module_utils._render import command_line
+from .. import _msi
+from .._download import Downloader, sha256
+from .program import SLOTS, Program
+
+RULE_NAME = "blindspot-windows-exporter"
+# Ours, and those that the MSIs make, which would otherwise keep the port open to everyone.
+_RULE_NAMES = rf"\|Name=({RULE_NAME}|windows_exporter|(windows_exporter|WMI Exporter) \(HTTP \d+\))\|"
+_HEALTH_LINES = r"^(windows|wmi)_exporter_(build_info|collector_success)\{.*"
+
+
+def is_run_by_wmco(seen: Observation) -> bool:
+    return any(service.description.startswith("OpenShift managed") for service in seen.services.values())
+
+
+def version_of_named_installer(given: Mapping[str, Any], downloader: Downloader) -> str | None:
+    """Fetch and check the installer if the user gave a URL or a checksum. The default is fetched only when needed."""
+    if not given.get("install", True) or not {"msi_url", "checksum"} & set(given):
+        return None
+    if "version" in given:
+        Settings.of(given)  # its refusals say more than a failed download would
+    source = windows_exporter.source(given)
+    return _msi.version_of(downloader.fetch(source), source, windows_exporter.UPGRADE_CODE, given.get("version"))
+
+
+class Exporter(Program):
+    role = ROLE
+    upgrade_code = windows_exporter.UPGRADE_CODE
+    service_names = ("windows_exporter", "wmi_exporter")
+
+    def __init__(
+        self, given: Mapping[str, Any], sources: list[str], certificate: Mapping[str, bytes], downloader: Downloader
+    ) -> None:
+        self._settings, self._source = Settings.of(given), windows_exporter.source(given)
+        self._certificate, self._downloader = certificate, downloader
+        self._warnings: list[str] = []
+        self.version = self._settings.version
+        self.title = windows_exporter.program_name(self.version)
+        self.firewall_rule = FirewallRule.admitting(RULE_NAME, self._settings.port, sources)
+        self._rule = self.firewall_rule
+
+    def query(self) -> dict[str, Any]:
+        probe = {"port": self._settings.port, "tls": self._settings.tls, "lines": _HEALTH_LINES}
+        return {**super().query(), "firewall": _RULE_NAMES, "probe": probe}
+
+    def installer(self) -> Path:
+        path = self._downloader.fetch(self._source)
+        _msi.version_of(path, self._source, self.upgrade_code, self.version)
+        if not self._source.checksum:
+            self._warnings.append(f"{self._source} is not verified. To pin it, set {ROLE}_checksum: {sha256(path)}")
+        return path
+
+    def installer_properties(self, slot: str) -> str:
+        """The MSI starts the service at once, so that first start must not use another port or plain HTTP."""
+        web = self._flags(slot)["--web.config.file"]
+        return command_line.msi_properties(
+            {
+                "ENABLED_COLLECTORS": ",".join(self._settings.collectors),
+                "LISTEN_PORT": str(self._settings.port),
+                "REMOTE_ADDR": ",".join(self._rule.sources),
+                "EXTRA_FLAGS": f'--web.config.file "{web}"' if web else "",
+            }
+        )
+
+    def files(self, slot: str) -> dict[str, bytes]:
+        if not self._settings.tls:
+            return {}
+        paths = {"cert_file": self.path(f"{slot}/tls.crt"), "key_file": self.path(f"{slot}/tls.key")}
+        return {**self._certificate, "web.yaml": json.dumps({"tls_server_config": paths}).encode()}
+
+    def _flags(self, slot: str) -> dict[str, str | None]:
+        return {
+            "--collectors.enabled": ",".join(self._settings.collectors),
+            self._settings.listen_flag: f":{self._settings.port}",
+            "--web.config.file": self.path(f"{slot}/web.yaml") if self._settings.tls else None,
+            "--telemetry.path": None,
+        }
+
+    def launched(self, service: Service, slot: str) -> Service:
+        return replace(service, command=command_line.with_flags(service.command, self._flags(slot)))
+
+    def problem(self, seen: Observation, slot: str) -> str | None:
+        port = self._settings.port
+        if "error" in seen.probe:
+            return f"nothing answers on port {port} ({seen.probe['error'].rstrip('.')}); see the Application event log"
+        if not _collectors(seen):
+            return f"port {port} answers {seen.probe['status']!r}, without the exporter's metrics"
+        built = re.findall(r'_build_info\{.*\bversion="v?([0-9.]+)', "\n".join(seen.probe["lines"]))
+        return f"version {built[0]} answers on port {port}" if built and built[0] != self.version else None
+
+    def warnings(self, before: Observation, after: Observation) -> list[str]:
+        warnings = list(self._warnings)
+        earlier = self.installed_version(before)
+        if earlier and windows_exporter.program_name(earlier) != self.title:
+            old, new = (name.partition("_")[0] for name in (windows_exporter.program_name(earlier), self.title))
+            warnings.append(f"The metric prefix changes from {old}_ to {new}_. Adapt your own queries and alerts.")
+        if failing := _failing(after):
+            warnings.append(f"These collectors fail: {failing}. See the Application event log.")
+        return warnings
+
+    def hops(self, seen: Observation) -> Iterator[health.Hop]:
+        failing = _failing(seen)
+        yield health.check(
+            "collectors", failing and f"failing: {failing}", "See the Application event log.", state=health.WARNING
+        )
+        ours = [
+            rule for rule in seen.firewall if rule.name == RULE_NAME and rule.admits and rule.port == self._rule.port
+        ]
+        if not ours:
+            yield health.check("firewall", f"no rule of ours opens port {self._rule.port}")
+        problem = (
+            None if seen.firewall == [self._rule] else "the rules differ from the networks that should be admitted"
+        )
+        yield health.check("firewall", problem, detail=" ".join(self._rule.sources), state=health.WARNING)
+        if self._settings.tls:
+            slot = self.slot(self.service(seen)) or SLOTS[0]
+            stale = not self.has_files(seen, slot)
+            yield health.check(
+                "certificate", "the service CA has issued a newer one" if stale else None, state=health.WARNING
+            )
+
+
+def _collectors(seen: Observation) -> dict[str, str]:
+    return dict(re.findall(r'_collector_success\{collector="([^"]+)"\} (\S+)', "\n".join(seen.probe.get("lines", []))))
+
+
+def _failing(seen: Observation) -> str:
+    return ", ".join(sorted(name for name, value in _collectors(seen).items() if value != "1"))

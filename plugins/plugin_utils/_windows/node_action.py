@@ -1,0 +1,87 @@
+"""The task that carries out one host's job, for either Windows role."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from functools import cached_property
+from typing import Any, ClassVar
+
+from ansible.errors import AnsibleConnectionFailure
+
+from ...module_utils._cluster import diff
+from ...module_utils._cluster.client import Cluster
+from ...module_utils._model import health, inputs, jobs
+from ...module_utils._model.errors import BlindspotError
+from ...module_utils._model.jobs import Job
+from ...module_utils._model.run import Run
+from ...module_utils._model.windows_state import Observation
+from .._variables import RoleAction
+from .installer import Installer
+from .program import Program
+from .remote import Remote
+
+
+class NodeAction(RoleAction):
+    role: ClassVar[str]
+    readers: ClassVar[Mapping[str, inputs.Reader[Any]]]
+
+    @abstractmethod
+    def program(self, job: Job, given: dict[str, Any]) -> Program: ...
+
+    def reason_to_leave(self, seen: Observation) -> str:
+        """Why this node is not ours to change, if so."""
+        return ""
+
+    def converge(self, installer: Installer, seen: Observation, job: Job) -> None:
+        if job.action == jobs.REMOVE:
+            installer.remove(seen)
+        else:
+            installer.ensure(seen)
+
+    @cached_property
+    def cluster(self) -> Cluster:
+        """For Secrets, which are read here so that they never pass through a task's result."""
+        return Cluster.connect(self._task.args)
+
+    def work(self, args: dict[str, Any]) -> dict[str, Any]:
+        job, run = Job(**args["job"]), Run(**args["run"])
+        if job.action not in (jobs.INSTALL, jobs.REMOVE, jobs.VERIFY):
+            return {"job": asdict(job), "msg": job.reason}
+        self.remote = Remote(self, run.wait_timeout)
+        if job.action == jobs.VERIFY:
+            job.hops = health.follow(job.node, self._hops(job, run))
+            return {"job": asdict(job)}
+        installer = self._installer(job, run)
+        seen = installer.observe()
+        if reason := self.reason_to_leave(seen):
+            job.action, job.reason = jobs.UNREGISTER, reason
+            return {"job": asdict(job), "msg": reason}
+        self.converge(installer, seen, job)
+        job.changes = installer.changes
+        if self.remote.reboot_required:
+            installer.warnings.append(
+                f"The installer asks for a reboot of {job.host}. Drain it, and reboot it yourself."
+            )
+        return {
+            "changed": bool(job.changes),
+            "job": asdict(job),
+            "reboot_required": self.remote.reboot_required,
+            "warnings": installer.warnings,
+            "diff": diff.of_texts(job.host, "", "".join(f"{change}\n" for change in job.changes)),
+        }
+
+    def _installer(self, job: Job, run: Run) -> Installer:
+        # Secrets are not in the job, so they come from the variables again. Removal needs no settings.
+        given = {} if job.action == jobs.REMOVE else {**job.given, **self.given(self.role, self.readers).secret}
+        return Installer(self.remote, self.program(job, given), run, bool(self._task.check_mode))
+
+    def _hops(self, job: Job, run: Run) -> Iterator[health.Hop]:
+        try:
+            installer = self._installer(job, run)
+            yield from installer.hops(installer.observe())
+        except AnsibleConnectionFailure as error:
+            yield health.check("connection", error.message, "Check the host's address, its login, and WinRM or SSH.")
+        except BlindspotError as error:
+            yield health.check("node", str(error), "Remove that cause.")

@@ -1,0 +1,114 @@
+"""What the installer needs to know about a program that runs as a Windows service."""
+
+from __future__ import annotations
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ...module_utils._model import health, versions
+from ...module_utils._model.windows_state import FirewallRule, Observation, Service, Snapshot, pack_guid
+from .remote import Remote
+
+# Not ProgramData: any user may create folders there, and a service running as SYSTEM reads ours.
+ROOT = r"C:\Program Files\blindspot"
+# A new configuration goes into the slot that is not in use, so the running one stays whole until the switch.
+SLOTS = ("config-a", "config-b")
+
+
+class Program(ABC):
+    role: str
+    title: str
+    version: str
+    upgrade_code: str
+    service_names: tuple[str, ...]  # of all its versions
+    option_names: tuple[str, ...] = ()
+    installer_suffix = ".msi"
+    keeps_state = False  # in the sub-folder `state`, which only removal may delete
+    firewall_rule: FirewallRule | None = None
+
+    def path(self, relative: str = "") -> str:
+        """A path in this role's folder on the node."""
+        return "\\".join(filter(None, [ROOT, self.role, *relative.split("/")]))
+
+    def installer_path(self, name: str) -> str:
+        return self.path(name + self.installer_suffix)
+
+    def query(self) -> dict[str, Any]:
+        """The options of `windows_inspect`."""
+        return {
+            "upgrade_code": pack_guid(self.upgrade_code),
+            "services": list(self.service_names),
+            "folder": self.path(),
+            "read": [],
+        }
+
+    def service(self, seen: Observation) -> Service | None:
+        return next((seen.services[name] for name in self.service_names if name in seen.services), None)
+
+    def installed_version(self, seen: Observation) -> str | None:
+        return seen.product.version if seen.product else None
+
+    def snapshot(self, seen: Observation) -> Snapshot:
+        return Snapshot(self.installed_version(seen), self.service(seen), seen.firewall)
+
+    def slot(self, service: Service | None) -> str | None:
+        """The slot that a service reads its configuration from."""
+        launch = " ".join([service.command, *service.options.values()]).replace("/", "\\") if service else ""
+        return next((slot for slot in SLOTS if self.path(slot) in launch), None)
+
+    def has_files(self, seen: Observation, slot: str) -> bool:
+        return seen.files_in(slot) == {
+            name: hashlib.sha256(data).hexdigest() for name, data in self.files(slot).items()
+        }
+
+    def installer_properties(self, slot: str) -> str:
+        return ""
+
+    def install(self, remote: Remote, seen: Observation, installer: str, version: str, slot: str | None) -> None:
+        """Replace whatever version is there. Without a slot, the installer's own defaults apply."""
+        # The MSIs upgrade by themselves, but refuse a downgrade and do nothing for their own version.
+        if seen.product and versions.key(seen.product.version) >= versions.key(version):
+            self.uninstall(remote, seen)
+        remote.install_msi(installer, self.installer_properties(slot) if slot else "")
+
+    def uninstall(self, remote: Remote, seen: Observation) -> None:
+        if seen.product:
+            remote.uninstall_msi(seen.product.code)
+
+    def installer_on_node(self, seen: Observation) -> str | None:
+        """A file that would install the present version again."""
+        return seen.product.cached_msi if seen.product else None
+
+    def validate(self, remote: Remote, seen: Observation, slot: str) -> None:
+        """Fail if the program would not start with the configuration in this slot."""
+        return
+
+    def delivery_problem(self, seen: Observation) -> str | None:
+        """Why the data of a healthy service does not leave the node, if the node can tell."""
+        return None
+
+    def warnings(self, before: Observation, after: Observation) -> list[str]:
+        return []
+
+    def hops(self, seen: Observation) -> Iterator[health.Hop]:
+        """Its own hops of `verify`, after those that all programs have."""
+        return iter(())
+
+    @abstractmethod
+    def installer(self) -> Path:
+        """The installer on the controller, downloaded and checked."""
+
+    @abstractmethod
+    def files(self, slot: str) -> dict[str, bytes]:
+        """The configuration, by path relative to the slot."""
+
+    @abstractmethod
+    def launched(self, service: Service, slot: str) -> Service:
+        """The service with the command line and options that we want."""
+
+    @abstractmethod
+    def problem(self, seen: Observation, slot: str) -> str | None:
+        """Why the running service does not count as healthy."""

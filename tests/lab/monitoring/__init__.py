@@ -1,0 +1,115 @@
+"""The platform's Prometheus. It discovers targets with its own ServiceAccount's rights and no more."""
+
+import os
+import shutil
+import sys
+
+import requests
+
+from lab import cluster, crds, prometheus_tools, sandbox
+from lab.api import Api, manifest, plural, role_for
+from lab.monitoring import reloader, service_ca
+from lab.world import HOST, listening
+
+NAMESPACE = "openshift-monitoring"
+MONITORED = {"openshift.io/cluster-monitoring": "true"}
+INTERVAL = "2s"  # OpenShift's is 30s
+
+
+def provision():
+    sandbox.provision()
+
+
+def query(expression, url=None):
+    """The result of an instant query, as (labels, value) pairs."""
+    answer = requests.post(f"{url or os.environ['PROMETHEUS_URL']}/api/v1/query", {"query": expression}, timeout=30)
+    assert answer.ok, answer.text
+    return [(series["metric"], float(series["value"][1])) for series in answer.json()["data"]["result"]]
+
+
+def prometheus_object(name, namespace, address, namespace_selector, **spec):
+    selectors = {}
+    for prefix in ("serviceMonitor", "podMonitor", "rule"):
+        selectors.update({f"{prefix}Selector": {}, f"{prefix}NamespaceSelector": namespace_selector})
+    spec = {"version": "v2.34.0", "scrapeInterval": INTERVAL, "evaluationInterval": INTERVAL, **selectors, **spec}
+    annotations = {reloader.URL_ANNOTATION: f"http://{address}:9090"}
+    # No replica: the lab starts the process itself.
+    return manifest("Prometheus", name, namespace, annotations=annotations, spec={"replicas": 0, **spec})
+
+
+def prometheus_pod(name, namespace, address):
+    labels = {"app.kubernetes.io/name": "prometheus", "prometheus": name}
+    spec = {
+        "nodeName": cluster.MASTER,
+        "serviceAccountName": f"prometheus-{name}",
+        "containers": [{"name": "prometheus", "image": "prometheus"}],
+    }
+    status = {"phase": "Running", "podIP": address, "conditions": [{"type": "Ready", "status": "True"}]}
+    return manifest("Pod", f"prometheus-{name}-0", namespace, labels=labels, spec=spec, status=status)
+
+
+def start_prometheus(world, api, name, namespace, address):
+    """Start the process, with an empty configuration until a Prometheus object of that name exists."""
+    etc = reloader.folder_of(name)
+    for folder in ("config_out", "configmaps/serving-certs-ca-bundle", "secrets/metrics-client-certs"):
+        (etc / folder).mkdir(parents=True)
+    (etc / "config_out/prometheus.env.yaml").write_text("{}")
+    shutil.copy(service_ca.authority().cert, etc / "configmaps/serving-certs-ca-bundle/service-ca.crt")
+    client = world.authority.issue(f"system:serviceaccount:{namespace}:prometheus-{name}")
+    shutil.copy(client.cert, etc / "secrets/metrics-client-certs/tls.crt")
+    shutil.copy(client.key, etc / "secrets/metrics-client-certs/tls.key")
+    api.apply(manifest("ServiceAccount", f"prometheus-{name}", namespace))
+    mounts = [
+        (etc, "/etc/prometheus", False),
+        (world.path(f"prometheus-{name}/data"), "/prometheus", True),
+        (
+            sandbox.write_account(etc.parent / "account", api, f"prometheus-{name}", namespace),
+            sandbox.TOKEN_FOLDER,
+            False,
+        ),
+    ]
+    program = sandbox.command(
+        mounts,
+        prometheus_tools.provision()["prometheus"],
+        f"--config.file={reloader.CONFIG}",
+        "--storage.tsdb.path=/prometheus",
+        f"--web.listen-address={address}:9090",
+        "--web.enable-lifecycle",
+    )
+    world.spawn(
+        f"prometheus-{name}", *program, env={"KUBERNETES_SERVICE_HOST": HOST, "KUBERNETES_SERVICE_PORT": "6443"}
+    )
+    world.wait_until_ready(f"prometheus-{name}", lambda: requests.get(f"http://{address}:9090/-/ready", timeout=5).ok)
+    return f"http://{address}:9090"
+
+
+def start(world):
+    api = Api()
+    crds.install(
+        api,
+        crds.open_schema("Prometheus"),
+        *(
+            crds.real_or_open(kind, f"crds/monitoring.coreos.com_{plural(kind)}.yaml")
+            for kind in ("ServiceMonitor", "PodMonitor", "Probe", "PrometheusRule")
+        ),
+    )
+    account = {"kind": "ServiceAccount", "name": "prometheus-k8s", "namespace": NAMESPACE}
+    api.apply(
+        manifest("Namespace", NAMESPACE, labels=MONITORED),
+        *role_for(account, "prometheus-k8s", None, [("", "namespaces", "get"), ("", "nodes/metrics", "get")]),
+        *role_for(account, "prometheus-k8s", NAMESPACE, [("", "services endpoints pods", "get list watch")]),
+    )
+    world.export(PROMETHEUS_URL=start_prometheus(world, api, "k8s", NAMESPACE, HOST))
+    api.apply(
+        prometheus_object("k8s", NAMESPACE, HOST, {"matchLabels": MONITORED}), prometheus_pod("k8s", NAMESPACE, HOST)
+    )
+    if shutil.which("prometheus-operator"):
+        world.spawn(
+            "prometheus-operator",
+            "prometheus-operator",
+            "--web.listen-address=127.0.0.1:8079",
+            "--watch-referenced-objects-in-all-namespaces",
+            env={**os.environ, "KUBECONFIG": os.environ["LAB_KUBECONFIG"]},
+        )
+    world.spawn("monitoring", sys.executable, "-m", "lab.monitoring")
+    world.wait_until_ready("monitoring", lambda: listening(HOST, 10250))

@@ -1,0 +1,67 @@
+"""Keeps each Prometheus' files in step with the operator, real or stand-in, and makes it reload."""
+
+import base64
+import gzip
+import os
+import shutil
+from pathlib import Path
+
+import requests
+import yaml
+
+from lab.monitoring import operator
+
+CONFIG = "/etc/prometheus/config_out/prometheus.env.yaml"
+URL_ANNOTATION = "lab/url"
+
+
+def folder_of(name):
+    """What the Prometheus called `name` sees as /etc/prometheus."""
+    return Path(os.environ["LAB_DIR"], f"prometheus-{name}", "etc")
+
+
+def _from_stand_in(prometheus, cache):
+    rendering = operator.Rendering(prometheus, cache)
+    return {CONFIG: yaml.dump(rendering.config, Dumper=yaml.CSafeDumper).encode(), **rendering.files}
+
+
+def _from_real_operator(prometheus, cache):
+    name, namespace = "prometheus-" + prometheus["metadata"]["name"], prometheus["metadata"]["namespace"]
+    config = cache.get("Secret", name, namespace)
+    if not config:
+        return {}
+    files = {CONFIG: gzip.decompress(base64.b64decode(config["data"]["prometheus.yaml.gz"]))}
+    for number in range(3):
+        assets = cache.get("Secret", f"{name}-tls-assets-{number}", namespace) or {}
+        files.update(
+            {f"{operator.CERTS}/{key}": base64.b64decode(data) for key, data in assets.get("data", {}).items()}
+        )
+        rules = cache.get("ConfigMap", f"{name}-rulefiles-{number}", namespace) or {}
+        folder = f"{operator.RULES}/{name}-rulefiles-{number}"
+        files.update({f"{folder}/{key}": text.encode() for key, text in rules.get("data", {}).items()})
+    return files
+
+
+class Reloader:
+    def __init__(self, cache):
+        self.cache, self.loaded = cache, {}
+        self.source = _from_real_operator if shutil.which("prometheus-operator") else _from_stand_in
+
+    def __call__(self):
+        for prometheus in self.cache.list("Prometheus"):
+            name = prometheus["metadata"]["name"]
+            files = self.source(prometheus, self.cache)
+            if files and files != self.loaded.get(name):
+                self._write(name, files)
+                url = prometheus["metadata"]["annotations"][URL_ANNOTATION]
+                requests.post(f"{url}/-/reload", timeout=60).raise_for_status()
+                self.loaded[name] = files
+
+    def _write(self, name, files):
+        root = folder_of(name)
+        wanted = {root / os.path.relpath(path, "/etc/prometheus"): data for path, data in files.items()}
+        for stale in {*root.glob("certs/*"), *root.glob("rules/*/*")} - set(wanted):
+            stale.unlink()
+        for path, data in wanted.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data.replace(b"$(SHARD)", b"0").replace(b"$(POD_NAME)", f"prometheus-{name}-0".encode()))

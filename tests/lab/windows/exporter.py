@@ -1,0 +1,94 @@
+"""Usage: python -m lab.windows.exporter BUILD_JSON [FLAG...]
+
+Stands in for the exporter's program: each version's flags, refusals and metric names, with steady
+made-up values (2 cores a quarter busy, 8 GiB of memory with 6 free).
+"""
+
+import argparse
+import json
+import ssl
+import sys
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import yaml
+
+from lab.windows.programs import unix_path
+
+GIB = 2**30
+
+
+def samples(minor, seconds):
+    """Metric lines, less their prefix, by collector."""
+    shares = {"idle": 0.75, "user": 0.15, "privileged": 0.1, "dpc": 0.02, "interrupt": 0.01}
+    by_collector = {
+        "cpu": [
+            f'cpu_time_total{{core="0,{core}",mode="{mode}"}} {seconds * share}'
+            for core in range(2)
+            for mode, share in shares.items()
+        ],
+        "memory": [f"memory_available_bytes {6 * GIB}"] + [f"memory_physical_total_bytes {8 * GIB}"] * (minor >= 29),
+        "os": ['os_info{product="Windows Server"} 1'] + [f"os_physical_memory_free_bytes {6 * GIB}"] * (minor < 31),
+        "logical_disk": [
+            f'logical_disk_{what}_bytes{{volume="C:"}} {size * GIB}' for what, size in [("size", 100), ("free", 60)]
+        ],
+        "net": [f'net_bytes_{way}_total{{nic="Ethernet"}} {seconds * 1000}' for way in ("received", "sent")],
+        **{name: [] for name in ("container", "process", "service", "system", "tcp", "textfile")},
+    }
+    if minor < 31:
+        by_collector["cs"] = [f"cs_physical_memory_bytes {8 * GIB}"]
+    if minor >= 24:
+        by_collector["physical_disk"] = []
+    return by_collector
+
+
+def parse_flags(minor, flags):
+    parser = argparse.ArgumentParser(allow_abbrev=False)
+    parser.add_argument("--collectors.enabled", dest="collectors", default="cpu,logical_disk,net,os,service,system")
+    parser.add_argument("--telemetry.addr" if minor < 22 else "--web.listen-address", dest="listen", default=":9182")
+    parser.add_argument("--log.format" if minor < 23 else "--log.file")
+    if minor >= 15:
+        parser.add_argument("--config.file")
+    if minor >= 16:
+        parser.add_argument("--web.config.file", dest="web")
+    return vars(parser.parse_args(flags))
+
+
+def main(build_file, *flags):
+    build = json.loads(Path(build_file).read_text())
+    minor = int(build["version"].split(".")[1])
+    prefix = "wmi" if minor < 13 else "windows"
+    options = parse_flags(minor, flags)
+    collectors = options["collectors"].split(",")
+    for name in set(collectors) - set(samples(minor, 0)):
+        sys.exit(f"unknown collector {name}")
+    if build["silent"]:
+        threading.Event().wait()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            available = samples(minor, time.monotonic())
+            lines = [f'exporter_build_info{{branch="HEAD",goversion="go1",version="{build["version"]}"}} 1']
+            for name in collectors:
+                lines += [f'exporter_collector_success{{collector="{name}"}} 1', *available[name]]
+            self.send_response(200 if self.path == "/metrics" else 404)
+            self.end_headers()
+            self.wfile.write("".join(f"{prefix}_{line}\n" for line in lines).encode())
+
+        def log_request(self, *arguments):
+            pass
+
+    address, _, port = options["listen"].rpartition(":")
+    server = ThreadingHTTPServer((address, int(port)), Handler)
+    if options.get("web"):
+        files = yaml.safe_load(unix_path(options["web"]).read_text())["tls_server_config"]
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(unix_path(files["cert_file"]), unix_path(files["key_file"]))
+        server.socket = context.wrap_socket(server.socket, server_side=True, do_handshake_on_connect=False)
+    server.serve_forever()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,120 @@
+"""Runs the collection's playbooks in the lab, and watches what they do."""
+
+import json
+import os
+import re
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+
+from lab.api import Api
+
+BOOKKEEPING = ("uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "ownerReferences")
+
+
+class Result:
+    def __init__(self, process):
+        self.code, self.output = process.returncode, process.stdout
+        recap = re.findall(r"^(\S+) +: (ok=.*)$", self.output, re.M)
+        self.recap = {
+            host: {key: int(count) for key, count in re.findall(r"(\w+)=(\d+)", line)} for host, line in recap
+        }
+        self.changed = sum(counts["changed"] for counts in self.recap.values())
+
+    def __contains__(self, text):
+        """Warnings are wrapped, so white space does not count."""
+        return " ".join(text.split()) in " ".join(self.output.split())
+
+    def __repr__(self):
+        return self.output[-6000:]
+
+
+def command(name, *arguments, inventory=None, **variables):
+    playbook = name if str(name).endswith(".yml") else f"blindspot.openshift.{name}"
+    inventory = inventory or os.environ["LAB_INVENTORY"]
+    return ["ansible-playbook", str(playbook), "-i", str(inventory), "-e", json.dumps(variables), *map(str, arguments)]
+
+
+def play(name, *arguments, fails=False, env=None, **variables):
+    """Run a playbook with these extra variables, and assert that it ends as `fails` says, without a traceback."""
+    if not os.environ.get("LAB_DIR"):
+        raise RuntimeError("Playbooks run only inside the lab: use `make integration` or `make lab`.")
+    process = subprocess.run(
+        command(name, *arguments, **variables),
+        env={**os.environ, "ANSIBLE_NOCOLOR": "1", **{key: str(value) for key, value in (env or {}).items()}},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        timeout=900,
+    )
+    result = Result(process)
+    assert bool(result.code) == fails, result
+    assert "Traceback" not in result, result
+    return result
+
+
+def verify(*arguments, fails=False, **variables):
+    """Run `verify`, and return its hops."""
+    report = Path(os.environ["TMPDIR"], "verify.json")
+    report.unlink(missing_ok=True)
+    result = play("verify", *arguments, fails=fails, blindspot_verify_json=str(report), **variables)
+    assert report.exists(), result
+    return json.loads(report.read_text())["hops"]
+
+
+def broken(hops, state="broken"):
+    return [(hop["subject"], hop["hop"]) for hop in hops if hop["state"] == state]
+
+
+@contextmanager
+def appended(path):
+    """Yields a list that, after the block, holds the lines which were added to a log."""
+    lines = []
+    with open(path, errors="replace") as log:
+        log.seek(0, os.SEEK_END)
+        yield lines
+        lines += log.read().splitlines()
+
+
+@contextmanager
+def api_requests(user="admin", verbs=None):
+    """Yields a list that, after the block, holds a user's requests as the API server's audit log has them."""
+    requests = []
+    with appended(os.environ["LAB_AUDIT_LOG"]) as lines:
+        yield requests
+    events = [json.loads(line) for line in lines if line.endswith("}") and line.startswith("{")]
+    mine = [event for event in events if event["user"].get("username") == user]
+    requests += [f"{event['verb']} {event['requestURI']}" for event in mine if not verbs or event["verb"] in verbs]
+
+
+def api_writes(user="admin"):
+    return api_requests(user, ("create", "update", "patch", "delete", "deletecollection"))
+
+
+def dump():
+    """Every object that someone stored, without what servers and controllers keep for themselves."""
+    api, objects = Api(), {}
+    versions = [
+        "api/v1",
+        *(
+            f"apis/{group['preferredVersion']['groupVersion']}"
+            for group in api.call("GET", f"{api.server}/apis")["groups"]
+        ),
+    ]
+    for version in versions:
+        for resource in api.call("GET", f"{api.server}/{version}")["resources"]:
+            stored = {"list", "delete"} <= set(resource["verbs"])
+            if stored and resource["kind"] not in ("Event", "Lease", "CustomResourceDefinition", "IPAddress"):
+                for item in api.call("GET", f"{api.server}/{version}/{resource['name']}")["items"]:
+                    metadata = item["metadata"]
+                    derived = metadata.get("ownerReferences") or "endpoints.kubernetes.io/managed-by" in metadata.get(
+                        "labels", {}
+                    )
+                    if not derived:
+                        item["metadata"] = {key: value for key, value in metadata.items() if key not in BOOKKEEPING}
+                        item["metadata"].get("annotations", {}).pop("deployment.kubernetes.io/revision", None)
+                        item["metadata"].get("annotations", {}).pop("deprecated.daemonset.template.generation", None)
+                        item.pop("status", None)
+                        objects[resource["kind"], metadata.get("namespace", ""), metadata["name"]] = item
+    return objects
