@@ -22,7 +22,7 @@ from ..plugin_utils._fluentd_folder import synchronize
 class ActionModule(ActionBase):
     _requires_connection = False
 
-    def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
+    def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         result: dict[str, Any] = super().run(tmp, task_vars)
         try:
             return {**result, **self._write(dict(self._task.args))}
