@@ -4,6 +4,9 @@ action_groups:
   cluster:
     - baremetal_hw_cluster
     - hypershift_metrics_cluster
+    - systemd_exporter_acceptance
     - systemd_exporter_cluster
+    - windows_logging_cluster
+    - windows_logging_node
     - windows_monitoring_cluster
     - windows_monitoring_node

@@ -70,8 +70,8 @@ class Cluster:
         self._resources: dict[str, list[Resource]] = {}
 
     @classmethod
-    def connect(cls, options: Mapping[str, Any]) -> Cluster:
-        return cls(Transport(options))
+    def connect(cls, options: Mapping[str, Any], environment: bool = True) -> Cluster:
+        return cls(Transport(options, environment))
 
     def request(
         self,

@@ -100,10 +100,11 @@ def _configuration(options: Mapping[str, Any]) -> Any:
 
 
 class Transport:
-    def __init__(self, options: Mapping[str, Any]) -> None:
+    def __init__(self, options: Mapping[str, Any], environment: bool = True) -> None:
+        """Without `environment`, K8S_AUTH_ variables do not count: they are meant for another cluster."""
         if IMPORT_ERROR:
             raise MissingLibraryError(IMPORT_ERROR, "kubernetes", "openshift")
-        options = auth.resolve(options)
+        options = auth.resolve(options) if environment else options
         self._configuration = _configuration(options)
         self.server: str = self._configuration.host
         self._identity: dict[str, str] = {

@@ -41,9 +41,11 @@ def _forward(api, client):
             pod.sendall(message[1:])
 
 
-def serve(api):
+def serve(api, address=HOST):
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(*Authority("lab-ca", Path(os.environ["LAB_DIR"], "pki")).issue("kubelet", HOST))
+    context.load_cert_chain(
+        *Authority("lab-ca", Path(os.environ["LAB_DIR"], "pki")).issue(f"kubelet-{address}", address)
+    )
     protocols = ["v4.channel.k8s.io"]
-    server = serve_websockets(lambda client: _forward(api, client), HOST, 10250, ssl=context, subprotocols=protocols)
+    server = serve_websockets(lambda client: _forward(api, client), address, 10250, ssl=context, subprotocols=protocols)
     server.serve_forever()

@@ -33,7 +33,7 @@ def _images():
 
 
 def add_image(name, entrypoint=(), path=(), environment=None):
-    """Make an image pullable. Its programs must be in /usr, the tools' cache or LAB_DIR/images; `path` starts its PATH."""
+    """Make an image pullable. It sees /usr, the tools' cache and LAB_DIR/images; `path` starts its PATH."""
     image = {"entrypoint": list(map(str, entrypoint)), "path": list(map(str, path)), "environment": environment or {}}
     (_images() / f"{name.replace('/', '_')}.json").write_text(json.dumps(image))
 

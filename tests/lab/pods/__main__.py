@@ -1,6 +1,7 @@
 """Schedules and runs pods. One that was created with a nodeName is someone else's to run, and is left alone."""
 
 import itertools
+import os
 import threading
 import time
 import traceback
@@ -12,7 +13,9 @@ from lab.pods import volumes
 from lab.pods.container import Container
 
 cache = Cache("Pod", "Node", "ConfigMap", "Secret")
-addresses = itertools.cycle(f"192.0.2.{number}" for number in range(150, 250))
+addresses = itertools.cycle(
+    f"192.0.2.{number}" for number in range(*map(int, os.environ.get("LAB_POD_RANGE", "150 250").split()))
+)
 in_use, taken = set(), set()
 
 

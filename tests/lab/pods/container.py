@@ -1,10 +1,12 @@
 """One container: its real command, environment and mounts in a sandbox, restarted when it ends."""
 
+import contextlib
 import os
 import re
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import requests
 import urllib3
@@ -89,7 +91,14 @@ class Container:
 
     def stop(self):
         if self.process and self.process.poll() is None:
-            os.killpg(self.process.pid, signal.SIGTERM)
+            pid = self.process.pid
+            with contextlib.suppress(OSError, subprocess.TimeoutExpired):
+                # Only the program: when its sandbox ends first, it is killed without a chance to tidy up.
+                for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+                    os.kill(int(child), signal.SIGTERM)
+                self.process.wait(10)
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(pid, signal.SIGKILL)
             self.process.wait()
 
     def status(self):
