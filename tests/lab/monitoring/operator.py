@@ -54,6 +54,12 @@ def relabelings(rules):
     return [{RELABEL_KEYS.get(key, key): value for key, value in rule.items()} for rule in rules or []]
 
 
+def _snake_case(value):
+    if isinstance(value, dict):
+        return {re.sub("([A-Z])", r"_\1", key).lower(): _snake_case(item) for key, item in value.items()}
+    return [_snake_case(item) for item in value] if isinstance(value, list) else value
+
+
 def _label(name):
     return re.sub(r"\W", "_", name)
 
@@ -167,6 +173,12 @@ class Rendering:
                 *self._jobs("podMonitor", "podMetricsEndpoints"),
             ],
         }
+        if self.spec.get("remoteWrite"):
+            self.config["remote_write"] = [self._remote_write(entry) for entry in self.spec["remoteWrite"]]
+        if "additionalAlertManagerConfigs" in self.spec:
+            extra = self._value("Secret", self.namespace, self.spec["additionalAlertManagerConfigs"])
+            replica = {"action": "labeldrop", "regex": "prometheus_replica"}
+            self.config["alerting"] = {"alert_relabel_configs": [replica], "alertmanagers": yaml.safe_load(extra)}
         for rule in self._selected("PrometheusRule", "rule"):
             self._add_rules(rule)
 
@@ -241,6 +253,18 @@ class Rendering:
                     path = f"{CERTS}/{number}_{namespace}_{reference['name']}_{reference['key']}"
                     self.files[path] = self._value(kind, namespace, reference)
                     result[f"{name}_file"] = path
+        return result
+
+    def _remote_write(self, entry):
+        """A field that Prometheus spells otherwise makes it refuse the whole configuration."""
+        result = _snake_case({key: value for key, value in entry.items() if key not in ("headers", "tlsConfig")})
+        if "headers" in entry:
+            result["headers"] = entry["headers"]
+        if "tlsConfig" in entry:
+            result["tls_config"] = self._tls(entry["tlsConfig"], self.namespace)
+        if "authorization" in entry:
+            token = self._value("Secret", self.namespace, entry["authorization"]["credentials"])
+            result["authorization"]["credentials"] = token.decode()
         return result
 
     def _add_rules(self, item):

@@ -44,17 +44,23 @@ def _from_real_operator(prometheus, cache):
 
 class Reloader:
     def __init__(self, cache):
-        self.cache, self.loaded = cache, {}
+        self.cache, self.loaded, self.urls = cache, {}, {}
         self.source = _from_real_operator if shutil.which("prometheus-operator") else _from_stand_in
 
     def __call__(self):
+        wanted = {name: {CONFIG: b"{}"} for name in self.urls}  # one whose object is gone does nothing
         for prometheus in self.cache.list("Prometheus"):
             name = prometheus["metadata"]["name"]
-            files = self.source(prometheus, self.cache)
+            self.urls[name] = prometheus["metadata"]["annotations"][URL_ANNOTATION]
+            try:
+                wanted[name] = self.source(prometheus, self.cache)
+            except operator.RejectedError as error:
+                print(f"Keeping the last configuration of {name}: {error}", flush=True)
+                wanted[name] = None
+        for name, files in wanted.items():
             if files and files != self.loaded.get(name):
                 self._write(name, files)
-                url = prometheus["metadata"]["annotations"][URL_ANNOTATION]
-                requests.post(f"{url}/-/reload", timeout=60).raise_for_status()
+                requests.post(f"{self.urls[name]}/-/reload", timeout=60).raise_for_status()
                 self.loaded[name] = files
 
     def _write(self, name, files):

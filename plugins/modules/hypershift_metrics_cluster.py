@@ -1,0 +1,46 @@
+#!/usr/bin/python
+# Copyright: The blindspot.openshift maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: hypershift_metrics_cluster
+short_description: The work of the role hypershift_metrics
+description:
+  - Finds the hosted control planes, has their metrics collected and their telemetry sent, and waits for the data.
+  - Internal. Use the role, whose variables are the stable interface.
+author: The blindspot.openshift maintainers
+extends_documentation_fragment:
+  - blindspot.openshift.cluster
+  - blindspot.openshift.cluster.run
+  - blindspot.openshift.cluster.role
+"""
+
+EXAMPLES = r"""
+- name: Check the variables and permissions
+  blindspot.openshift.hypershift_metrics_cluster:
+    step: plan
+"""
+
+RETURN = r"""
+changes:
+  description: The writes to the cluster.
+  returned: for the step apply
+  type: list
+  elements: str
+"""
+
+from ..module_utils import _role_module
+from ..module_utils._roles import cluster_role
+from ..module_utils._roles.hypershift_metrics.role import HyperShiftMetrics
+
+
+def main() -> None:
+    _role_module.main(
+        "hypershift_metrics", cluster_role.OPTIONS, lambda applier, options: HyperShiftMetrics(applier, options).step()
+    )
+
+
+if __name__ == "__main__":
+    main()

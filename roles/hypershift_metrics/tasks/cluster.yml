@@ -1,0 +1,9 @@
+---
+- name: Follow the control planes' metrics
+  blindspot.openshift.hypershift_metrics_cluster:
+    step: verify
+  register: __hypershift_metrics_result
+  delegate_to: localhost
+  run_once: true
+  vars:
+    ansible_python_interpreter: "{{ ansible_playbook_python }}"
