@@ -1,7 +1,9 @@
 """Stands in for the cluster monitoring operator: its allow-list and rules, and user workload monitoring."""
 
 import base64
+import copy
 import json
+from types import SimpleNamespace
 
 import yaml
 
@@ -72,6 +74,9 @@ def start(world, api):
         manifest("PrometheusRule", "telemetry", monitoring.NAMESPACE, spec={"groups": [group]}),
         pull_secret({"cloud.openshift.com": {"auth": telemeter.CREDENTIAL}}),
     )
+    world = copy.copy(world)
+    issue = world.authority.issue
+    world.authority = SimpleNamespace(issue=lambda name: issue(name[:64]))  # the longest common name
     return monitoring.start_prometheus(world, api, NAME, NAMESPACE, ADDRESS)
 
 

@@ -29,8 +29,8 @@ cluster_operator_conditions{name="dns",condition="Available"} 1
 cluster_operator_condition_transitions{name="dns",condition="Available"} 2
 cluster_installer{type="other",invoker="hypershift"} 1
 """,
-    "olm-operator": 'csv_succeeded{name="packageserver",namespace="openshift-operator-lifecycle-manager"} 1\ncsv_count 1\n',
-    "hosted-cluster-config-operator": 'cluster_infrastructure_provider{type="None"} 1\ncluster_feature_set{name=""} 1\n',
+    "olm-operator": 'csv_succeeded{name="packageserver",namespace="openshift-olm"} 1\ncsv_count 1\n',
+    "hosted-cluster-config-operator": 'cluster_infrastructure_provider{type="None"} 1\ncluster_feature_set 1\n',
     "ignition-server": "ign_server_get_request 3\n",
 }
 # A whole page of the API server is costly to scrape from twelve pods, so most resources and work queues are left out.

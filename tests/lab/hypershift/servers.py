@@ -40,6 +40,8 @@ class Server:
                 threading.Thread(target=self._answer, args=self.listener.accept(), daemon=True).start()
 
     def _secured(self, connection):
+        if not self.component.service:
+            return connection
         folder = planes.pki_folder(self.namespace, self.component.ca)
         issued = (folder / "server.crt").read_bytes()
         if issued != self.issued:
@@ -51,9 +53,8 @@ class Server:
         return self.context.wrap_socket(connection, server_side=True)
 
     def _answer(self, connection, client):
-        with contextlib.suppress(OSError), connection:
-            with self._secured(connection) if self.component.service else connection as stream:
-                Handler(stream, client, self)
+        with contextlib.suppress(OSError), connection, self._secured(connection) as stream:
+            Handler(stream, client, self)
 
 
 class Servers:
