@@ -2,7 +2,9 @@
 requires_ansible: ">=2.15.0"
 action_groups:
   cluster:
+    - baremetal_hw_accept
     - baremetal_hw_cluster
+    - baremetal_hw_drill
     - hypershift_metrics_cluster
     - systemd_exporter_acceptance
     - systemd_exporter_cluster

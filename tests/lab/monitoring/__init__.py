@@ -55,7 +55,7 @@ def start_prometheus(world, api, name, namespace, address):
         (etc / folder).mkdir(parents=True)
     (etc / "config_out/prometheus.env.yaml").write_text("{}")
     shutil.copy(service_ca.authority().cert, etc / "configmaps/serving-certs-ca-bundle/service-ca.crt")
-    client = world.authority.issue(f"system:serviceaccount:{namespace}:prometheus-{name}")
+    client = world.authority.issue(f"system:serviceaccount:{namespace}:prometheus-{name}"[:64])
     shutil.copy(client.cert, etc / "secrets/metrics-client-certs/tls.crt")
     shutil.copy(client.key, etc / "secrets/metrics-client-certs/tls.key")
     api.apply(manifest("ServiceAccount", f"prometheus-{name}", namespace))
