@@ -1,0 +1,7 @@
+---
+- name: Remove the role
+  hosts: localhost
+  gather_facts: false
+  roles:
+    - role: blindspot.openshift.baremetal_hw
+      baremetal_hw_state: absent

@@ -1,0 +1,14 @@
+---
+- name: Find the hardware in Prometheus
+  hosts: localhost
+  gather_facts: false
+  tasks:
+    - name: Both sources give each of the three servers its 64 GiB
+      ansible.builtin.uri:
+        url: "{{ lookup('env', 'PROMETHEUS_URL') }}/api/v1/query?query={{ query | urlencode }}"
+      vars:
+        query: baremetal_hw_memory_bytes == 64 * 2^30
+      register: answer
+      until: answer.json.data.result | length == 6
+      retries: 30
+      delay: 1

@@ -1,0 +1,14 @@
+---
+- name: Accept hardware changes
+  hosts: localhost
+  gather_facts: false
+  tasks:
+    - name: Take the changes out of the baseline
+      blindspot.openshift.baremetal_hw_accept:
+      register: __baremetal_hw_accepted
+      vars:
+        ansible_python_interpreter: "{{ ansible_playbook_python }}"
+
+    - name: List them
+      ansible.builtin.debug:
+        msg: "{{ __baremetal_hw_accepted.changes or 'There was nothing to accept.' }}"

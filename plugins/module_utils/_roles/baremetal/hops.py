@@ -1,0 +1,77 @@
+"""The hardware data's way from hosts and nodes to the alert."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..._cluster import workloads
+from ..._cluster.client import Cluster
+from ..._cluster.prometheus import Prometheus
+from ..._model.baremetal import names
+from ..._model.baremetal.names import COLLECTOR, DAEMON, NAMESPACE
+from ..._model.health import WARNING, Hop, check
+from ..._model.objects import DEPLOYMENT, Kind, Ref
+from ..._render.baremetal import alerts
+
+_SHOWN = 5
+_COLLECTOR_LOG = f"Read `oc -n {NAMESPACE} logs deployment/{COLLECTOR}`."
+_DAEMON_LOG = f"Read the log of that node's {DAEMON} pod in {NAMESPACE}."
+_RESET = (
+    "Restore it from a backup, or start its hosts afresh: run blindspot.openshift.baremetal_hw_accept with "
+    "-e baremetal_hw_accept_reset=true. For a newer format, run the newer release instead."
+)
+
+
+class Hops:
+    def __init__(self, cluster: Cluster, prometheus: Prometheus) -> None:
+        self._cluster, self._prometheus = cluster, prometheus
+
+    def _found(self, problem: str, expression: str) -> str:
+        """The problem with the labels of what a query finds, if it finds anything."""
+        found = sorted(" ".join(series.labels.values()) for series in self._prometheus.query(expression))
+        more = f" and {len(found) - _SHOWN} more" if len(found) > _SHOWN else ""
+        return f"{problem}: {', '.join(found[:_SHOWN])}{more}" if found else ""
+
+    def _count(self, expression: str) -> int:
+        return int(sum(series.value for series in self._prometheus.query(expression)))
+
+    def collector(self) -> Iterator[Hop]:
+        yield workloads.rollout(self._cluster, Ref(DEPLOYMENT, NAMESPACE, COLLECTOR))
+        yield workloads.scraped(self._prometheus, NAMESPACE, COLLECTOR)
+        is_healthy = self._count("baremetal_hw_collector_healthy")
+        problem = None if is_healthy else "the collector cannot follow the API server"
+        yield check("watch", problem, _COLLECTOR_LOG, f"{self._count('max(baremetal_hw_hosts)')} hosts")
+        if unreadable := self._found("cannot be read", "max by (configmap, reason) (baremetal_hw_baseline_unreadable)"):
+            yield check("baseline", unreadable, _RESET)
+        unsaved = self._found("cannot be saved", "max by (configmap) (baremetal_hw_baseline_unsaved)")
+        yield check("baseline", unsaved, _COLLECTOR_LOG, "readable")
+        unknown = "max by (host) (baremetal_hw_host_info unless on (host, host_namespace) baremetal_hw_system_info)"
+        problem = self._found("no hardware data", unknown)
+        yield check("inventory", problem, "Have these hosts inspected.", "every host has hardware data", WARNING)
+        yield self._rules()
+        has_receiver = self._prometheus.api("alertmanagers")["activeAlertmanagers"]
+        problem = None if has_receiver else "Prometheus sends alerts to no Alertmanager"
+        yield check("alertmanager", problem, "Enable one in cluster-monitoring-config.", "connected", WARNING)
+
+    def _rules(self) -> Hop:
+        groups = self._prometheus.api("rules", type="alert")["groups"]
+        rule = next((rule for group in groups for rule in group["rules"] if rule["name"] == names.CHANGED_ALERT), None)
+        problem = rule.get("lastError") if rule else f"Prometheus has not loaded {names.CHANGED_ALERT}"
+        return check("rules", problem, "Read the logs of prometheus-operator and of Prometheus.", "loaded")
+
+    def daemons(self) -> Iterator[Hop]:
+        yield workloads.rollout(self._cluster, Ref(Kind("apps", "DaemonSet"), NAMESPACE, DAEMON))
+        yield workloads.scraped(self._prometheus, NAMESPACE, DAEMON)
+        expected = "max by (node) (baremetal_hw_daemon_expected == 1)"
+        fresh = f"time() - {alerts.DAEMON_SUCCESS} < {alerts.DAEMON_PATIENCE}"
+        problem = self._found("no recent report", f"{expected} unless on (node) {fresh}")
+        yield check("report", problem, _DAEMON_LOG, "recent on every ready node")
+        live = f'baremetal_hw_system_info{{source="{names.LIVE}"}}'
+        count = self._count(f"count({live})")
+        problem = self._found("the collector has no live hardware for", f"{expected} unless on (node) {live}")
+        problem = problem or ("" if count else "Prometheus has no live hardware")
+        yield check("inventory", problem, _COLLECTOR_LOG, f"{count} nodes")
+
+    def host_updates(self) -> Iterator[Hop]:
+        problem = self._found("the record lacks the live hardware", "max by (host) (baremetal_hw_host_update_pending)")
+        yield check("update", problem, f"{_COLLECTOR_LOG} Check that the bare-metal operator runs.", "up to date")

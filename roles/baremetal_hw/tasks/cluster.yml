@@ -1,0 +1,9 @@
+---
+- name: Follow the hardware data to its alert
+  blindspot.openshift.baremetal_hw_cluster:
+    step: verify
+  register: __baremetal_hw_result
+  delegate_to: localhost
+  run_once: true
+  vars:
+    ansible_python_interpreter: "{{ ansible_playbook_python }}"
