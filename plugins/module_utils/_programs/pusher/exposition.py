@@ -1,0 +1,114 @@
+"""Turns a scraped page into one that a Pushgateway accepts.
+
+One timestamp, one repeated series, or one type that differs from another group's would fail the whole push. So the
+first two are removed, and series go untyped. That also keeps the Pushgateway from making up a `_sum` and a `_count`
+for a histogram of which the set has only the buckets.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+
+from ..._model import re2
+from ..._model.relabeling import Step
+from ..._model.selectors import NAME
+
+Labels = dict[str, str]  # values stay escaped, as on the page
+
+_NAME = re.compile(r"[A-Za-z_:][A-Za-z0-9_:]*")
+_LABEL = re.compile(r'([A-Za-z_]\w*)\s*=\s*"([^"\\]*(?:\\.[^"\\]*)*)"', re.ASCII)
+_VALUE = re.compile(r"[+-]?(?:inf|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)|nan", re.ASCII | re.IGNORECASE)
+_REFERENCE = re.compile(r"\$(?:\{(\w+)\}|(\w+)|\$)")
+# The Pushgateway serves these about itself, so ours must have the same types.
+_RUNTIME = ("go_", "process_")
+_RESERVED = ("push_time_seconds", "push_failure_time_seconds", "up")
+
+
+def _action(step: Step) -> str:
+    return str(step.get("action", "replace")).lower()
+
+
+def _expand(template: str, match: re.Match[str]) -> str:
+    groups = {**match.groupdict(), **{str(number): text for number, text in enumerate((match[0], *match.groups()))}}
+    return _REFERENCE.sub(lambda found: "$" if found[0] == "$$" else groups.get(found[1] or found[2]) or "", template)
+
+
+def relabel(labels: Labels, steps: Iterable[Step]) -> bool:
+    """Apply Prometheus' relabeling in place. False if it drops the series."""
+    for step in steps:
+        action, pattern, target = _action(step), re2._compile(step.get("regex") or "(.*)"), step.get("targetLabel", "")
+        value = step.get("separator", ";").join([labels.get(name, "") for name in step.get("sourceLabels", ())])
+        if action in ("keep", "drop"):
+            if bool(pattern.fullmatch(value)) != (action == "keep"):
+                return False
+        elif action in ("keepequal", "dropequal"):
+            if (value == labels.get(target, "")) != (action == "keepequal"):
+                return False
+        elif action in ("labeldrop", "labelkeep"):
+            for name in [name for name in labels if bool(pattern.fullmatch(name)) == (action == "labeldrop")]:
+                del labels[name]
+        elif action in ("lowercase", "uppercase"):
+            labels[target] = value.lower() if action == "lowercase" else value.upper()
+        elif action == "replace" and (match := pattern.fullmatch(value)):
+            labels[_expand(target, match)] = _expand(step.get("replacement", "$1"), match)
+    return True
+
+
+class Filter:
+    """Keeps what `steps` keep. A series' own label with a name in `grouping` becomes `exported_NAME`."""
+
+    def __init__(self, steps: Sequence[Step], grouping: Collection[str]) -> None:
+        def by_name(step: Step) -> bool:
+            return _action(step) in ("keep", "drop") and step.get("sourceLabels") == [NAME]
+
+        # Most lines fall to the leading steps that look at the name alone, before their labels are parsed.
+        split = next((number for number, step in enumerate(steps) if not by_name(step)), len(steps))
+        self._first, self._rest, self._grouping = steps[:split], steps[split:], grouping
+
+    def __call__(self, page: Iterable[str]) -> tuple[str, str]:
+        """The untyped series, and apart from them the typed ones about the process."""
+        wanted: dict[str, bool] = {}
+        types: dict[str, str] = {}
+        plain: dict[str, str] = {}
+        runtime: dict[str, dict[str, str]] = {}
+        for line in page:
+            line = line.strip()
+            if line.startswith("# TYPE ") and len(words := line.split()) == 4:
+                types[words[2]] = words[3]
+            found = _NAME.match(line)
+            if not found:
+                continue
+            name = found[0]
+            if name not in wanted:
+                reserved = name in _RESERVED or name.startswith("pushgateway_")
+                wanted[name] = not reserved and relabel({NAME: name}, self._first)
+            if wanted[name] and (sample := self._sample(name, line[len(name) :])):
+                family = _typed_family(name, types) if sample[0].partition("{")[0] == name else None
+                (runtime.setdefault(family, {}) if family else plain).setdefault(*sample)
+        typed = [f"# TYPE {family} {types[family]}\n{_text(series)}" for family, series in runtime.items()]
+        return _text(plain), "".join(typed)
+
+    def _sample(self, name: str, rest: str) -> tuple[str, str] | None:
+        braces, _brace, tail = rest.rpartition("}")
+        value = next(iter(tail.split()), "")
+        labels = {**dict(_LABEL.findall(braces)), NAME: name}
+        if not _VALUE.fullmatch(value) or not relabel(labels, self._rest) or not _NAME.fullmatch(labels.get(NAME, "")):
+            return None
+        pairs = sorted(
+            f'{"exported_" if key in self._grouping else ""}{key}="{text}"'
+            for key, text in labels.items()
+            if text and not key.startswith("__")
+        )
+        return f"{labels[NAME]}{{{','.join(pairs)}}}" if pairs else labels[NAME], value
+
+
+def _typed_family(name: str, types: dict[str, str]) -> str | None:
+    if not name.startswith(_RUNTIME):
+        return None
+    family = name if name in types else name.removesuffix("_sum").removesuffix("_count")
+    return family if types.get(family) in ("counter", "gauge", "summary") else None
+
+
+def _text(series: dict[str, str]) -> str:
+    return "".join(f"{key} {value}\n" for key, value in series.items())

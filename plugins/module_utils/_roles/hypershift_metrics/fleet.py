@@ -1,0 +1,44 @@
+"""The exporter of HostedClusters and NodePools."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar
+
+from ..._cluster import workloads
+from ..._model import health, inputs
+from ..._model.objects import DEPLOYMENT, Object, Ref
+from ..._render import fleet
+from .context import NAMESPACE
+from .feature import Feature, Paths
+
+
+class Fleet(Feature):
+    name = "fleet"
+    readers: ClassVar[dict[str, inputs.Reader[Any]]] = {"fleet": inputs.boolean}
+    programs = ("fleet_exporter",)
+
+    def is_on(self) -> bool:
+        return bool(self.context.settings.get("fleet", True))
+
+    def objects(self, state: Object) -> Sequence[Object]:
+        return fleet.objects(NAMESPACE, self.context.image, self.role.programs["fleet_exporter"])
+
+    def paths(self, state: Object) -> Paths:
+        return [("fleet", self._hops())]
+
+    def _hops(self) -> Iterator[health.Hop]:
+        prometheus = self.role.prometheus
+        yield workloads.rollout(self.cluster, Ref(DEPLOYMENT, NAMESPACE, fleet.NAME))
+        yield workloads.scraped(prometheus, NAMESPACE, fleet.NAME)
+        followed = {one.labels["kind"] for one in prometheus.query("hypershift_fleet_api_up == 1")}
+        lost = sorted({"HostedCluster", "NodePool"} - followed)
+        counts = [
+            f"{one.value:.0f} hosted clusters" for one in prometheus.query("max(hypershift_fleet_hostedclusters)")
+        ]
+        yield health.check(
+            "watch",
+            f"the exporter cannot follow {' and '.join(lost)}" if lost else None,
+            f"See `oc -n {NAMESPACE} logs deployment/{fleet.NAME}`.",
+            "".join(counts),
+        )

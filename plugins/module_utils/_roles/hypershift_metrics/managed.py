@@ -1,0 +1,281 @@
+"""The mode `managed`: a Prometheus agent scrapes every control plane, and sends to an Observatorium tenant."""
+
+from __future__ import annotations
+
+import base64
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from functools import cached_property
+from typing import Any, ClassVar
+
+from ..._cluster import workloads
+from ..._cluster.applier import Outcome
+from ..._cluster.client import poll
+from ..._cluster.permissions import Need
+from ..._cluster.prometheus import Series, is_ready
+from ..._model import agent, control_planes, health, inputs, metrics_sets, observatorium
+from ..._model.control_planes import COREOS, ControlPlane
+from ..._model.errors import ClusterError, InputError
+from ..._model.objects import CLUSTER_VERSION, DEPLOYMENT, POD, SECRET, Kind, Object, Ref, dig
+from ..._render import agent as render
+from ..._render import certificates
+from . import user_workload
+from .context import MANAGED, NAMESPACE, PREFIX
+from .feature import Feature, Paths
+from .opt_out import OptOuts
+
+_RECEIVER = "observatorium_"
+_PLATFORM = Ref(Kind(COREOS, "Prometheus"), "openshift-monitoring", "k8s")
+_SECRET = Ref(SECRET, agent.NAMESPACE, render.RECEIVER_SECRET)
+_LOGS = f"See `oc -n {agent.NAMESPACE} logs --all-containers -l {'='.join(*render.POD_LABELS.items())}`."
+# What HyperShift's monitors read, so that the first plane needs no rerun either.
+_USUAL_MATERIAL = (
+    ("ConfigMap", "root-ca", "ca.crt"),
+    ("ConfigMap", "etcd-ca", "ca.crt"),
+    ("Secret", "metrics-client", "tls.crt"),
+    ("Secret", "metrics-client", "tls.key"),
+    ("Secret", "etcd-metrics-client-tls", "etcd-client.crt"),
+    ("Secret", "etcd-metrics-client-tls", "etcd-client.key"),
+)
+
+
+class Managed(Feature):
+    name = "agent"
+    readers: ClassVar[dict[str, inputs.Reader[Any]]] = {
+        "agent": inputs.choice("auto", "operator", "builtin"),
+        "agent_shards": inputs.integer(1, 100),
+        "agent_interval": inputs.integer(1, 240),  # beyond that, series go stale between scrapes
+        **{_RECEIVER + name: reader for name, reader in observatorium.READERS.items()},
+    }
+    programs = ("agent.main",)
+
+    def is_on(self) -> bool:
+        return self.context.mode == MANAGED
+
+    def state(self, old: Object) -> Object:
+        context, settings = self.context, self.context.settings
+        usual = context.set_name()
+        names = [usual] if "set" in settings else [metrics_sets.TELEMETRY, metrics_sets.SRE, metrics_sets.ALL]
+        return {
+            "receiver": self._receiver(),
+            "group": self._group(),
+            "prometheus": self._prometheus(),
+            "shards": settings.get("agent_shards", 1),
+            "interval": settings.get("agent_interval", 30),
+            "management_id": dig(self.reader.get(CLUSTER_VERSION), "spec", "clusterID", default=""),
+            "clusters": self._chosen(),
+            "material": self._material(),
+            "set": usual,
+            "sets": {name: asdict(context.metrics_set(name)) for name in names},
+            "rules": context.telemetry.rule_file(),
+        }
+
+    @cached_property
+    def _secrets(self) -> dict[str, str]:
+        """By variable. Only `install` is told them: the other playbooks keep those that are stored."""
+        stored = {} if self.role.run.operation == "install" else dig(self.reader.get(_SECRET), "data", default={})
+        values = {
+            variable: self.role.secret.get(_RECEIVER + variable) or base64.b64decode(stored.get(key, "")).decode()
+            for variable, key in observatorium.SECRET_KEYS.items()
+        }
+        return {variable: value for variable, value in values.items() if value}
+
+    def _receiver(self) -> Object:
+        public = {
+            key.removeprefix(_RECEIVER): value
+            for key, value in self.context.settings.items()
+            if key.startswith(_RECEIVER)
+        }
+        secrets, prefix = self._secrets, observatorium.PREFIX
+        self.applier.require()
+        receiver = observatorium.receiver({**public, **secrets})
+        if "ca_cert" in secrets:
+            certificates.expiry(f"{prefix}ca_cert", secrets["ca_cert"])
+        if "client_cert" in secrets:
+            certificates.check_key_matches(
+                f"{prefix}client_cert", secrets["client_cert"], f"{prefix}client_key", secrets["client_key"]
+            )
+        for name in ("url", "token_url"):
+            if public.get(name, "").startswith("http:"):
+                self.role.warnings.append(
+                    f"{prefix}{name} is plain HTTP, so credentials travel unencrypted. Use https."
+                )
+        self.role.notes.append(
+            "the receiver must evaluate the telemetry rules: "
+            f"oc -n {agent.NAMESPACE} extract configmap/{render.RULES} --to=-"
+        )
+        return receiver
+
+    def _group(self) -> str:
+        """The API group of the operator's agent resource, or none to run Prometheus ourselves."""
+        wish = self.context.settings.get("agent", "auto")
+        served = [group for group in agent.GROUPS if self.cluster.resource(Kind(group, "PrometheusAgent"))]
+        if wish == "operator" and not served:
+            raise InputError(
+                f"{PREFIX}agent is operator, but the cluster has no PrometheusAgent resource. "
+                "Install the Cluster Observability Operator, or choose builtin."
+            )
+        return served[0] if served and wish != "builtin" else ""
+
+    def _prometheus(self) -> Object:
+        spec = dig(self.reader.get(_PLATFORM), "spec", default={})
+        pods = [] if spec.get("image") else self.reader.items(POD, _PLATFORM.namespace, "prometheus=k8s")
+        running = (one["image"] for pod in pods for one in pod["spec"]["containers"] if one["name"] == "prometheus")
+        image = spec.get("image") or next(running, "")
+        self.applier.require()
+        if not image or not spec.get("version"):
+            raise ClusterError(
+                f"{_PLATFORM} is missing or names no image and version, and the agent runs on that image. "
+                "Check `oc get clusteroperator monitoring`."
+            )
+        return {"image": image, "version": spec["version"]}
+
+    def _chosen(self) -> list[str] | None:
+        wanted, context = self.context.settings.get("clusters"), self.context
+        if not wanted:
+            return None
+        known = list(context.discovery.clusters)
+        return sorted(control_planes.choose(known, wanted, f"{PREFIX}clusters", context.recorded_clusters))
+
+    def _material(self) -> Object:
+        """The keys that the agent may read, by kind and name."""
+        live = (file for plane in self.context.planes for source in plane.sources for file in source.tls_files.values())
+        material: Object = {}
+        for kind, name, key in sorted({*_USUAL_MATERIAL, *live}):
+            material.setdefault(kind, {}).setdefault(name, []).append(key)
+        return material
+
+    def objects(self, state: Object) -> Sequence[Object]:
+        values = {observatorium.SECRET_KEYS[variable]: value for variable, value in self._secrets.items()}
+        if oauth2 := state["receiver"]["oauth2"]:
+            values["client-id"] = oauth2["client_id"]
+        secret = {key: base64.b64encode(value.encode()).decode() for key, value in values.items()}
+        return render.objects(state, self.context.image, self.role.programs["agent.main"], secret, NAMESPACE)
+
+    def needs(self, new: Object | None) -> list[Need]:
+        opt_outs = OptOuts(self)
+        return opt_outs.needs() if opt_outs.earlier() or (new and user_workload.is_enabled(self.reader)) else []
+
+    @cached_property
+    def _shared_with_user_workload(self) -> dict[str, list[str]]:
+        """The planes that it would scrape too, each with what an opt-out would take from others."""
+        if not user_workload.is_enabled(self.reader):
+            return {}
+        ours = self.context.opted_out_by_us
+        planes = [one for one in self.context.planes if one.group == COREOS]
+        others: dict[str, list[str]] = {
+            one.namespace: [] for one in planes if one.namespace in ours or user_workload.watches(one.labels)
+        }
+        for ref in map(Ref.of, user_workload.foreign_objects(self.context.discovery)):
+            others.get(ref.namespace, []).append(str(ref))
+        return others
+
+    def _to_opt_out(self) -> list[str]:
+        silence = self.context.settings.get("silence_others")
+        return [name for name, others in self._shared_with_user_workload.items() if silence or not others]
+
+    def edit_before(self, new: Object | None) -> Outcome:
+        return OptOuts(self).restore(keep=self._to_opt_out() if new else ())
+
+    def edit_after(self, new: Object) -> Outcome:
+        """User workload monitoring lets go of a plane only once the agent has it."""
+        opt_outs = OptOuts(self)
+        pending = list(opt_outs.missing(self._to_opt_out())) if self._to_opt_out() else []
+        rows: list[Object] = []
+
+        def flowing() -> bool:
+            rows[:] = [row for subject, hops in self._data_paths(new) for row in health.follow(subject, hops)]
+            return not health.is_broken(rows)
+
+        if (
+            pending
+            and self.role.run.wait
+            and not self.applier.check_mode
+            and not poll(flowing, self.role.run.wait_timeout)
+        ):
+            row = next(row for row in rows if row["state"] == health.BROKEN)
+            raise ClusterError(
+                f"After {self.role.run.wait_timeout} s the agent does not deliver, so user workload monitoring keeps "
+                f"its planes. {row['subject']}, hop {row['hop']}: {row['detail']}. {row['fix']}"
+            )
+        return opt_outs.add(pending)
+
+    def moves(self, old: Object, new: Object) -> list[str]:
+        before, after = old["prometheus"]["version"], new["prometheus"]["version"]
+        return [f"the agent's Prometheus: {before} -> {after}"] * (before != after)
+
+    def paths(self, state: Object) -> Paths:
+        yield from self._data_paths(state)
+        shared = self._shared_with_user_workload
+        for namespace in OptOuts(self).missing(shared) if shared else ():
+            problem, fix = "user workload monitoring scrapes it too", health.RERUN
+            if namespace not in self._to_opt_out():
+                problem += f", because opting it out would silence {user_workload.listed(shared[namespace])}"
+                fix = f"Move them, or set {PREFIX}silence_others."
+            yield namespace, [health.check("overlap", problem, fix, state=health.WARNING)]
+
+    def _data_paths(self, state: Object) -> Paths:
+        targets: dict[str, list[Series]] = {}
+        yield "agent", self._agent_hops(state, targets)
+        for plane in self.context.planes if targets else ():
+            yield plane.cluster, [_targets_hop(plane, targets[plane.namespace])]
+
+    def _pods(self, state: Object) -> Iterator[health.Hop]:
+        if not state["group"]:
+            for number in range(state["shards"]):
+                yield workloads.rollout(self.cluster, Ref(DEPLOYMENT, agent.NAMESPACE, f"{agent.NAME}-{number}"))
+            return
+        ready = sum(map(is_ready, self.cluster.items(POD, agent.NAMESPACE, "=".join(*render.POD_LABELS.items()))))
+        yield health.check(
+            "pods",
+            f"the PrometheusAgent has {ready} of {state['shards']} pods ready" if ready != state["shards"] else None,
+            f"See `oc -n {agent.NAMESPACE} describe prometheusagent.{state['group']}`. "
+            f"If no operator watches that namespace, set {PREFIX}agent to builtin.",
+            f"{ready} ready",
+        )
+
+    def _agent_hops(self, state: Object, targets: dict[str, list[Series]]) -> Iterator[health.Hop]:
+        """Fills `targets`, by plane, once the agent is known to report them."""
+        prometheus = self.role.prometheus
+        yield from self._pods(state)
+        yield workloads.scraped(prometheus, NAMESPACE, agent.NAME)
+        figures: dict[str, list[Series]] = defaultdict(list)
+        for series in prometheus.query('{__name__=~"blindspot_agent_.+"}'):
+            figures[series.labels["__name__"].removeprefix("blindspot_agent_")].append(series)
+
+        def holds(name: str) -> bool:
+            return bool(figures[name]) and all(series.value for series in figures[name])
+
+        problem = "the side-car cannot follow the control planes" if not holds("discovery_up") else None
+        problem = problem or (None if holds("config_loaded") else "Prometheus refuses its configuration")
+        yield health.check("planes", problem, _LOGS)
+        targets.update({plane.namespace: [] for plane in self.context.planes})
+        for series in figures["targets"]:
+            targets.setdefault(series.labels.get("plane", ""), []).append(series)
+        busy = {series.labels["instance"] for series in figures["targets"]}  # an idle shard has nothing to send
+        stuck = [one.labels["pod"] for one in figures["delivering"] if one.labels["instance"] in busy and not one.value]
+        yield health.check(
+            "remote write",
+            f"{state['receiver']['url']} takes no samples from {', '.join(stuck)}" if stuck else None,
+            f"Check the URL, the CA and the credentials. {_LOGS}",
+            state["receiver"]["url"],
+        )
+
+
+def _targets_hop(plane: ControlPlane, targets: Sequence[Series]) -> health.Hop:
+    def count(health: str) -> int:
+        return int(sum(series.value for series in targets if series.labels["health"] == health))
+
+    failing = sorted({series.labels["component"] for series in targets if series.labels["health"] != "up"})
+    problem = (
+        f"the agent has not scraped {', '.join(failing)}" if failing else None if targets else "the agent has no target"
+    )
+    conditions = dig(plane.hosted_cluster, "status", "conditions", default=[])
+    is_available = any((one["type"], one["status"]) == ("Available", "True") for one in conditions)
+    # One pod that is down, or a plane that is still coming up, is no fault of the agent.
+    is_broken = is_available and (count("unknown") or not count("up"))
+    fix = f"Check the pods, monitors and NetworkPolicies in {plane.namespace}."
+    return health.check(
+        "agent targets", problem, fix, f"{count('up')} up", health.BROKEN if is_broken else health.WARNING
+    )
