@@ -29,6 +29,11 @@ changes:
   returned: for the step apply
   type: list
   elements: str
+expected:
+  description: The estimated number of series, as a line for each control plane and one for their total.
+  returned: for the step plan
+  type: list
+  elements: str
 """
 
 from ..module_utils import _role_module

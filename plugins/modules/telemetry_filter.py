@@ -98,6 +98,7 @@ def filtered(allow_list: str | None, selectors: Any, prometheus_rules: Any) -> d
         "rule_groups": telemetry.groups(),
         "required_metrics": telemetry.required,
         "unusable_rules": telemetry.unusable,
+        "warnings": list(telemetry.unreadable),
     }
 
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from .._model.control_planes import COREOS, HOSTED_CLUSTER, RHOBS, ControlPlane, is_hypershifts, namespace_of
-from .._model.objects import NAMESPACE, SERVICE, Kind, Object, dig, labels_of
+from .._model.objects import NAMESPACE, POD, SERVICE, Kind, Object, dig, labels_of
+from .._model.scrape_sources import Pod
 from .client import concurrently
 from .permissions import Reader
 
@@ -19,6 +20,15 @@ def by_namespace(items: Iterable[Object]) -> dict[str, list[Object]]:
     for item in items:
         grouped[item["metadata"]["namespace"]].append(item)
     return grouped
+
+
+def pods(reader: Reader, namespaces: Sequence[str]) -> dict[str, list[Pod]]:
+    """The running pods of each namespace, as they are now."""
+
+    def running(namespace: str) -> list[Pod]:
+        return [pod for pod in map(Pod.of, reader.items(POD, namespace)) if pod]
+
+    return dict(zip(namespaces, concurrently(running, namespaces)))
 
 
 class Discovery:

@@ -25,12 +25,10 @@ OFTEN_EMPTY = frozenset(
     )
 )
 
-_FIX = "Run the hypershift_metrics playbook again."
-
 
 def allow_list_drift(wanted: Telemetry, installed_entry: Mapping[str, Any] | None) -> list[str]:
     if installed_entry is None:
-        return [f"The remote write {telemetry_remote_write.ENTRY_NAME} is missing. {_FIX}"]
+        return [f"The remote write {telemetry_remote_write.ENTRY_NAME} is missing."]
     steps = telemetry_remote_write.write_relabel_configs(wanted.selectors)
     installed = installed_entry.get("writeRelabelConfigs") or []
     if installed == steps:
@@ -38,7 +36,7 @@ def allow_list_drift(wanted: Telemetry, installed_entry: Mapping[str, Any] | Non
     now, before = _names(steps), _names(installed)
     details = _listed("not sent", now - before) + _listed("no longer allowed", before - now)
     detail = "; ".join(details) or "the conditions on labels differ"
-    return [f"The remote write differs from the cluster's allow-list ({detail}). {_FIX}"]
+    return [f"The remote write differs from the cluster's allow-list ({detail})."]
 
 
 def rule_drift(wanted: Telemetry, installed_rule: Mapping[str, Any] | None) -> list[str]:
@@ -53,7 +51,7 @@ def rule_drift(wanted: Telemetry, installed_rule: Mapping[str, Any] | None) -> l
         + _listed("changed", {name for name in now.keys() & before.keys() if now[name] != before[name]})
     )
     detail = "; ".join(details) or "their order or grouping differs"
-    return [f"The recording rules differ from the cluster's ({detail}). {_FIX}"]
+    return [f"The recording rules differ from the cluster's ({detail})."]
 
 
 def unproduced(wanted: Telemetry, present_names: Iterable[str]) -> dict[str, str]:

@@ -11,9 +11,11 @@ from .._model.components import COMPONENTS
 from .._model.errors import InputError
 from .._model.selectors import CLUSTER_ID, NAME, Selector
 from . import telemetry_allow_list, yaml_document
+from .manifests import MONITORING, manifest
 from .promql import PromQLError
 from .promql_per_cluster import OnHyperShiftMonitors, PerCluster
 
+RULE_NAME = "blindspot-telemetry"
 GROUP = "blindspot-telemetry.rules"
 # Without it Thanos Ruler evaluates the rules, and their results are never remote-written.
 LEAF_LABEL = {"openshift.io/prometheus-rule-evaluation-scope": "leaf-prometheus"}
@@ -26,6 +28,7 @@ class Telemetry:
     rules: tuple[Rule, ...]  # each after those that it reads
     required: dict[str, list[str]]  # for `MetricsSet.required`
     unusable: dict[str, str]  # allow-listed series that read a control plane but get no rule, and why
+    unreadable: tuple[str, ...] = ()  # a sentence for each needed rule that the parser cannot read
 
     def on_hypershift_monitors(self) -> Telemetry:
         """The same, for a plane that stays on HyperShift's own monitors, which label series differently."""
@@ -40,18 +43,17 @@ class Telemetry:
         ]
         return [{"name": GROUP, "rules": rules}] if rules else []
 
-    def prometheus_rule(self, namespace: str, name: str = "telemetry") -> dict[str, Any]:
-        """For one plane's namespace, to which user workload monitoring confines it."""
-        return {
-            "apiVersion": "monitoring.coreos.com/v1",
-            "kind": "PrometheusRule",
-            "metadata": {"name": name, "namespace": namespace, "labels": dict(LEAF_LABEL)},
-            "spec": {"groups": self.groups()},
-        }
+    def prometheus_rule(self, namespace: str) -> dict[str, Any]:
+        return prometheus_rule(self.groups(), namespace)
 
     def rule_file(self) -> str:
         """For a receiver that holds the whole fleet."""
         return yaml_document.dump({"groups": self.groups()})
+
+
+def prometheus_rule(groups: list[dict[str, Any]], namespace: str) -> dict[str, Any]:
+    """For one plane's namespace, to which user workload monitoring confines it."""
+    return manifest(MONITORING, "PrometheusRule", RULE_NAME, namespace, labels=LEAF_LABEL, spec={"groups": groups})
 
 
 def derive(selectors: Any, prometheus_rules: Iterable[Mapping[str, Any]] = ()) -> Telemetry:
@@ -71,7 +73,7 @@ def derive(selectors: Any, prometheus_rules: Iterable[Mapping[str, Any]] = ()) -
     for key, pattern in sorted(needs.scraped):
         if pattern != "up":  # Prometheus makes it, and no relabeling drops it
             required.setdefault(key, []).append(pattern)
-    return Telemetry(tuple(kept), tuple(needs.rules), required, unusable)
+    return Telemetry(tuple(kept), tuple(needs.rules), required, unusable, tuple(resolver.unreadable))
 
 
 @dataclass
@@ -112,6 +114,7 @@ class _Resolver:
                 self._definitions.setdefault(rule.record, []).append(rule)
         self._known: dict[str, _Needs] = {}
         self._chain: list[str] = []
+        self.unreadable: list[str] = []
 
     def records(self, selector: Selector) -> list[str]:
         names = sorted(self._definitions) if selector.name is None else [selector.name]
@@ -138,8 +141,11 @@ class _Resolver:
     def _rule(self, rule: Rule) -> _Needs:
         try:
             expression = PerCluster(rule.expr)
-        except PromQLError:
-            return _Needs()  # newer syntax than the parser's: a built-in rule takes its place, where there is one
+        except PromQLError as error:
+            has_ours = any(ours.record == rule.record for ours in BUILT_IN)
+            result = "A built-in rule stands in" if has_ours else "If it reads control-plane metrics, they are not sent"
+            self.unreadable.append(f"The rule for {rule.record} in {rule.source} cannot be read: {error}. {result}.")
+            return _Needs()
         needs, obstacles = _Needs(), list(expression.obstacles)
         for selector in expression.selectors:
             if selector.name == rule.record:

@@ -2,20 +2,27 @@
 
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 from lab import crds, monitoring
 from lab.api import Api, manifest
-from lab.hypershift import cmo, planes, telemeter
+from lab.hypershift import cmo, guest, observatorium, planes, telemeter
 from lab.world import listening
 
 PLANES = (planes.Plane("clusters", "alpha"), planes.Plane("clusters", "beta"))
 
 
 def provision():
-    pass
+    guest.provision()
 
 
 def start(world):
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda part: part(world), (_start_management, guest.start, observatorium.start)))
+    guest.publish(PLANES[0].namespace)
+
+
+def _start_management(world):
     api = Api()
     for address in (cmo.ADDRESS, telemeter.ADDRESS, *planes.ADDRESSES):
         world.add_address(address)
@@ -36,14 +43,13 @@ def replace_pod(app):
 
 
 def demo():
+    def total(store, expression):
+        return round(sum(value for _, value in monitoring.query(expression, os.environ[store])))
+
     for plane in PLANES:
-        mine = f'{{_id="{plane.cluster_id}"}}'
-        targets, kept, sent = (
-            sum(value for _, value in monitoring.query(expression, os.environ[store]))
-            for expression, store in (
-                (f"count_over_time(up{mine}[10s]) > bool 0", "UWM_URL"),
-                (f"last_over_time(scrape_samples_post_metric_relabeling{mine}[10s])", "UWM_URL"),
-                (f"count({mine})", "TELEMETRY_URL"),
-            )
-        )
-        print(f"{plane.cluster}: {targets:.0f} pods scraped, {kept:.0f} series kept, {sent:.0f} sent as telemetry")
+        # Only the mirror names `instance` after the pod. HyperShift's own series linger after the opt-out.
+        mirrored = f'{{_id="{plane.cluster_id}", instance!~".+:[0-9]+"}}'
+        pods = total("UWM_URL", f"up{mirrored}")
+        kept = total("UWM_URL", f"scrape_samples_post_metric_relabeling{mirrored}")
+        sent = total("TELEMETRY_URL", f"count({mirrored})")
+        print(f"{plane.cluster}: {pods} pods scraped, {kept} series kept, {sent} sent as telemetry")

@@ -1,9 +1,8 @@
 """Stands in for the cluster monitoring operator: its allow-list and rules, and user workload monitoring."""
 
 import base64
-import copy
 import json
-from types import SimpleNamespace
+from concurrent.futures import ThreadPoolExecutor
 
 import yaml
 
@@ -17,6 +16,7 @@ ADDRESS = "192.0.2.30"
 INTERVAL = "5s"
 REMOTE_WRITE_FIELDS = """url name authorization basicAuth bearerTokenFile oauth2 sigv4 tlsConfig headers proxyUrl
 remoteTimeout queueConfig metadataConfig sendExemplars messageVersion writeRelabelConfigs"""
+_LASTING = ThreadPoolExecutor(1)
 
 ALLOW_LIST = [
     '{__name__=~"cluster:usage:.*"}',
@@ -74,10 +74,8 @@ def start(world, api):
         manifest("PrometheusRule", "telemetry", monitoring.NAMESPACE, spec={"groups": [group]}),
         pull_secret({"cloud.openshift.com": {"auth": telemeter.CREDENTIAL}}),
     )
-    world = copy.copy(world)
-    issue = world.authority.issue
-    world.authority = SimpleNamespace(issue=lambda name: issue(name[:64]))  # the longest common name
-    return monitoring.start_prometheus(world, api, NAME, NAMESPACE, ADDRESS)
+    # A sandbox ends with the thread that started it, and ours ends once the lab is up. This pool's stays.
+    return _LASTING.submit(monitoring.start_prometheus, world, api, NAME, NAMESPACE, ADDRESS).result()
 
 
 def prometheus(remote_writes=()):

@@ -40,9 +40,9 @@ _BULK = re.compile(
 _lock, _cache = threading.Lock(), {}
 
 
-def override(app):
-    """While this file exists, the component's pods serve it instead."""
-    return Path(os.environ["LAB_DIR"], "hypershift", f"{app}.prom")
+def override(app, namespace="all"):
+    """While this file exists, the component's pods serve it instead, in one plane or in all."""
+    return Path(os.environ["LAB_DIR"], "hypershift", f"{namespace}-{app}.prom")
 
 
 def real(server):
@@ -53,9 +53,10 @@ def real(server):
     return api.http.get(f"{api.server}/metrics", timeout=30).text
 
 
-def page(app):
-    if override(app).exists():
-        return override(app).read_bytes()
+def page(app, namespace=""):
+    for file in (override(app, namespace), override(app)):
+        if file.exists():
+            return file.read_bytes()
     if app in WRITTEN:
         return (WRITTEN[app] + PROCESS).encode()
     server = "etcd" if app == "etcd" else "apiserver"

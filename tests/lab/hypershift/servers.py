@@ -12,7 +12,7 @@ from lab.hypershift.components import BY_APP
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        body = pages.page(self.server.component.app)
+        body = pages.page(self.server.component.app, self.server.namespace)
         self.send_response(200)
         self.send_header("Content-Type", "text/plain; version=0.0.4")
         self.send_header("Content-Length", str(len(body)))

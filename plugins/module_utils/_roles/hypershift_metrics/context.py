@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
-from ..._cluster.control_planes import Discovery
+from ..._cluster.control_planes import Discovery, pods
 from ..._model import control_planes, hypershift_operator, inputs, metrics_sets
 from ..._model.control_planes import ControlPlane
 from ..._model.metrics_sets import MetricsSet
 from ..._model.objects import CONFIG_MAP, PROMETHEUS_RULE, Object, Ref, dig
+from ..._model.scrape_sources import Pod
 from ..._render import sre_config, telemetry_allow_list, telemetry_rules
 from ..._render.telemetry_rules import Telemetry
 from ..cluster_role import ClusterRole
@@ -20,6 +21,7 @@ NAMESPACE = "openshift-hypershift-metrics"  # for our programs
 SELF_MANAGED, MANAGED = "self_managed", "managed"
 SRE_CONFIG = Ref(CONFIG_MAP, hypershift_operator.OPERATOR.namespace, sre_config.CONFIG_MAP)
 ALLOW_LIST = Ref(CONFIG_MAP, "openshift-monitoring", telemetry_allow_list.CONFIG_MAP)
+OPT_OUT_UNDO = "opt_out_"  # and the feature's name
 
 READERS: dict[str, inputs.Reader[Any]] = {
     "mode": inputs.choice(SELF_MANAGED, MANAGED),
@@ -52,6 +54,16 @@ class Context:
         known = list(self.discovery.clusters)
         chosen = control_planes.choose(known, wanted, f"{PREFIX}clusters", self.recorded_clusters)
         return [plane for plane in planes if plane.cluster in chosen]
+
+    @cached_property
+    def pods(self) -> dict[str, list[Pod]]:
+        return pods(self.role.reader, [plane.namespace for plane in self.planes])
+
+    @cached_property
+    def opted_out_by_us(self) -> set[str]:
+        """The namespaces that had our opt-out label when the run began."""
+        undo = self.role.applier.record().state.get("undo", {})
+        return {name for key, names in undo.items() if key.startswith(OPT_OUT_UNDO) for name in names}
 
     @cached_property
     def operator(self) -> Object | None:

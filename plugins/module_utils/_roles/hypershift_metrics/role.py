@@ -12,11 +12,18 @@ from ..._model.control_planes import HOSTED_CLUSTER
 from ..._model.objects import Object
 from ..._render import manifests
 from ..cluster_role import ClusterRole
-from . import context
+from . import context, estimate
+from .adoption import Adoption
 from .feature import Feature, Paths
+from .fleet import Fleet
+from .forwarding import Forwarding
+from .guest_push import GuestPush
+from .managed import Managed
+from .operator_set import OperatorSet
+from .user_workload import UserWorkload
 
 # Edits are made in this order, and undone in the opposite one.
-FEATURES: tuple[type[Feature], ...] = ()
+FEATURES: tuple[type[Feature], ...] = (OperatorSet, UserWorkload, Forwarding, Adoption, Managed, GuestPush, Fleet)
 
 READERS: dict[str, inputs.Reader[Any]] = {
     "state": run.state,
@@ -33,6 +40,11 @@ class HyperShiftMetrics(ClusterRole):
         super().__init__(applier, options)
         self._context = context.Context(self)
         self._features = [feature(self._context) for feature in FEATURES]
+        self._expected: list[str] = []
+
+    def step(self) -> Object:
+        result = super().step()
+        return {**result, "expected": self._expected} if self._step == "plan" else result
 
     def why_not_applicable(self) -> str:
         return "" if self.cluster.resource(HOSTED_CLUSTER) else "the cluster has no HyperShift"
@@ -42,6 +54,8 @@ class HyperShiftMetrics(ClusterRole):
         self._context.recorded_clusters = old.get("given", {}).get("clusters", [])
         earlier = old.get("features", {})
         states = {one.name: one.state(earlier.get(one.name, {})) for one in self._features if one.is_on()}
+        if self._step == "plan":
+            self._expected = estimate.expected_series(self._context)
         self.applier.require()  # a refused read must not pass for an absent object
         return {"features": states}
 

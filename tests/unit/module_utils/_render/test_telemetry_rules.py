@@ -101,3 +101,11 @@ def test_series_that_nothing_produces():
     telemetry = derive(selectors, [rules(("a:b", "absent(csv_count)"))])
     missing = telemetry_checks.unproduced(telemetry, ["cluster_version", "count:up1"])
     assert set(missing) == {"cluster_installer", "cluster:usage:resources:sum", "a:b"}
+
+
+def test_a_needed_rule_that_cannot_be_read_is_reported():
+    cluster = rules(("a:b", "sum(csv_count"), (BUILDS, "sum(("), ("not:needed", "(("))
+    own, built_in = derive(["a:b", BUILDS], [cluster]).unreadable
+    assert own.startswith("The rule for a:b in openshift-")
+    assert own.endswith("they are not sent.")
+    assert built_in.endswith("A built-in rule stands in.")

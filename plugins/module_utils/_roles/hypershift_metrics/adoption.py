@@ -1,0 +1,237 @@
+"""Has user workload monitoring scrape each plane through a mirror, and only then opts the plane's namespace out."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import cached_property
+from typing import Any, ClassVar
+
+from ..._cluster import permissions
+from ..._cluster.applier import Outcome
+from ..._cluster.client import concurrently, poll
+from ..._cluster.control_planes import by_namespace
+from ..._cluster.permissions import Need
+from ..._model import health, inputs, mirror
+from ..._model.control_planes import COREOS, ControlPlane
+from ..._model.errors import ClusterError
+from ..._model.metrics_sets import MetricsSet
+from ..._model.objects import Kind, Object, Ref
+from ..._model.scrape_sources import Source
+from ..._render import mirror as render
+from ..._render import telemetry_rules
+from ..._render.workloads import Program
+from . import user_workload
+from .adoption_hops import Survey, program_hops, recorded_planes
+from .context import NAMESPACE, PREFIX, SELF_MANAGED
+from .feature import Feature, Paths
+from .opt_out import OptOuts
+
+
+class Adoption(Feature):
+    """Planes of one version share an entry of `layouts`, which keeps the record of a large fleet small."""
+
+    name = "adoption"
+    readers: ClassVar[dict[str, inputs.Reader[Any]]] = {"silence_others": inputs.boolean}
+    programs = ("mirror",)
+
+    def is_on(self) -> bool:
+        return self.context.mode == SELF_MANAGED
+
+    def state(self, old: Object) -> Object:
+        planes, layouts = {}, {}
+        for plane in self.context.planes:
+            entry = {"cluster": plane.cluster, "id": plane.cluster_id, "uid": plane.uid}
+            if reason := self._why_not_adopted(plane):
+                self.role.warnings.append(f"{plane.cluster} stays on HyperShift's own monitors: {reason}")
+            else:
+                layout = [asdict(source) for source in self._sources(plane)]
+                entry.update(layout=_digest(layout), set=self.context.set_name(plane))
+                layouts[entry["layout"]] = layout
+                self._warn_about(plane)
+            planes[plane.namespace] = entry
+        telemetry = self.context.telemetry
+        names = {entry["set"] for entry in planes.values() if "set" in entry}
+        state = {
+            "planes": planes,
+            "layouts": layouts,
+            "sets": {name: asdict(self.context.metrics_set(name)) for name in names},
+            "rules": telemetry.groups(),
+            "rules_on_own_monitors": telemetry.on_hypershift_monitors().groups(),
+        }
+        self.role.notes.append(
+            f"{sum('set' in one for one in planes.values())} of {len(planes)} control planes adopted"
+        )
+        return dict(json.loads(json.dumps(state)))
+
+    @cached_property
+    def _others(self) -> dict[str, list[Object]]:
+        return by_namespace(user_workload.foreign_objects(self.context.discovery))
+
+    @cached_property
+    def _tls_objects(self) -> set[tuple[str, str, str]]:
+        """Kind, name and namespace of those that exist. One list for each name, which reads no key."""
+
+        def find(wanted: tuple[str, str]) -> list[tuple[str, str, str]]:
+            kind = Kind("", wanted[0])
+            page = self.reader.attempt(
+                lambda: self.cluster.request(
+                    "GET",
+                    self.cluster.require(kind).path(),
+                    f"list each {kind} called {wanted[1]}",
+                    query={"fieldSelector": f"metadata.name={wanted[1]}"},
+                    headers={"Accept": "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"},
+                ),
+                "list",
+                kind,
+            )
+            return [(*wanted, item["metadata"]["namespace"]) for item in (page or {}).get("items") or ()]
+
+        names = {file[:2] for plane in self.context.planes for file in mirror.tls_files(plane.sources)}
+        return {found for some in concurrently(find, names) for found in some}
+
+    def _sources(self, plane: ControlPlane) -> list[Source]:
+        """Without those whose certificates are not there yet: one such would void the whole ServiceMonitor."""
+        return [
+            source
+            for source in plane.sources
+            if all((file.kind, file.name, plane.namespace) in self._tls_objects for file in source.tls_files.values())
+        ]
+
+    def _silenced(self, plane: ControlPlane) -> list[str]:
+        """What our opt-out takes from others."""
+        if plane.namespace not in self.context.opted_out_by_us and not user_workload.watches(plane.labels):
+            return []
+        unmirrored = plane.monitors_with_credentials if plane.group == COREOS else []
+        return [str(Ref.of(item)) for item in (*self._others[plane.namespace], *unmirrored)]
+
+    def _why_not_adopted(self, plane: ControlPlane) -> str:
+        if not self._sources(plane):
+            return "it has no usable monitor yet. Run again when it is up."
+        if (silenced := self._silenced(plane)) and not self.context.settings.get("silence_others"):
+            return (
+                f"adopting it would silence {user_workload.listed(silenced)}. Move them, or set {PREFIX}silence_others."
+            )
+        return ""
+
+    def _warn_about(self, plane: ControlPlane) -> None:
+        if silenced := self._silenced(plane):
+            self.role.warnings.append(f"Adopting {plane.cluster} silences {user_workload.listed(silenced)}.")
+        if waiting := [source.name for source in plane.sources if source not in self._sources(plane)]:
+            self.role.warnings.append(
+                f"{plane.cluster} has no certificates yet for {', '.join(waiting)}. Run again when it is up."
+            )
+        if plane.labels.get(user_workload.PLATFORM) == "true":
+            self.role.warnings.append(
+                "The platform's Prometheus scrapes control planes too, because HyperShift's operator runs with "
+                "--platform-monitoring All. Change that to OperatorOnly to store their series once."
+            )
+
+    def objects(self, state: Object) -> Sequence[Object]:
+        planes = recorded_planes(state)
+        config = {
+            "layouts": state["layouts"],
+            "planes": {
+                one.destination: {"namespace": one.namespace, "layout": one.layout} for one in planes if one.layout
+            },
+        }
+        memory = f"{40 + len(config['planes'])}Mi"
+        program = Program(render.PROGRAM, NAMESPACE, self.context.image, self.role.programs["mirror"], config, memory)
+        objects = render.workload(program) if config["planes"] else []
+        for plane in planes:
+            if not plane.exists_in(self.context.discovery):
+                continue  # deleted since, and its objects with it
+            if plane.layout:
+                chosen = MetricsSet(**state["sets"][plane.set_name])
+                objects += [
+                    render.namespace(plane.namespace, plane.uid, plane.cluster),
+                    *render.copies(plane.namespace, plane.destination, plane.sources, program.account),
+                    render.monitor(plane.namespace, plane.destination, plane.cluster_id, plane.sources, chosen),
+                ]
+            if plane.rules:
+                objects.append(telemetry_rules.prometheus_rule(plane.rules, plane.destination))
+        return objects
+
+    def needs(self, new: Object | None) -> list[Need]:
+        if new is None:
+            return OptOuts(self).needs() if OptOuts(self).earlier() else []
+        return OptOuts(self).needs() + permissions.to(self.cluster, "list", Kind("", "Endpoints"))
+
+    def edit_before(self, new: Object | None) -> Outcome:
+        """A plane is back on its own monitors before its mirror goes."""
+        return OptOuts(self).restore(keep=_adopted(new) if new else ())
+
+    def edit_after(self, new: Object) -> Outcome:
+        opt_outs = OptOuts(self)
+        pending = opt_outs.missing(_adopted(new))
+        late = self._await_scrapes(new, list(pending)) if self.role.run.wait and not self.applier.check_mode else {}
+        outcome = opt_outs.add([name for name in pending if name not in late])
+        if late:
+            raise ClusterError(
+                f"After {self.role.run.wait_timeout} s, {len(late)} control planes are not scraped through the mirror, "
+                f"so they also stay on HyperShift's own monitors. {' '.join(list(late.values())[:3])}"
+            )
+        return outcome
+
+    def _await_scrapes(self, state: Object, namespaces: list[str]) -> dict[str, str]:
+        """What is wrong with each plane that is still not scraped when the time is up."""
+        planes = [plane for plane in recorded_planes(state) if plane.namespace in namespaces]
+        late: dict[str, str] = {}
+
+        def scraped() -> bool:
+            survey = Survey(self, planes)
+            late.clear()
+            for plane in planes:
+                try:
+                    last = health.follow(plane.cluster, survey.to_prometheus(plane))[-1]
+                except ClusterError as error:
+                    late.update(dict.fromkeys(namespaces, ""), **{plane.namespace: str(error)})
+                    break
+                if last["state"] == health.BROKEN:
+                    late[plane.namespace] = f"{plane.cluster}, hop {last['hop']}: {last['detail']}. {last['fix']}"
+            return not late
+
+        poll(scraped, self.role.run.wait_timeout, 2)
+        return late
+
+    def paths(self, state: Object) -> Paths:
+        planes = recorded_planes(state)
+        if state["layouts"]:
+            yield "mirror", program_hops(self)
+        survey = Survey(self, planes)
+        live = {plane.namespace: plane for plane in self.context.planes}
+        for plane in planes:
+            now = live.get(plane.namespace)
+            if now and now.uid == plane.uid:
+                del live[plane.namespace]
+                yield plane.cluster, survey.whole_way(plane, self._drift(now, plane.layout, plane.set_name))
+            else:
+                yield plane.cluster, [health.check("adoption", "it has been deleted", state=health.WARNING)]
+        for new in live.values():
+            problem = "it is newer than the last run, and on HyperShift's own monitors"
+            yield new.cluster, [health.check("adoption", problem, state=health.WARNING)]
+
+    def _drift(self, plane: ControlPlane, layout: str, set_name: str) -> health.Hop:
+        """How the plane differs from what the last run found. `install` has just said all that."""
+        problem = ""
+        if self.role.run.operation == "verify":
+            reason = self._why_not_adopted(plane)
+            if reason:
+                problem = f"it {'should go back to' if layout else 'is on'} HyperShift's own monitors: {reason}"
+            elif not layout:
+                problem = "it is on HyperShift's own monitors, and could be adopted now"
+            elif layout != _digest([asdict(source) for source in self._sources(plane)]):
+                problem = "HyperShift's monitors have changed since the last run"
+            elif set_name != self.context.set_name(plane):
+                problem = f"the cluster's set is now {self.context.set_name(plane)}, and {set_name} is collected"
+        return health.check("adoption", problem, detail=set_name, state=health.WARNING)
+
+
+def _adopted(state: Object) -> list[str]:
+    return [namespace for namespace, entry in state["planes"].items() if "layout" in entry]
+
+
+def _digest(layout: list[Object]) -> str:
+    return hashlib.sha256(json.dumps(layout, sort_keys=True).encode()).hexdigest()[:12]
