@@ -6,6 +6,7 @@ action_groups:
     - baremetal_hw_cluster
     - baremetal_hw_drill
     - hypershift_metrics_cluster
+    - report
     - systemd_exporter_acceptance
     - systemd_exporter_cluster
     - windows_logging_cluster

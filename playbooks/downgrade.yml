@@ -3,3 +3,4 @@
   ansible.builtin.import_playbook: plays/change.yml
   vars:
     __blindspot_operation: downgrade
+    __blindspot_rolling: true

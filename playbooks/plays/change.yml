@@ -37,7 +37,7 @@
     - name: List the versions
       blindspot.openshift.report:
         planned: true
-      when: __blindspot_operation in ['upgrade', 'downgrade']
+      when: __blindspot_rolling | default(false)
       run_once: true # noqa: run-once[task]
 
 - name: Change the cluster
@@ -63,7 +63,7 @@
 - name: Change the Windows nodes
   hosts: "{{ blindspot_windows_hosts | default('windows') }}"
   gather_facts: false
-  serial: "{{ blindspot_batch_size | default(1) if __blindspot_operation in ['upgrade', 'downgrade'] else 0 }}"
+  serial: "{{ blindspot_batch_size | default(1) if __blindspot_rolling | default(false) else 0 }}"
   tasks:
     - name: Stop at the first batch with a failure
       ansible.builtin.meta: end_play

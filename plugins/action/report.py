@@ -6,9 +6,11 @@ import json
 from pathlib import Path
 from typing import Any
 
+from ..module_utils._cluster.client import Cluster
 from ..module_utils._model import health, run
-from ..module_utils._model.errors import InputError
+from ..module_utils._model.errors import BlindspotError, InputError
 from ..module_utils._render import report
+from ..module_utils._roles import survey
 from ..plugin_utils import _release
 from ..plugin_utils._variables import RoleAction
 
@@ -38,14 +40,23 @@ class ActionModule(RoleAction):
         for role in roles:
             parts = self._registered(role, "summary")
             absent = "the run has no Windows host" if role in run.WINDOWS_ROLES else "--limit leaves out localhost"
+            if operation == "acceptance" and not parts:
+                continue
             lines = list(dict.fromkeys(line for part in parts for line in part["lines"])) or [f"skipped: {absent}"]
             results[role] = {"lines": lines, "query": parts[0]["query"] if parts else ""}
-        others = self.variable("__blindspot_survey") or {}
-        others = [role for role in others.get("applicable", []) if role not in roles]
+        others = self._other_roles(roles) if operation == "install" else []
         self._display.display(
             report.summary(operation, _release.version(), results, others, bool(self._task.check_mode))
         )
         return {}
+
+    def _other_roles(self, roles: list[str]) -> list[str]:
+        try:
+            return survey.applicable(
+                Cluster.connect(self._task.args), [role for role in run.ROLES if role not in roles]
+            )
+        except BlindspotError:  # only a hint, and the roles' own tasks have reached the cluster
+            return []
 
     def _findings(self, roles: list[str]) -> dict[str, Any]:
         installed, hops = {}, []

@@ -5,13 +5,16 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Any
 
-from ..module_utils._model import run, windows_exporter
+from ..module_utils._model import run, windows_exporter, windows_logging
 from ..plugin_utils import _release
 from ..plugin_utils._variables import RoleAction
-from ..plugin_utils._windows import exporter
+from ..plugin_utils._windows import exporter, fluentd
 
 # The second of each fetches an installer that the user named, so that a wrong one is refused before anything changes.
-_WINDOWS_ROLES = {"windows_monitoring": (windows_exporter.READERS, exporter.version_of_named_installer)}
+_WINDOWS_ROLES = {
+    windows_exporter.ROLE: (windows_exporter.READERS, exporter.version_of_named_installer),
+    windows_logging.ROLE: (windows_logging.READERS, fluentd.version_of_named_installer),
+}
 
 
 class ActionModule(RoleAction):
@@ -33,4 +36,9 @@ class ActionModule(RoleAction):
         if installs and (version := version_of_named_installer({**public, **secret}, self.downloader)):
             public["version"] = version
         address = self.variable("ansible_host")
-        return {"name": self.task_vars["inventory_hostname"], "address": address and str(address), "given": public}
+        return {
+            "name": self.task_vars["inventory_hostname"],
+            "address": address and str(address),
+            "given": public,
+            "secrets": sorted(secret),
+        }

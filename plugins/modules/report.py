@@ -9,6 +9,8 @@ description:
   - Collects what the roles have registered. After C(verify), it fails if a hop is broken.
   - Internal. It may change in any release.
 author: The blindspot.openshift maintainers
+extends_documentation_fragment:
+  - blindspot.openshift.cluster
 options:
   planned:
     description: Print which versions are about to move, instead of what was done.

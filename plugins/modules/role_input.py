@@ -39,7 +39,7 @@ windows_roles:
   type: list
   elements: str
 host:
-  description: The host's name and address, and under C(given) the role's variables that hold no secret.
+  description: The host's name and address, its variables without secrets as C(given), and the others' names.
   returned: with O(role)
   type: dict
 """

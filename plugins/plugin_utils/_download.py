@@ -38,10 +38,14 @@ class Downloader:
     cache: Path
     scratch: Path  # goes when the run ends
     check_mode: bool = False
+    offline: Path | None = None  # holds installers under the names that their URLs end in
 
     def fetch(self, source: Source) -> Path:
         if not sources.is_url(source.location):
             return _verified(_local_file(source), source)
+        offline_copy = self.offline and self.offline / Path(unquote(urlsplit(source.location).path)).name
+        if offline_copy and offline_copy.is_file():
+            return _verified(offline_copy, source)
         name = source.checksum or "url-" + hashlib.sha256(source.location.encode()).hexdigest()
         lasting = self.cache / name
         path = lasting if source.checksum and not self.check_mode else self.scratch / name

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -53,4 +54,6 @@ class RoleAction(Action):
     @property
     def downloader(self) -> Downloader:
         cache = Path(self.common.get("cache_dir", DEFAULT_CACHE)).expanduser()
-        return Downloader(cache, Path(vars(constants)["DEFAULT_LOCAL_TMP"]), bool(self._task.check_mode))
+        offline = self.common.get("installers_dir") or os.environ.get("BLINDSPOT_INSTALLERS_DIR")
+        scratch = Path(vars(constants)["DEFAULT_LOCAL_TMP"])
+        return Downloader(cache, scratch, bool(self._task.check_mode), Path(offline).expanduser() if offline else None)

@@ -4,6 +4,7 @@ Runs a command with the development tools and this checkout's collection on the 
 them on first use. Everything goes into one cache folder outside the checkout. Standard library only.
 """
 
+import contextlib
 import fcntl
 import hashlib
 import os
@@ -40,7 +41,7 @@ def conda_program():
 def check_prerequisites():
     if sys.platform != "linux":
         sys.exit("The lab needs Linux.")
-    if sys.version_info < (3, 11):  # noqa: UP036
+    if sys.version_info < (3, 11):
         sys.exit("The development tools need Python 3.11 or newer: run make with PYTHON=python3.11.")
     if not shutil.which("apt-get"):
         sys.exit("The lab needs apt-get on PATH: use Debian or Ubuntu.")
@@ -48,14 +49,21 @@ def check_prerequisites():
         sys.exit("The lab needs one of micromamba, mamba or conda on PATH.")
 
 
+@contextlib.contextmanager
+def _alone(name):
+    """Two labs may be setting up at once."""
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with open(CACHE / f"{name}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
 def cached(name, recipe, build):
     """The folder that `build` fills, once for each `recipe`. An interrupted build starts again."""
     folder = CACHE / f"{name}-{hashlib.sha256(repr(recipe).encode()).hexdigest()[:10]}"
     complete = folder / ".complete"
     if not complete.exists():
-        CACHE.mkdir(parents=True, exist_ok=True)
-        with open(CACHE / f"{folder.name}.lock", "w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with _alone(folder.name):
             if not complete.exists():
                 say(f"Setting up {name} (first use only)")
                 shutil.rmtree(folder, ignore_errors=True)
@@ -69,7 +77,8 @@ def conda(name, *packages, options=()):
 
     def build(folder):
         channel = ("--override-channels", "--channel", "conda-forge")
-        run(conda_program(), "create", "--yes", "--quiet", "--prefix", folder, *channel, *options, *packages)
+        with _alone("conda"):
+            run(conda_program(), "create", "--yes", "--quiet", "--prefix", folder, *channel, *options, *packages)
 
     return cached(name, (packages, options), build)
 
@@ -78,7 +87,8 @@ def _apt_get_as_root(*arguments):
     sudo = [] if os.geteuid() == 0 else ["sudo"]
     if sudo and not shutil.which("sudo"):
         sys.exit(f"Run as root first: apt-get {' '.join(arguments)}")
-    run(*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-o", "DPkg::Lock::Timeout=600", *arguments)
+    with _alone("apt"):
+        run(*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-o", "DPkg::Lock::Timeout=600", *arguments)
 
 
 def _offered(pin):
@@ -133,16 +143,21 @@ def virtualenv():
     return cached("tools", (sys.version, [path.read_text() for path in requirements]), build)
 
 
-def other_collections(tools):
+def python39():
+    """What the tools image and a master node have."""
+    return conda("python39", "python=3.9.23") / "bin"
+
+
+def other_collections(tools, bundle=ANSIBLE_BUNDLE):
     def build(folder):
-        run(tools / "bin/pip", "download", "--no-deps", "--dest", folder, ANSIBLE_BUNDLE)
+        run(tools / "bin/pip", "download", "--no-deps", "--dest", folder, bundle)
         (wheel,) = folder.glob("*.whl")
         wanted = tuple(f"ansible_collections/{name}/" for name in BUNDLED_COLLECTIONS)
         with zipfile.ZipFile(wheel) as archive:
             archive.extractall(folder, [name for name in archive.namelist() if name.startswith(wanted)])
         wheel.unlink()
 
-    return cached("collections", (ANSIBLE_BUNDLE, BUNDLED_COLLECTIONS), build)
+    return cached("collections", (bundle, BUNDLED_COLLECTIONS), build)
 
 
 def stage():

@@ -4,6 +4,7 @@ import os
 import socket
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from lab.pki import Authority
@@ -42,6 +43,7 @@ class World:
         self.folder = Path(folder)
         self.authority = Authority("lab-ca", self.path("pki"))
         self.processes = {}
+        self._spawner = ThreadPoolExecutor(1)  # a sandbox ends with the thread that started it, and this one lasts
         self.inventory = {"vars": {}, "hosts": {}, "windows_vars": {}}  # the hosts are the group `windows`
         self.export(LAB_DIR=self.folder)
 
@@ -70,14 +72,15 @@ class World:
     def spawn(self, name, *command, **options):
         """Start a server, logging to logs/NAME.log. It ends with the lab's PID namespace."""
         with open(self.path("logs") / f"{name}.log", "ab") as log:
-            self.processes[name] = subprocess.Popen(
+            self.processes[name] = self._spawner.submit(
+                subprocess.Popen,
                 [str(part) for part in command],
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
                 start_new_session=True,  # Ctrl-C in the lab's shell is not for the servers
                 **options,
-            )
+            ).result()
         return self.processes[name]
 
     def wait_until_ready(self, name, condition, timeout=180):

@@ -19,6 +19,7 @@ R = TypeVar("R")
 PAGE_SIZE = 500
 _ATTEMPTS = 9  # about a minute in all, which covers a restart of the API server
 _FIRST_CONTACT_ATTEMPTS = 3
+_THROTTLED = 0.125  # of an attempt: a server that asks us to wait is working
 _LONGEST_PAUSE = 60
 _METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json"
 
@@ -86,18 +87,18 @@ class Cluster:
         patient: bool = True,
     ) -> Object:
         """Send a request, again while the server is busy or away. `doing` completes "Cannot ..." in an error."""
-        attempt = 0
+        failures = 0.0
         while True:
             answer = self.transport.send(method, path, query or {}, body, headers or {})
             self._has_answered |= answer.status != 0
             if 200 <= answer.status < 300:
                 return dict(answer.body)
-            attempt += 1
+            failures += _THROTTLED if answer.status == 429 else 1
             passing = answer.status in (0, 429) or answer.status >= 500 or (answer.status == 409 and retry_conflict)
-            if not passing or attempt >= (_ATTEMPTS if self._has_answered and patient else _FIRST_CONTACT_ATTEMPTS):
+            if not passing or failures >= (_ATTEMPTS if self._has_answered and patient else _FIRST_CONTACT_ATTEMPTS):
                 raise ApiError(answer.status, self._explain(doing, answer))
-            backoff = 0.25 * 2 ** (attempt - 1) * random.uniform(0.8, 1.2)
-            time.sleep(min(answer.retry_after or backoff, _LONGEST_PAUSE))
+            # The random part keeps our own threads from all coming back at once.
+            time.sleep(min(answer.retry_after or 0.25 * 2 ** (failures - 1), _LONGEST_PAUSE) * random.uniform(1, 1.4))
 
     def _explain(self, doing: str, answer: Answer) -> str:
         cause = str(dig(answer.body, "message", default=f"HTTP {answer.status}")).rstrip(".")

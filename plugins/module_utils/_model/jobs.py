@@ -18,6 +18,7 @@ class Job:
     ip: str = ""
     has_node: bool = False  # a Node object stands behind it
     given: dict[str, Any] = field(default_factory=dict)  # the role's variables, without secrets
+    secrets: list[str] = field(default_factory=list)  # the names of the others
     facts: dict[str, Any] = field(default_factory=dict)  # what the cluster says, for the node's task
     reason: str = ""  # why the node is left alone
     changes: list[str] = field(default_factory=list)

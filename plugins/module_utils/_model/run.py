@@ -8,7 +8,7 @@ from typing import Any
 
 from . import inputs
 
-WINDOWS_ROLES = ("windows_monitoring",)
+WINDOWS_ROLES = ("windows_monitoring", "windows_logging")
 CLUSTER_ROLES = ("hypershift_metrics", "systemd_exporter", "baremetal_hw")
 ROLES = (*WINDOWS_ROLES, *CLUSTER_ROLES)
 OPERATIONS = ("install", "upgrade", "downgrade", "uninstall", "verify")
@@ -23,6 +23,7 @@ READERS: dict[str, inputs.Reader[Any]] = {
     "wait": inputs.boolean,
     "wait_timeout": inputs.integer(1, 86400),
     "cache_dir": inputs.text,
+    "installers_dir": inputs.text,
     "verify_json": inputs.text,
 }
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from . import inputs
 from .errors import InputError
+from .objects import dig
 
 OS_LABEL = "kubernetes.io/os"
 _WMCO = "windowsmachineconfig.openshift.io/"
@@ -22,6 +23,8 @@ class Node:
     aliases: tuple[str, ...] = ()  # every address and DNS name
     windows: bool = True
     wmco: bool = False  # the Windows Machine Config Operator manages it
+    runtime: str = ""
+    runtime_version: str = ""
     exists: bool = True  # false for one that only our record or the inventory knows
 
     @classmethod
@@ -29,12 +32,17 @@ class Node:
         metadata, addresses = item["metadata"], item.get("status", {}).get("addresses", [])
         labels, annotations = metadata.get("labels", {}), metadata.get("annotations", {})
         internal = [_canonical(entry["address"]) for entry in addresses if entry["type"] == "InternalIP"]
+        runtime, _separator, version = dig(item, "status", "nodeInfo", "containerRuntimeVersion", default="").partition(
+            "://"
+        )
         return cls(
             name=metadata["name"],
             ip=internal[0] if internal else None,
             aliases=tuple(_canonical(entry["address"]) for entry in addresses),
             windows=labels.get(OS_LABEL) == "windows",
             wmco=any(key.startswith(_WMCO) for key in [*labels, *annotations]),
+            runtime=runtime,
+            runtime_version=version,
         )
 
 

@@ -54,7 +54,7 @@ class ClusterRole(ABC):
 
     @abstractmethod
     def paths(self, state: Object) -> Iterable[tuple[str, Iterable[health.Hop]]]:
-        """For each subject, the hops from its source to its store. `install` waits for them, and `verify` shows them."""
+        """For each subject, the hops from source to store. `install` waits for them, and `verify` shows them."""
 
     def needs(self, old: Object, new: Object | None) -> list[Need]:
         """Permissions beyond our own objects, such as for shared ones."""

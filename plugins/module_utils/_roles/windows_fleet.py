@@ -114,6 +114,7 @@ class WindowsFleet(ABC):
         entry = entries.get(node.name) if node else None
         absent = given.pop("state", "present") == "absent"
         job = Job(name, jobs.INSTALL, node.name if node else given.get("node_name", name.lower()), given=given)
+        job.secrets = sorted(host.get("secrets", []))
 
         if self.run.operation == "uninstall" or (absent and self.run.operation == "install"):
             contacts = given.get("install", (entry or {}).get("given", {}).get("install", True))
@@ -124,6 +125,7 @@ class WindowsFleet(ABC):
                 job.action, job.reason = jobs.SKIP, "not installed"
                 job.facts["expected"] = not absent and self.expects(node)
                 return job
+            job.secrets = sorted({*entry["secrets"], *([] if self.run.operation == "verify" else job.secrets)})
             job.given = entry["given"] if self.run.operation == "verify" else {**self._lasting(entry["given"]), **given}
         if self.run.operation == "verify":
             job.action, job.ip = jobs.VERIFY, entries[job.node]["ip"]
@@ -135,7 +137,7 @@ class WindowsFleet(ABC):
             self.complete(job, node or Node(job.node, exists=False))
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
-        if entry and self.run.moves_versions:
+        if entry and self.run.moves_versions and job.action != jobs.SKIP:
             what = f"{self.program} on {name}"
             versions.check_direction(self.run.operation, what, entry["version"], self.entry(job)["version"])
         return job
@@ -195,7 +197,13 @@ class WindowsFleet(ABC):
                     for name, entry in entries.items()
                     if entry["ip"] != job.ip or (name in self.nodes and name != job.node)
                 }
-                entries[job.node] = {"ip": job.ip, "has_node": job.has_node, "given": job.given, **self.entry(job)}
+                entries[job.node] = {
+                    "ip": job.ip,
+                    "has_node": job.has_node,
+                    "given": job.given,
+                    "secrets": job.secrets,
+                    **self.entry(job),
+                }
             elif job.action in (jobs.REMOVE, jobs.UNREGISTER):
                 entries.pop(job.node, None)
         return {"nodes": entries} if entries else None

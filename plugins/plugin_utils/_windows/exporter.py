@@ -14,7 +14,7 @@ from ...module_utils._model.windows_exporter import ROLE, Settings
 from ...module_utils._model.windows_state import FirewallRule, Observation, Service
 from ...module_utils._render import command_line
 from .. import _msi
-from .._download import Downloader, sha256
+from .._download import Downloader
 from .program import SLOTS, Program
 
 RULE_NAME = "blindspot-windows-exporter"
@@ -45,9 +45,8 @@ class Exporter(Program):
     def __init__(
         self, given: Mapping[str, Any], sources: list[str], certificate: Mapping[str, bytes], downloader: Downloader
     ) -> None:
-        self._settings, self._source = Settings.of(given), windows_exporter.source(given)
-        self._certificate, self._downloader = certificate, downloader
-        self._warnings: list[str] = []
+        super().__init__(windows_exporter.source(given), downloader)
+        self._settings, self._certificate = Settings.of(given), certificate
         self.version = self._settings.version
         self.title = windows_exporter.program_name(self.version)
         self.firewall_rule = FirewallRule.admitting(RULE_NAME, self._settings.port, sources)
@@ -57,12 +56,8 @@ class Exporter(Program):
         probe = {"port": self._settings.port, "tls": self._settings.tls, "lines": _HEALTH_LINES}
         return {**super().query(), "firewall": _RULE_NAMES, "probe": probe}
 
-    def installer(self) -> Path:
-        path = self._downloader.fetch(self._source)
+    def check_installer(self, path: Path) -> None:
         _msi.version_of(path, self._source, self.upgrade_code, self.version)
-        if not self._source.checksum:
-            self._warnings.append(f"{self._source} is not verified. To pin it, set {ROLE}_checksum: {sha256(path)}")
-        return path
 
     def installer_properties(self, slot: str) -> str:
         """The MSI starts the service at once, so that first start must not use another port or plain HTTP."""
@@ -76,7 +71,7 @@ class Exporter(Program):
             }
         )
 
-    def files(self, slot: str) -> dict[str, bytes]:
+    def files(self, slot: str) -> dict[str, bytes | None]:
         if not self._settings.tls:
             return {}
         paths = {"cert_file": self.path(f"{slot}/tls.crt"), "key_file": self.path(f"{slot}/tls.key")}
@@ -93,7 +88,7 @@ class Exporter(Program):
     def launched(self, service: Service, slot: str) -> Service:
         return replace(service, command=command_line.with_flags(service.command, self._flags(slot)))
 
-    def problem(self, seen: Observation, slot: str) -> str | None:
+    def problem(self, seen: Observation, slot: str, started_after: int = 0) -> str | None:
         port = self._settings.port
         if "error" in seen.probe:
             return f"nothing answers on port {port} ({seen.probe['error'].rstrip('.')}); see the Application event log"
@@ -103,7 +98,7 @@ class Exporter(Program):
         return f"version {built[0]} answers on port {port}" if built and built[0] != self.version else None
 
     def warnings(self, before: Observation, after: Observation) -> list[str]:
-        warnings = list(self._warnings)
+        warnings = super().warnings(before, after)
         earlier = self.installed_version(before)
         if earlier and windows_exporter.program_name(earlier) != self.title:
             old, new = (name.partition("_")[0] for name in (windows_exporter.program_name(earlier), self.title))

@@ -30,14 +30,15 @@ _EVERY_USER = {"S-1-1-0": "Everyone", "S-1-5-11": "Authenticated Users", "S-1-5-
 
 class Installer:
     def __init__(self, remote: Remote, program: Program, run: Run, check_mode: bool) -> None:
-        self._remote, self._program, self._run, self._check_mode = remote, program, run, check_mode
+        self._remote, self.program, self._run, self._check_mode = remote, program, run, check_mode
+        self._started_after = 0
         self.changes: list[str] = []
         self.warnings: list[str] = []
 
     def observe(self) -> Observation:
-        query = self._program.query()
-        query["read"] = [*query["read"], self._program.path(ORIGINAL)]
-        return Observation.of(self._remote.inspect(query), self._program.option_names)
+        query = self.program.query()
+        query["read"] = [*query["read"], self.program.path(ORIGINAL)]
+        return Observation.of(self._remote.inspect(query), self.program.option_names)
 
     def _do(self, change: str, step: Callable[[], object]) -> None:
         if change:
@@ -46,9 +47,10 @@ class Installer:
             step()
 
     def ensure(self, before: Observation) -> None:
-        program = self._program
+        program = self.program
         self._original(before)  # refuses a format that we cannot read
         service, version = program.service(before), program.installed_version(before)
+        program.check(before, ORIGINAL in before.files)
         if service and version is None:
             raise NodeError(
                 f"{self._remote.host} has a service {service.name} that was not installed the way this run would, "
@@ -71,19 +73,24 @@ class Installer:
             self._set_firewall(seen.firewall, [program.firewall_rule] if program.firewall_rule else [])
             if self._check_mode:
                 return
-            seen = self._await(seen, lambda now: program.problem(now, slot), "does not come up", bool(self.changes))
+            seen = self._await(
+                seen,
+                lambda now: program.problem(now, slot, self._started_after),
+                "does not come up",
+                bool(self.changes),
+            )
             if self._run.wait and self.changes:
                 seen = self._await(seen, program.delivery_problem, "runs but delivers nothing", False)
         except NodeError as error:
             raise NodeError(f"{error} {self._roll_back(before)}") from None
         self._tidy(seen, slot)
+        if self._run.wait:  # with nothing changed, there is nothing to go back to
+            seen = self._await(seen, program.delivery_problem, "runs but delivers nothing", False)
         self.warnings += program.warnings(before, seen)
-        if self._run.wait and (problem := program.delivery_problem(seen)):
-            raise NodeError(f"{program.title} on {self._remote.host} is as wanted, but delivers nothing: {problem}.")
 
     def _stage(self, seen: Observation, installs: bool) -> str:
         """Put the files in place without disturbing the running service, and return their slot."""
-        program = self._program
+        program = self.program
         active = program.slot(program.service(seen))
         slot = active or SLOTS[0]
         if active and not program.has_files(seen, active):
@@ -91,7 +98,13 @@ class Installer:
         files = program.files(slot)
         write, copies, remove = {}, {}, []
         if not program.has_files(seen, slot):
-            write = {program.path(f"{slot}/{name}"): data for name, data in files.items()}
+            write = {program.path(f"{slot}/{name}"): data for name, data in files.items() if data is not None}
+            for name in (name for name, data in files.items() if data is None):
+                if f"{active}/{name}" not in seen.files:
+                    raise NodeError(
+                        f"{self._remote.host} no longer has {name}. Run install, giving the credentials again."
+                    )
+                copies[program.path(f"{slot}/{name}")] = program.path(f"{active}/{name}")
             remove = [program.path(slot)]
             self.changes += ["write the configuration"] * bool(files)
         first_visit = ORIGINAL not in seen.files
@@ -112,13 +125,13 @@ class Installer:
         return slot
 
     def _replace(self, seen: Observation, installer: str, version: str, slot: str | None) -> None:
-        service = self._program.service(seen)
+        service = self.program.service(seen)
         if service and service.running:
             self._remote.service(service.name, "stopped")  # waits, so that no file is still in use
-        self._program.install(self._remote, seen, installer, version, slot)
+        self.program.install(self._remote, seen, installer, version, slot)
 
     def _start(self, seen: Observation, slot: str, just_installed: bool) -> None:
-        program, service = self._program, self._program.service(seen)
+        program, service = self.program, self.program.service(seen)
         if self._check_mode and just_installed:
             self.changes.append("configure and start the service")
             return
@@ -126,7 +139,9 @@ class Installer:
             raise NodeError(f"The installer made no service on {self._remote.host}. Check the Application event log.")
         launched = program.launched(service, slot)
         wanted = self._supervised(launched)
-        if launched != service:
+        if launched != service or not service.running:
+            self._started_after = seen.time
+        if launched != service or (just_installed and not service.running):
             self._do("", lambda: program.validate(self._remote, seen, slot))
             self._do("configure and start the service", lambda: self._switch(service, wanted))
         elif replace(wanted, running=service.running) != service:
@@ -174,7 +189,7 @@ class Installer:
         seen = self.observe() if stale else seen
         while problem := find_problem(seen):
             if time.monotonic() > deadline:
-                program = self._program
+                program = self.program
                 raise NodeError(
                     f"{program.title} {program.version} on {self._remote.host} {symptom} in {timeout} s: {problem}."
                 )
@@ -183,7 +198,7 @@ class Installer:
         return seen
 
     def _roll_back(self, before: Observation) -> str:
-        program, earlier = self._program, self._program.snapshot(before)
+        program, earlier = self.program, self.program.snapshot(before)
         try:
             self._restore(earlier, self.observe(), program.installer_path(_PREVIOUS))
             if ORIGINAL in before.files or program.keeps_state:
@@ -197,7 +212,7 @@ class Installer:
         return "It has been removed again."
 
     def _restore(self, earlier: Snapshot, seen: Observation, installer: str) -> None:
-        program = self._program
+        program = self.program
         version = program.installed_version(seen)
         if earlier.version is None:
             if version:
@@ -217,17 +232,17 @@ class Installer:
         unused = {name for name in entries if name.partition(".")[0] in (*SLOTS, _NEW, _PREVIOUS)}
         if unused:
             change = "" if self.changes else "remove left-over files"
-            self._do(change, lambda: self._remote.files(remove=[self._program.path(name) for name in sorted(unused)]))
+            self._do(change, lambda: self._remote.files(remove=[self.program.path(name) for name in sorted(unused)]))
 
     def remove(self, seen: Observation) -> None:
         """Put the node back as it was before we first changed it. A node that we never changed is left alone."""
-        program = self._program
+        program = self.program
         if ORIGINAL in seen.files:
             self._restore(self._original(seen), seen, program.installer_path("original"))
             self._do("remove our files", lambda: self._remote.files(remove=[program.path()]))
 
     def _original(self, seen: Observation) -> Snapshot:
-        path = self._program.path(ORIGINAL)
+        path = self.program.path(ORIGINAL)
         if path not in seen.texts:
             return Snapshot()
         try:
@@ -241,7 +256,7 @@ class Installer:
             raise NodeError(f"{path} on {self._remote.host} is damaged. Delete it, and run install again.") from None
 
     def hops(self, seen: Observation) -> Iterator[health.Hop]:
-        program, service = self._program, self._program.service(seen)
+        program, service = self.program, self.program.service(seen)
         version = program.installed_version(seen)
         problem = None if version == program.version else f"the node has {version or 'nothing'}, not {program.version}"
         yield health.check("package", problem, detail=f"{program.title} {version}")

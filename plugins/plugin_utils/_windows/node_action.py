@@ -40,6 +40,9 @@ class NodeAction(RoleAction):
         else:
             installer.ensure(seen)
 
+    def hops(self, installer: Installer, seen: Observation, job: Job) -> Iterator[health.Hop]:
+        return installer.hops(seen)
+
     @cached_property
     def cluster(self) -> Cluster:
         """For Secrets, which are read here so that they never pass through a task's result."""
@@ -72,15 +75,22 @@ class NodeAction(RoleAction):
             "diff": diff.of_texts(job.host, "", "".join(f"{change}\n" for change in job.changes)),
         }
 
+    def settings_of(self, job: Job) -> dict[str, Any]:
+        """Secrets are not in the job, so they come from the variables again. Removal needs no settings."""
+        secret = self.given(self.role, self.readers).secret
+        return (
+            {}
+            if job.action == jobs.REMOVE
+            else {**job.given, **{name: secret[name] for name in job.secrets if name in secret}}
+        )
+
     def _installer(self, job: Job, run: Run) -> Installer:
-        # Secrets are not in the job, so they come from the variables again. Removal needs no settings.
-        given = {} if job.action == jobs.REMOVE else {**job.given, **self.given(self.role, self.readers).secret}
-        return Installer(self.remote, self.program(job, given), run, bool(self._task.check_mode))
+        return Installer(self.remote, self.program(job, self.settings_of(job)), run, bool(self._task.check_mode))
 
     def _hops(self, job: Job, run: Run) -> Iterator[health.Hop]:
         try:
             installer = self._installer(job, run)
-            yield from installer.hops(installer.observe())
+            yield from self.hops(installer, installer.observe(), job)
         except AnsibleConnectionFailure as error:
             yield health.check("connection", error.message, "Check the host's address, its login, and WinRM or SSH.")
         except BlindspotError as error:

@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from ...module_utils._model import health, versions
+from ...module_utils._model.sources import Source
 from ...module_utils._model.windows_state import FirewallRule, Observation, Service, Snapshot, pack_guid
+from .._download import Downloader, sha256
 from .remote import Remote
 
 # Not ProgramData: any user may create folders there, and a service running as SYSTEM reads ours.
@@ -28,6 +30,10 @@ class Program(ABC):
     installer_suffix = ".msi"
     keeps_state = False  # in the sub-folder `state`, which only removal may delete
     firewall_rule: FirewallRule | None = None
+
+    def __init__(self, source: Source, downloader: Downloader) -> None:
+        self._source, self._downloader = source, downloader
+        self._unverified: list[str] = []
 
     def path(self, relative: str = "") -> str:
         """A path in this role's folder on the node."""
@@ -60,9 +66,23 @@ class Program(ABC):
         return next((slot for slot in SLOTS if self.path(slot) in launch), None)
 
     def has_files(self, seen: Observation, slot: str) -> bool:
+        in_use = seen.files_in(self.slot(self.service(seen)) or slot)
         return seen.files_in(slot) == {
-            name: hashlib.sha256(data).hexdigest() for name, data in self.files(slot).items()
+            name: in_use.get(name) if data is None else hashlib.sha256(data).hexdigest()
+            for name, data in self.files(slot).items()
         }
+
+    def check(self, seen: Observation, is_ours: bool) -> None:
+        """Refuse a node that this program must not be put on. `is_ours` once we have changed it."""
+        return
+
+    def installer(self) -> Path:
+        """The installer on the controller, downloaded and checked."""
+        path = self._downloader.fetch(self._source)
+        self.check_installer(path)
+        if not self._source.checksum:
+            self._unverified = [f"{self._source} is not verified. To pin it, set {self.role}_checksum: {sha256(path)}"]
+        return path
 
     def installer_properties(self, slot: str) -> str:
         return ""
@@ -91,24 +111,24 @@ class Program(ABC):
         return None
 
     def warnings(self, before: Observation, after: Observation) -> list[str]:
-        return []
+        return list(self._unverified)
 
     def hops(self, seen: Observation) -> Iterator[health.Hop]:
         """Its own hops of `verify`, after those that all programs have."""
         return iter(())
 
     @abstractmethod
-    def installer(self) -> Path:
-        """The installer on the controller, downloaded and checked."""
+    def check_installer(self, path: Path) -> None:
+        """Refuse a file that would not install this program and version."""
 
     @abstractmethod
-    def files(self, slot: str) -> dict[str, bytes]:
-        """The configuration, by path relative to the slot."""
+    def files(self, slot: str) -> dict[str, bytes | None]:
+        """The configuration, by path relative to the slot. None keeps a file as the running service has it."""
 
     @abstractmethod
     def launched(self, service: Service, slot: str) -> Service:
         """The service with the command line and options that we want."""
 
     @abstractmethod
-    def problem(self, seen: Observation, slot: str) -> str | None:
-        """Why the running service does not count as healthy."""
+    def problem(self, seen: Observation, slot: str, started_after: int = 0) -> str | None:
+        """Why the running service does not count as healthy. Signs of life from before `started_after` are old."""

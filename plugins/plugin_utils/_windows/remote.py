@@ -99,10 +99,11 @@ class Remote:
     def uninstall_msi(self, product_code: str) -> None:
         self._package("uninstall", product_id=product_code, provider="msi", state="absent")
 
-    def service(self, name: str, state: str) -> None:
+    def service(self, name: str, state: str, **options: Any) -> None:
         """Bring a service to a state of win_service, which waits for it."""
         self._checked(
-            f"get the service {name} {state}", self._call("ansible.windows.win_service", name=name, state=state)
+            f"get the service {name} {state}",
+            self._call("ansible.windows.win_service", name=name, state=state, **options),
         )
 
     def configure_service(self, service: Service) -> None:

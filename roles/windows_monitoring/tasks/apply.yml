@@ -8,6 +8,8 @@
   delegate_to: localhost
   run_once: true
   vars:
+    ansible_connection: local
+    ansible_shell_type: sh
     ansible_python_interpreter: "{{ ansible_playbook_python }}"
 
 - name: Work on the nodes, then register those that succeeded
@@ -29,4 +31,6 @@
       delegate_to: localhost
       run_once: true
       vars:
+        ansible_connection: local
+        ansible_shell_type: sh
         ansible_python_interpreter: "{{ ansible_playbook_python }}"

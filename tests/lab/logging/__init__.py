@@ -9,11 +9,14 @@ import os
 import secrets
 import shutil
 import sys
+import time
 import urllib.request
 from pathlib import Path
 
 from lab import toolchain
-from lab.world import listening
+from lab.api import Api
+from lab.logging import operator
+from lab.world import listening, wait_for
 
 ADDRESS, PORT = "192.0.2.2", 9200
 PLAIN_ADDRESS, PLAIN_PORT = "127.0.0.1", 9201
@@ -48,7 +51,12 @@ TEMPLATE = {
 }
 
 
+def install_ruby():
+    toolchain.apt("ruby=1:3.1*")
+
+
 def provision():
+    install_ruby()
     return toolchain.conda("opensearch", "opensearch=2.19", "openjdk=21")
 
 
@@ -72,6 +80,35 @@ def start(world):
     request("PUT", "/_template/viaq", TEMPLATE)
     for name in ("app", "infra"):
         request("PUT", f"/{name}-000001", {"aliases": {name: {}, f"{name}-write": {"is_write_index": True}}})
+    if "LAB_KUBECONFIG" in os.environ:
+        operator.install(Api(), ADDRESS, PORT)
+        world.inventory["vars"]["windows_logging_event_router_image"] = operator.EVENT_ROUTER_IMAGE
+
+
+def records(query, index="app,infra"):
+    """What a Lucene query finds, oldest first."""
+    request("POST", f"/{index}/_refresh")
+    body = {"query": {"query_string": {"query": query}}, "sort": "@timestamp", "size": 1000}
+    return [
+        {**hit["_source"], "_index": hit["_index"]}
+        for hit in request("POST", f"/{index}/_search", body)["hits"]["hits"]
+    ]
+
+
+def demo():
+    from lab import windows  # a lab with the store alone does without it
+
+    if shutil.which("fluentd"):
+        windows.append(
+            "win-a", "var/log/kubelet/kubelet.log", time.strftime("E%m%d %H:%M:%S.000000 4 pod.go:1] A demo\r\n")
+        )
+        line = time.strftime("%Y-%m-%dT%H:%M:%SZ stdout F Hello from a Windows pod\n", time.gmtime())
+        windows.append("win-b", "var/log/pods/shop_web_0001/iis/0.log", line)
+        wait_for(lambda: len(records("message:(demo OR hello)")) == 2, "the two lines")
+    else:
+        print("  Not run: the hop from log files through fluentd, which is not on PATH. A stand-in sent these:")
+    for record in records("hostname:(win-a OR win-b)"):
+        print(f"  {record['_index']}  {record['hostname']}  {record.get('level', '')}  {record['message'][:60]}")
 
 
 def request(method, path, body=None):

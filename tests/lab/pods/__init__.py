@@ -16,7 +16,7 @@ TOOLS_IMAGE = "registry.example/openshift/tools:lab"
 
 def provision():
     sandbox.provision()
-    return toolchain.conda("python39", "python=3.9.23") / "bin"  # what the real tools image has
+    return toolchain.python39()
 
 
 def host_root(node):

@@ -9,22 +9,31 @@ from pathlib import Path
 
 import yaml
 
-from lab import cluster, machines
+from lab import cluster, machines, monitoring, toolchain
 from lab.api import Api
 from lab.windows import installers, wine
-from lab.world import BRIDGE, HOST, ip, listening, wait_for
+from lab.world import HOST, listening, wait_for
 
 NODES = {"win-a": "192.0.2.10", "win-b": "192.0.2.11"}
 MIRROR = f"http://{HOST}:8080"
 
 
 def provision():
+    toolchain.apt("openssh-client=1:9.2*")
     wine.provision()
     installers.provision()
 
 
 def drive(name):
     return machines.folder_of(name) / "prefix/drive_c"
+
+
+def append(name, path, text, encoding="utf-8"):
+    """Add to a file under C:\\, as a program on the node would."""
+    file = drive(name) / path
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with file.open("ab") as stream:
+        stream.write(text.encode(encoding))
 
 
 def run(name, command_line):
@@ -64,6 +73,8 @@ def _start_node(world, name, address):
 
 def start(world):
     world.export(LAB_WINDOWS_USER="lab", LAB_WINDOWS_PASSWORD=secrets.token_hex(12), LAB_MIRROR=world.path("mirror"))
+    world.export(LAB_SSH_KEY=world.folder / "ssh-key")
+    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", os.environ["LAB_SSH_KEY"]], check=True)
     shutil.copytree(installers.provision(), world.path("mirror"), dirs_exist_ok=True)
     world.spawn("mirror", sys.executable, "-m", "http.server", "--bind", HOST, "8080", cwd=world.path("mirror"))
     for name, address in NODES.items():
@@ -78,3 +89,11 @@ def start(world):
         "ansible_password": os.environ["LAB_WINDOWS_PASSWORD"],
     }
     world.inventory["vars"]["windows_monitoring_msi_url"] = MIRROR + "/{name}-{version}-amd64.msi"
+    world.inventory["vars"]["windows_logging_package_url"] = MIRROR + "/fluent-package-{version}-x64.msi"
+
+
+def demo():
+    for expression in ('up{job="windows-exporter"}', 'node_memory_MemTotal_bytes{job="windows-exporter"}'):
+        print(expression)
+        for labels, value in wait_for(lambda expression=expression: monitoring.query(expression), expression):
+            print(f"  {labels['instance']}  {value:.0f}")

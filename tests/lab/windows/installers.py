@@ -1,7 +1,6 @@
 """Builds the stand-in installers that the lab's mirror serves."""
 
 import json
-import shutil
 from pathlib import Path
 
 from lab import toolchain
@@ -9,6 +8,7 @@ from lab.windows import wine
 
 EXPORTER_VERSIONS = ("0.12.0", "0.25.1", "0.30.9", "0.31.8")
 SILENT_EXPORTER = "0.31.99"  # installs and starts, but never answers
+FLUENT_PACKAGE_VERSIONS = ("6.0.3", "6.0.4")
 
 
 def _wixl(folder, source, output, build, **variables):
@@ -42,7 +42,12 @@ def provision():
         wine.compile_relay(work / "service.exe", service=True)
         for version in (*EXPORTER_VERSIONS, SILENT_EXPORTER):
             _exporter(work, version)
-        shutil.rmtree(work)
+        wine.compile_relay(work / "console.exe")
+        for version in FLUENT_PACKAGE_VERSIONS:
+            _wixl(
+                work, "fluent_package.wxs", f"fluent-package-{version}-x64.msi", {"version": version}, Version=version
+            )
+        work.rename(folder / "relays")
 
     sources = [*sorted(wine.NATIVE.glob("*.wxs")), wine.NATIVE / "relay.c", Path(__file__)]
     return toolchain.cached("installers", [path.read_text() for path in sources], build)

@@ -1,6 +1,7 @@
 """Does the work of the Windows programs that native/relay.c stands in for."""
 
 import ipaddress
+import json
 import os
 import re
 import socketserver
@@ -64,8 +65,29 @@ def exporter(program, arguments):
     return subprocess.Popen([sys.executable, "-m", "lab.windows.exporter", program.with_name("build.json"), *arguments])
 
 
+def dockerd(program, arguments):
+    """Reads daemon.json only when it starts."""
+    settings = json.loads(unix_path(r"C:\ProgramData\docker\config\daemon.json").read_text("utf-8-sig"))
+    driver = settings.get("log-driver", "json-file")
+    if driver == "fluentd" and "max-size" in settings["log-opts"]:
+        return "unknown log opt 'max-size' for fluentd log driver", 1
+    program.with_name("driver").write_text(json.dumps(driver))
+    return subprocess.Popen(["sleep", "infinity"])
+
+
+def docker(program, arguments):
+    return program.with_name("driver").read_text(), 0
+
+
 # Each returns its output and exit code, or a process that runs until it is stopped.
-PROGRAMS = {"netsh": netsh, "icacls": icacls, "windows_exporter": exporter, "wmi_exporter": exporter}
+PROGRAMS = {
+    "netsh": netsh,
+    "icacls": icacls,
+    "windows_exporter": exporter,
+    "wmi_exporter": exporter,
+    "dockerd": dockerd,
+    "docker": docker,
+}
 
 
 class Handler(socketserver.StreamRequestHandler):

@@ -1,0 +1,47 @@
+#!/usr/bin/python
+# Copyright: The blindspot.openshift maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: windows_logging_cluster
+short_description: The cluster's side of the role windows_logging
+description:
+  - Matches hosts to Nodes, finds the log store, and applies the token for pod metadata and the event router.
+  - Internal. Use the role, whose variables are the stable interface.
+author: The blindspot.openshift maintainers
+extends_documentation_fragment:
+  - blindspot.openshift.cluster
+  - blindspot.openshift.cluster.run
+  - blindspot.openshift.windows.fleet
+"""
+
+EXAMPLES = r"""
+- name: Find the store for a node
+  blindspot.openshift.windows_logging_cluster:
+    step: plan
+    run: {release: 0.1.0}
+    hosts:
+      - {name: win-a, given: {}}
+"""
+
+RETURN = r"""
+changes:
+  description: The writes to the cluster.
+  returned: for the steps that write
+  type: list
+  elements: str
+"""
+
+from ..module_utils import _role_module
+from ..module_utils._roles import windows_fleet
+from ..module_utils._roles.windows_logging import Logging
+
+
+def main() -> None:
+    _role_module.main("windows_logging", windows_fleet.OPTIONS, lambda applier, options: Logging(applier).step(options))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,30 @@
+"""Reads a gem's own name and version, so that a wrong file never reaches a node."""
+
+from __future__ import annotations
+
+import gzip
+import re
+import tarfile
+from pathlib import Path
+
+from ..module_utils._model import versions
+from ..module_utils._model.errors import InputError
+from ..module_utils._model.sources import Source
+
+
+def version_of(path: Path, source: Source, wanted: str | None) -> str:
+    try:
+        with tarfile.open(path) as archive:
+            member = archive.extractfile("metadata.gz")
+            metadata = gzip.decompress(member.read() if member else b"").decode()
+        (name,) = re.findall(r"^name: (\S+)", metadata, re.M)
+        version: str = re.findall(r"^version: .*\n +version: '?([0-9.]+)", metadata, re.M)[0]
+    except (OSError, EOFError, LookupError, ValueError, tarfile.TarError):
+        raise InputError(f"{source} is not a gem, or is damaged. Check the URL, or fetch the file again.") from None
+    if name != "fluentd":
+        raise InputError(f"{source} is the gem {name}. Give the gem fluentd.")
+    if wanted and not versions.within(version, wanted):
+        raise InputError(
+            f"{source} holds version {version}, not {wanted}. Set {source.variable_prefix}_version to match."
+        )
+    return version

@@ -1,0 +1,81 @@
+"""Points Docker's log driver at fluentd, and back. Restarting Docker kills its pods, so that needs asking for."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+
+from ...module_utils._model import health
+from ...module_utils._model.errors import NodeError
+from ...module_utils._model.windows_logging import ROLE
+from ...module_utils._model.windows_state import Observation
+from ...module_utils._render import docker_daemon
+from .program import Program
+from .remote import Remote
+
+EARLIER = "docker.json"  # daemon.json as it was before us
+_FORMAT = 1
+_RESTART = f"Drain the node, then restart Docker, or run again with {ROLE}_restart_docker=true. That kills its pods."
+
+
+class LogDriver:
+    def __init__(self, remote: Remote, program: Program, seen: Observation, wanted: bool, version: str) -> None:
+        """Reads both files, so that a broken one is refused before anything changes."""
+        self._remote, self._wanted, self._earlier_path = remote, wanted, program.path(EARLIER)
+        self._text, self._earlier = seen.texts.get(docker_daemon.PATH), seen.texts.get(self._earlier_path)
+        if wanted:
+            self._new_text: str | None = docker_daemon.with_fluentd(self._text, version)
+        else:
+            self._new_text = docker_daemon.restored(self._text, self._original()) if self._earlier else self._text
+        self.changes: list[str] = []
+        self.warnings: list[str] = []
+
+    def _original(self) -> str | None:
+        try:
+            earlier = json.loads(self._earlier or "")
+            if earlier["format"] <= _FORMAT:
+                return None if earlier["text"] is None else str(earlier["text"])
+        except (KeyError, TypeError, ValueError):
+            pass
+        raise NodeError(
+            f"{self._earlier_path} is damaged or of a newer format. Restore {docker_daemon.PATH}, and delete it."
+        )
+
+    def converge(self, restart: bool, check_mode: bool) -> None:
+        edits = self._new_text != self._text
+        if edits:
+            self.changes.append(f"{'set' if self._wanted else 'restore'} Docker's log driver")
+        if not check_mode:
+            self._write(edits)
+        if (self._wanted or edits) and self._needs_restart():
+            if not restart:
+                self.warnings.append(
+                    f"Docker on {self._remote.host} takes the log driver only after a restart. {_RESTART}"
+                )
+                return
+            self.changes.append("restart Docker")
+            if not check_mode:
+                self._remote.service("docker", "restarted", force_dependent_services=True)
+
+    def _write(self, edits: bool) -> None:
+        if edits and not self._earlier:  # first, so that an interruption cannot lose it
+            self._remote.files({self._earlier_path: json.dumps({"format": _FORMAT, "text": self._text}).encode()})
+        if edits and self._new_text is None:
+            self._remote.files(remove=[docker_daemon.PATH])
+        elif edits:
+            self._remote.files({docker_daemon.PATH: (self._new_text or "").encode()})
+        if self._earlier and not self._wanted:
+            self._remote.files(remove=[self._earlier_path])
+
+    def _needs_restart(self) -> bool:
+        try:
+            driver = self._remote.run("ask Docker", "docker.exe", "info", "--format", "{{json .LoggingDriver}}")
+        except NodeError:  # it does not run, and will read the file when it starts
+            return False
+        return ("fluentd" in driver) != self._wanted
+
+    def hops(self) -> Iterator[health.Hop]:
+        if self._wanted:
+            yield health.check("docker", "daemon.json lacks our log settings" if self._new_text != self._text else None)
+            if self._needs_restart():
+                yield health.check("docker", "Docker still uses its earlier log driver", _RESTART)

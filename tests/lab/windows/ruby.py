@@ -1,0 +1,55 @@
+"""The node's Ruby: fluentd, its Windows service, and `gem`.
+
+Real fluentd runs the node's own configuration, on Linux, where `C:/…` is a relative path through a link.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from lab.windows import programs
+
+SERVICE_KEY = r"HKLM\SYSTEM\CurrentControlSet\Services\fluentdwinsvc"
+
+
+def _fluentd(arguments):
+    folder = Path(os.environ["WINEPREFIX"]).with_name("drives")
+    if not folder.exists():
+        folder.mkdir()
+        (folder / "C:").symlink_to(programs.unix_path("C:\\"))
+    if shutil.which("fluentd"):
+        command = ["fluentd", *arguments, "-p", Path(__file__).with_name("fluent_plugins")]
+    else:
+        command = [sys.executable, "-m", "lab.windows.fluentd_stand_in", *arguments]
+    return {"args": command, "cwd": folder}
+
+
+def service(program, arguments):
+    return subprocess.Popen(**_fluentd(programs.split(programs.registry_strings(SERVICE_KEY)["fluentdopt"])))
+
+
+def _gem(folder, arguments):
+    """The folder `gems` has an empty file for each installed version."""
+    gems = folder / "gems"
+    gems.mkdir(exist_ok=True)
+    if arguments[0] == "uninstall":
+        (gems / arguments[arguments.index("--version") + 1]).unlink()
+        return "Successfully uninstalled", 0
+    package = programs.unix_path(next(word for word in arguments if word.endswith(".gem")))
+    version = subprocess.run(["gem", "specification", package, "version"], capture_output=True, text=True).stdout
+    (gems / re.search(r"version: (\S+)", version)[1]).touch()
+    return "1 gem installed", 0
+
+
+def ruby(program, arguments):
+    script, *rest = arguments
+    if script.endswith("gem"):
+        return _gem(program.parent, rest)
+    if rest[:2] == ["--reg-winsvc", "i"]:
+        create = ["wine", "sc", "create", "fluentdwinsvc", "binPath=", script.replace("fluentd", "winsvc.exe")]
+        return "", subprocess.run(create, stdin=subprocess.DEVNULL).returncode
+    done = subprocess.run(**_fluentd(rest), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    return done.stdout, done.returncode

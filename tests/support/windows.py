@@ -1,0 +1,91 @@
+"""Looks at the lab's Windows nodes from outside the product."""
+
+import os
+import re
+from contextlib import contextmanager
+from pathlib import Path
+
+import yaml
+
+from lab import monitoring, windows
+from lab.windows.programs import FIREWALL_RULES
+from lab.world import wait_for
+from support.playbooks import appended
+
+
+def log_of(node):
+    return Path(os.environ["LAB_DIR"], "logs", f"{node}.log")
+
+
+@contextmanager
+def node_log(node, start):
+    """Yields a list that, after the block, holds the node's new log lines with this start."""
+    found = []
+    with appended(log_of(node)) as lines:
+        yield found
+    found += [line for line in lines if line.startswith(start)]
+
+
+def remote_tasks(node):
+    return node_log(node, "winrm command")
+
+
+def registry(node, key):
+    return dict(re.findall(r"^ {4}(.+?) {4}REG_\w+ {4}(.*)$", windows.run(node, f'reg query "{key}"').stdout, re.M))
+
+
+def service(node, name):
+    return registry(node, rf"HKLM\SYSTEM\CurrentControlSet\Services\{name}")
+
+
+def firewall(node):
+    return sorted(registry(node, FIREWALL_RULES).values())
+
+
+def home(node, role):
+    return windows.drive(node) / "Program Files/blindspot" / role
+
+
+def inventory_with(tmp_path, **host_variables):
+    """The lab's inventory, with more variables for win_a or win_b."""
+    inventory = yaml.safe_load(Path(os.environ["LAB_INVENTORY"]).read_text())
+    for host, variables in host_variables.items():
+        inventory["windows"]["hosts"][host.replace("_", "-")].update(variables)
+    path = tmp_path / "inventory.yml"
+    path.write_text(yaml.safe_dump(inventory))
+    return path
+
+
+def by_node(expression):
+    return {labels["instance"]: value for labels, value in monitoring.query(expression)}
+
+
+def fresh(selector):
+    """When a whole job goes, Prometheus shows its last samples for five more minutes."""
+    return f"{selector} and timestamp({selector}) > time() - 6"
+
+
+def await_scraped(*nodes):
+    wait_for(
+        lambda: by_node(fresh('up{job="windows-exporter"}')) == dict.fromkeys(nodes, 1), f"exactly {nodes} to be up"
+    )
+
+
+def await_exporter(node, version):
+    expression = " or ".join(
+        fresh(f'{prefix}_exporter_build_info{{instance="{node}"}}') for prefix in ("windows", "wmi")
+    )
+    wait_for(
+        lambda: [labels["version"] for labels, _ in monitoring.query(expression)] == [version], f"{node} on {version}"
+    )
+
+
+def over_ssh():
+    return {
+        "ansible_connection": "ssh",
+        "ansible_port": 22,
+        "ansible_shell_type": "powershell",
+        "ansible_password": "",
+        "ansible_ssh_private_key_file": os.environ["LAB_SSH_KEY"],
+        "ansible_ssh_args": "-F none -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null -o LogLevel=ERROR",
+    }
