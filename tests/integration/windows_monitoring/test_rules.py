@@ -1,0 +1,88 @@
+"""A node with 2 cores: 30 s of every minute busy on one, and 15 s on the other."""
+
+import re
+import subprocess
+
+import pytest
+import yaml
+
+from ansible_collections.blindspot.openshift.plugins.module_utils._render import windows_rules
+from support import reference
+
+pytestmark = pytest.mark.lab("prometheus_tools")
+NODE = 'instance="n",job="windows-exporter"'
+SECONDS_A_MINUTE = {
+    "0": {"idle": 30, "user": 20, "privileged": 10, "dpc": 3, "interrupt": 2},
+    "1": {"idle": 45, "user": 9, "privileged": 6, "dpc": 1, "interrupt": 0},
+}
+COMMON = {
+    **{
+        f'cpu_time_total{{core="{core}",mode="{mode}",NODE}}': f"0+{step}x10"
+        for core, modes in SECONDS_A_MINUTE.items()
+        for mode, step in modes.items()
+    },
+    'net_bytes_received_total{nic="a",NODE}': "0+600x10",
+    'net_bytes_sent_total{nic="a",NODE}': "0+60x10",
+}
+OLD = {
+    "cs_physical_memory_bytes{NODE}": "8000x10",
+    "os_physical_memory_free_bytes{NODE}": "3000x10",
+    'container_cpu_usage_seconds_total{container_id="c1",namespace="openshift-windows",NODE}': "0+6x10",
+    'container_cpu_usage_seconds_total{container_id="c2",namespace="openshift-windows",NODE}': "0+9x10",
+    'container_memory_usage_private_working_set_bytes{container_id="c1",namespace="openshift-windows",NODE}': "70x10",
+    'container_memory_usage_private_working_set_bytes{container_id="c2",namespace="openshift-windows",NODE}': "30x10",
+}
+NEW = {
+    "memory_physical_total_bytes{NODE}": "8000x10",
+    "memory_available_bytes{NODE}": "3000x10",
+    **{
+        name.replace('"openshift-windows"', '"shop",pod="web"'): values
+        for name, values in OLD.items()
+        if "container" in name
+    },
+}
+SERIES = {
+    "0.12": ("wmi", {**COMMON, **OLD}),
+    "0.25": ("windows", {**COMMON, **OLD}),
+    "0.25 with memory": ("windows", {**COMMON, **OLD, "memory_available_bytes{NODE}": "3000x10"}),
+    "0.30": ("windows", {**COMMON, **OLD, "memory_physical_total_bytes{NODE}": "8000x10"}),
+    "0.31": ("windows", {**COMMON, **NEW}),
+}
+EXPECTED = {
+    "round(instance:node_cpu:rate:sum, 0.001)": ('{instance="n"}', 0.75),
+    "instance:node_num_cpu:sum + 0": ('{instance="n"}', 2),
+    "node_memory_MemTotal_bytes - node_memory_MemAvailable_bytes": (f"{{{NODE}}}", 5000),
+    "round(sum by (instance) (rate(node_network_receive_bytes_total[3m])))": ('{instance="n"}', 10),
+    "round(sum by (instance) (rate(node_network_transmit_bytes_total[3m])))": ('{instance="n"}', 1),
+    "round(pod:container_cpu_usage:sum, 0.001)": ('{namespace="shop",pod="web"}', 0.25),
+    'container_memory_working_set_bytes{container=""} + 0': ('{namespace="shop",pod="web"}', 100),
+}
+
+
+@pytest.mark.parametrize("version", SERIES)
+def test_the_consoles_series(version, tmp_path):
+    prefix, series = SERIES[version]
+    inputs = {f"{prefix}_{name.replace('NODE', NODE)}": values for name, values in series.items()}
+    for container, replica in (("c1", "a"), ("c1", "b"), ("c2", "a")):
+        inputs[f'kube_pod_container_info{{container_id="{container}",namespace="shop",pod="web",from="{replica}"}}'] = (
+            "1x10"
+        )
+    test = {
+        "interval": "1m",
+        "input_series": [{"series": name, "values": values} for name, values in inputs.items()],
+        "promql_expr_test": [
+            {"expr": expression, "eval_time": "10m", "exp_samples": [{"labels": labels, "value": value}]}
+            for expression, (labels, value) in EXPECTED.items()
+        ],
+    }
+    (tmp_path / "rules.yml").write_text(yaml.safe_dump({"groups": [windows_rules.group()]}))
+    (tmp_path / "test.yml").write_text(yaml.safe_dump({"rule_files": ["rules.yml"], "tests": [test]}))
+    done = subprocess.run(["promtool", "test", "rules", "test.yml"], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(("version", "release"), [("0.25", "0.25.1"), ("0.31", "0.31.8")])
+def test_the_real_exporter_has_the_names_used_above(version, release):
+    real = reference(f"windows/windows_exporter-{release}-e2e-output.txt").read_text()
+    names = {name.partition("{")[0] for name in SERIES[version][1] if not name.startswith("container")}
+    assert names <= set(re.findall(r"# TYPE windows_(\w+)", real))
