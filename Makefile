@@ -2,7 +2,14 @@ PYTHON ?= python3
 TOOLS := $(PYTHON) tests/lab/toolchain.py
 LAB := $(TOOLS) python -m lab run
 
-.PHONY: demo test test-full lint unit integration molecule lab
+# Wine is slow and uses one core, so the Windows tests get a lab of their own beside the others.
+WINDOWS_LAB := $(LAB) --parts windows,logging --
+CLUSTER_LAB := $(LAB) --parts logging,hypershift,systemd,baremetal --
+WINDOWS_TESTS := $(addprefix tests/integration/,windows_monitoring windows_logging lifecycle)
+CLUSTER_TESTS := tests/integration $(addprefix --ignore=,$(WINDOWS_TESTS))
+MOLECULE := sh -ec 'for role; do molecule test --scenario-name $$role; done' molecule
+
+.PHONY: demo test test-full lint unit integration windows-tests cluster-tests slow sanity bench bundle docs lab
 
 ifeq ($(shell command -v $(PYTHON)),)
 $(error $(PYTHON) is not on PATH: install Python 3.11 or newer)
@@ -11,25 +18,48 @@ endif
 demo:
 	@$(LAB) -- python -m lab.demo
 
-test: lint unit integration molecule
+test: lint unit integration
 
-test-full: test
-	$(LAB) -- pytest tests/integration -m slow
+test-full: test sanity slow
 
 lint:
-	$(TOOLS) ruff check .
-	$(TOOLS) ruff format --check .
+	$(TOOLS) ruff check . bundle/run
+	$(TOOLS) ruff format --check . bundle/run
 	$(TOOLS) mypy -p ansible_collections.blindspot.openshift.plugins
+	$(TOOLS) mypy bundle/run
 	$(TOOLS) ansible-lint --offline
 
 unit:
+	@$(TOOLS) python -c 'import lab.logging; lab.logging.install_ruby()'
 	$(TOOLS) pytest tests/unit
 
 integration:
-	$(LAB) -- pytest tests/integration -m 'not slow' --durations=10
+	@$(MAKE) --no-print-directory --jobs=2 --output-sync=line --keep-going windows-tests cluster-tests
 
-molecule:
-	$(LAB) -- molecule test --all
+windows-tests:
+	$(WINDOWS_LAB) pytest $(WINDOWS_TESTS) -m 'not slow' --durations=5
+	$(WINDOWS_LAB) $(MOLECULE) windows_monitoring windows_logging
+
+cluster-tests:
+	$(CLUSTER_LAB) pytest $(CLUSTER_TESTS) -m 'not slow' --durations=5
+	$(CLUSTER_LAB) $(MOLECULE) hypershift_metrics systemd_exporter baremetal_hw
+
+SLOW ?= tests/integration
+slow:
+	$(TOOLS) sh -c 'python bundle/build.py $$(python -c "import lab.windows as w; w.provision(); print(w.installers.provision())")/windows_exporter-0.31.8-amd64.msi'
+	NEWEST_ANSIBLE=$$($(TOOLS) python -m lab.other_versions newest) $(LAB) -- pytest $(SLOW) -m slow --durations=10
+
+sanity:
+	$(TOOLS) python -m lab.other_versions sanity
+
+bench:
+	@$(TOOLS) python tests/bench $(BENCH)
+
+bundle:
+	@$(TOOLS) python bundle/build.py $(INSTALLERS)
+
+docs:
+	$(TOOLS) python -m support.docs
 
 # The command travels unexpanded in the environment, so that its quotes and $VARIABLES reach the lab's shell.
 unexport CMD

@@ -20,7 +20,10 @@ build_ignore:
   - .hypothesis
   - .*_cache
   - Makefile
+  - bundle
+  - context
   - dist
+  - execution-environment.yml
   - molecule
   - pyproject.toml
   - tests

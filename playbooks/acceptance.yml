@@ -1,0 +1,45 @@
+---
+# For a disposable cluster: causes a log line, a unit restart and a hardware change on objects of its own.
+- name: Cause a log line on each Windows node
+  hosts: "{{ blindspot_windows_hosts | default('windows') }}"
+  gather_facts: false
+  vars:
+    __blindspot_operation: verify
+  tasks:
+    - name: Choose the roles
+      blindspot.openshift.role_input:
+      register: __blindspot_input
+      run_once: true # noqa: run-once[task]
+
+    - name: Try windows_logging
+      ansible.builtin.include_role:
+        name: blindspot.openshift.windows_logging
+        tasks_from: acceptance
+      when: "'windows_logging' in __blindspot_input.windows_roles"
+
+- name: Cause a unit restart and a hardware change
+  hosts: localhost
+  gather_facts: false
+  vars:
+    __blindspot_operation: verify
+  tasks:
+    - name: Choose the roles
+      blindspot.openshift.role_input:
+      register: __blindspot_input
+
+    - name: Try each role
+      ansible.builtin.include_role:
+        name: blindspot.openshift.{{ item }}
+        tasks_from: acceptance
+      loop: [systemd_exporter, baremetal_hw]
+      when: item in __blindspot_input.cluster_roles
+
+- name: Sum up
+  hosts: "{{ blindspot_windows_hosts | default('windows') }},localhost"
+  gather_facts: false
+  vars:
+    __blindspot_operation: acceptance
+  tasks:
+    - name: Print the summary
+      blindspot.openshift.report:
+      run_once: true # noqa: run-once[task]

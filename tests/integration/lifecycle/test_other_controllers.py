@@ -1,0 +1,75 @@
+"""The oldest controller and the newest. `make test-full` builds both first."""
+
+import os
+import subprocess
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from lab import sandbox, toolchain
+from support import ROOT, everything
+from support.playbooks import appended, dump, play
+from support.windows import await_scraped
+
+pytestmark = [pytest.mark.lab("windows"), pytest.mark.slow]
+
+
+def test_the_bundle_runs_with_nothing_but_python_39(tmp_path):
+    archive = max(ROOT.glob("dist/*-bundle.tar.gz"), key=os.path.getmtime)
+    with tarfile.open(archive) as tar:
+        tar.extractall(tmp_path, filter="data")
+    (bundle,) = tmp_path.iterdir()
+    (tmp_path / "home/.kube").mkdir(parents=True)
+    (tmp_path / "home/.kube/config").touch()
+    python, lab = toolchain.python39(), os.environ["LAB_DIR"]
+    # No checkout, and nothing installed beside the standard library: not even pip.
+    hidden = ["--tmpfs", python.parent / "lib/python3.9/site-packages"]
+    mounts = [(lab, lab, True), ("/etc/passwd", "/etc/passwd", False)]
+    machine = {"PATH": f"{python}:/usr/bin:/bin", "HOME": str(tmp_path / "home"), "TMPDIR": str(tmp_path)}
+
+    def run(*arguments, **environment):
+        command = sandbox.command(mounts, bundle / "run", *arguments, "-i", os.environ["LAB_INVENTORY"], last=hidden)
+        return subprocess.run(
+            command, env={**machine, **environment}, stdin=subprocess.DEVNULL, capture_output=True, text=True
+        )
+
+    assert (
+        f"never chooses one by itself. Found here:\n  KUBECONFIG={tmp_path}/home/.kube/config" in run("install").stderr
+    )
+    before = dump()
+    with appended(Path(lab, "logs/mirror.log")) as downloads:
+        for playbook in ("install", "verify", "acceptance"):
+            done = run(
+                playbook, "-v", "-e", f"blindspot_roles={everything.roles()}", KUBECONFIG=os.environ["KUBECONFIG"]
+            )
+            assert done.returncode == 0, done.stdout[-5000:] + done.stderr
+    assert ("a log line arrived" in done.stdout) == ("logging" in everything.roles())
+    assert not [line for line in downloads if "exporter" in line], "the bundle has that installer"
+    assert (bundle / "python/ansible_core-2.15.13.dist-info").is_dir()
+    await_scraped("win-a", "win-b")
+    assert run("uninstall", KUBECONFIG=os.environ["KUBECONFIG"]).returncode == 0
+    assert dump() == before
+
+
+def test_the_newest_ansible_core_and_no_secret_at_any_verbosity(api):
+    newest = Path(os.environ["NEWEST_ANSIBLE"])
+    stage = os.environ["ANSIBLE_COLLECTIONS_PATH"].split(":")[0]
+    env = {"PATH": f"{newest}/bin:{os.environ['PATH']}", "ANSIBLE_COLLECTIONS_PATH": stage, "PYTHONPATH": ""}
+    env["MARKED"] = "marked0secret"
+    mirror = "http://me:{{ lookup('env', 'MARKED') }}@192.0.2.1:8080"
+    marked = {
+        "blindspot_roles": everything.roles(),
+        "windows_monitoring_tls": True,
+        "windows_monitoring_msi_url": mirror + "/{name}-{version}-amd64.msi",
+    }
+    output, secrets = "", {env["MARKED"], os.environ["LAB_WINDOWS_PASSWORD"]}
+    for playbook in ("install", "upgrade", "downgrade", "verify", "acceptance", "uninstall"):
+        result = play(playbook, "-vvvv", "--diff", env=env, blindspot_batch_size=2, **marked)
+        assert (result.changed > 0) == (playbook in ("install", "uninstall")) or playbook == "acceptance", result
+        assert "DEPRECATION" not in result
+        output += result.output
+        secrets |= everything.secret_fragments(api)
+    assert f"executable location = {newest}/bin" in output
+    assert len(secrets) > 4
+    assert [secret for secret in secrets if secret in output] == []

@@ -1,0 +1,121 @@
+"""Nodes and installers that misbehave."""
+
+import os
+import shutil
+import subprocess
+import threading
+from pathlib import Path
+
+import pytest
+
+from lab import logging as store
+from lab import windows
+from lab.windows.installers import SILENT_EXPORTER
+from lab.world import wait_for
+from support import everything, playbooks
+from support.playbooks import broken
+from support.windows import await_exporter, await_scraped, firewall, home, remote_tasks, service
+
+pytestmark = [pytest.mark.lab("windows"), pytest.mark.slow]
+
+
+def play(name, *arguments, role="windows_monitoring", **variables):
+    return playbooks.play(name, *arguments, blindspot_roles=role, **variables)
+
+
+def test_an_installer_whose_service_never_answers_stops_at_the_first_node():
+    play("install", windows_monitoring_port=9300)
+    before = everything.node_state("win-a")
+    with remote_tasks("win-b") as tasks:
+        result = play("upgrade", windows_monitoring_version=SILENT_EXPORTER, blindspot_wait_timeout=15, fails=True)
+    assert "does not come up" in result
+    assert "back on 0.31.8" in result
+    assert tasks == []
+    assert everything.node_state("win-a") == before
+    await_scraped("win-a", "win-b")
+    await_exporter("win-a", "0.31.8")
+
+    windows.run("win-b", "netsh advfirewall firewall delete rule name=blindspot-windows-exporter")
+    assert broken(playbooks.verify(blindspot_roles="windows_monitoring", fails=True)) == [("win-b", "firewall")]
+    play("uninstall")
+
+
+def test_an_exporter_that_was_there_before_us_comes_back():
+    shutil.copy(
+        Path(os.environ["LAB_MIRROR"], "windows_exporter-0.25.1-amd64.msi"), windows.drive("win-a") / "theirs.msi"
+    )
+    windows.run("win-a", r"msiexec /i C:\theirs.msi /qn LISTEN_PORT=9400")
+    theirs = service("win-a", "windows_exporter")["ImagePath"].split(), firewall("win-a")
+    try:
+        assert "take over" in play("install", "--limit=win-a")
+        await_exporter("win-a", "0.31.8")
+        play("uninstall", "--limit=win-a")
+        assert (service("win-a", "windows_exporter")["ImagePath"].split(), firewall("win-a")) == theirs
+        assert (
+            "0.25.1" in subprocess.run(["curl", "-s", "192.0.2.10:9400/metrics"], capture_output=True, text=True).stdout
+        )
+    finally:
+        windows.run("win-a", r"msiexec /x C:\theirs.msi /qn")
+        windows.run("win-a", 'netsh advfirewall firewall delete rule "name=windows_exporter (HTTP 9400)"')
+
+
+def installing(node):
+    return any(b"msiexec" in path.read_bytes() for path in Path("/proc").glob("[0-9]*/cmdline"))
+
+
+def copying(node):
+    return any(windows.drive(node).glob("users/*/**/ansible-tmp-*"))
+
+
+@pytest.mark.parametrize("busy", [copying, installing])
+def test_a_rerun_converges_after_winrm_drops(busy):
+    dropped = Path(os.environ["LAB_DIR"], "win-a/winrm-down")
+
+    def drop():
+        wait_for(lambda: busy("win-a"), busy.__name__, timeout=300, interval=0.02)
+        dropped.touch()
+
+    threading.Thread(target=drop, daemon=True).start()
+    try:
+        play("install", "--limit=win-a", fails=True)
+    finally:
+        dropped.unlink()
+    play("install", "--limit=win-a")
+    await_scraped("win-a")
+    assert [path.name for path in home("win-a", "windows_monitoring").iterdir()] == ["original.json"]
+    play("uninstall", "--limit=win-a")
+
+
+@pytest.mark.lab("logging")
+def test_fluentd_from_a_gem_and_its_hops(tmp_path):
+    specification = (
+        'Gem::Specification.new { |s| s.name = "fluentd"; s.version = "1.19.3"; s.summary = "x"; s.author = "x" }'
+    )
+    (tmp_path / "f.gemspec").write_text(specification)
+    subprocess.run(["gem", "build", "--quiet", "f.gemspec"], cwd=tmp_path, check=True, capture_output=True)
+    options = {"role": "windows_logging", "windows_logging_package_url": str(tmp_path / "fluentd-1.19.3.gem")}
+    assert "no ruby.exe on its path" in play("install", "--limit=win-a", fails=True, **options)
+
+    relays, programs = Path(os.environ["LAB_MIRROR"], "relays"), windows.drive("win-a") / "windows"
+    shutil.copy(relays / "console.exe", programs / "ruby.exe")
+    shutil.copy(relays / "service.exe", programs / "winsvc.exe")
+    try:
+        assert "install fluentd 1.19.3" in play("install", "--limit=win-a", **options)
+        assert [path.name for path in (programs / "gems").iterdir()] == ["1.19.3"]
+        assert play("install", "--limit=win-a", **options).changed == 0
+
+        def findings():
+            return broken(playbooks.verify("--limit=win-a", blindspot_roles="windows_logging", fails=True))
+
+        with store.outage():
+            windows.run("win-a", "cmd /c net stop fluentdwinsvc && net start fluentdwinsvc")
+            status = home("win-a", "windows_logging") / "state/status.json"
+            wait_for(lambda: "true" in status.read_text(), "a failed delivery")
+            assert findings() == [("win-a", "delivery")]
+        windows.run("win-a", "net stop fluentdwinsvc")
+        assert findings() == [("win-a", "service")]
+
+        play("uninstall", "--limit=win-a", role="windows_logging")
+        assert (service("win-a", "fluentdwinsvc"), list((programs / "gems").iterdir())) == ({}, [])
+    finally:
+        (programs / "ruby.exe").unlink()
