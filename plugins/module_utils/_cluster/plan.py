@@ -53,7 +53,7 @@ class Planner:
         members = self._members(by_ref)
         live = self._with_namesakes(members, by_ref)
         for ref, item in by_ref.items():
-            self._want(ref, item, live.get(ref), ref in members)
+            self._want(ref, item, live.get(ref))
         self._prune({ref: item for ref, item in members.items() if ref not in by_ref and not _is_terminating(item)})
 
         for write in self._plan.writes:
@@ -104,8 +104,8 @@ class Planner:
                 f"`oc describe namespace {ref.name}`, and run again once it is gone."
             )
 
-    def _want(self, ref: Ref, item: Object, live: Object | None, is_member: bool) -> None:
-        is_foreign = live is not None and not is_member and not self._lost_its_label(live)
+    def _want(self, ref: Ref, item: Object, live: Object | None) -> None:
+        is_foreign = live is not None and not self._is_ours(live)
         if is_foreign and ref.kind != NAMESPACE:
             raise ClusterError(f"{ref} exists and is not ours, so nothing was changed. Delete or rename it.")
         marks = {PART_OF: self._applyset}
@@ -119,12 +119,11 @@ class Planner:
         if live is None or not compare.is_current(live, item):
             self._plan.writes.append(Write(UPDATE if live else CREATE, ref, live, item))
 
-    @staticmethod
-    def _lost_its_label(live: Object) -> bool:
-        return (
-            PART_OF not in labels_of(live)
-            and compare.DIGEST in annotations_of(live)
-            and bool(compare.owned_fields(live))
+    def _is_ours(self, live: Object) -> bool:
+        """Also true of one that another admin has made since we listed, and of one that has lost its label."""
+        applyset = labels_of(live).get(PART_OF, self._applyset if compare.owned_fields(live) else None)
+        return applyset == self._applyset and (
+            compare.DIGEST in annotations_of(live) or bool(compare.owned_fields(live))
         )
 
     @staticmethod
