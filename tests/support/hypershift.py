@@ -12,6 +12,7 @@ from lab.world import wait_for
 from support import playbooks
 
 ROLE = {"blindspot_roles": "hypershift_metrics"}
+DEFAULTS = {**ROLE, "hypershift_metrics_fleet": False, "blindspot_wait_timeout": 120}
 OPT_OUT = "openshift.io/user-monitoring"
 PROGRAMS = "openshift-hypershift-metrics"
 SWITCH = ("cluster-monitoring-config", monitoring.NAMESPACE)
@@ -19,7 +20,7 @@ SETTINGS = ("user-workload-monitoring-config", cmo.NAMESPACE)
 
 
 def install(*arguments, **variables):
-    return playbooks.play("install", *arguments, **{**ROLE, "hypershift_metrics_fleet": False, **variables})
+    return playbooks.play("install", *arguments, **{**DEFAULTS, **variables})
 
 
 def apply(*arguments, **variables):

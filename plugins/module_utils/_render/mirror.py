@@ -41,7 +41,7 @@ def copies(plane: str, destination: str, sources: Sequence[Source], account: Obj
             reads.append(rule("", f"{kind.lower()}s", "list watch", names))
     writes = [
         rule("", "endpoints", "patch", own),
-        rule("", "endpoints/restricted", "create"),  # OpenShift demands it for addresses in the pod network
+        rule("", "endpoints/restricted", "create", own),  # OpenShift demands it for addresses in the pod network
         rule("", "secrets", "list watch patch", own),
         rule("monitoring.coreos.com", "servicemonitors", "patch", own),
     ]

@@ -35,7 +35,7 @@ cluster_installer{type="other",invoker="hypershift"} 1
 }
 # A whole page of the API server is costly to scrape from twelve pods, so most resources and work queues are left out.
 _BULK = re.compile(
-    r'resource="(?!pods"|secrets")|^(#|workqueue_|kubernetes_(feature|healthcheck)|apiserver_(admiss|flowcontrol_[pr].*_bucket))'
+    r'\bresource="(?!pods"|secrets")|^(#|workqueue_|kubernetes_(feature|healthcheck)|apiserver_(admiss|flowcontrol_[pr].*_bucket))'
 )
 _lock, _cache = threading.Lock(), {}
 
