@@ -7,6 +7,8 @@
       blindspot.openshift.baremetal_hw_accept:
       register: __baremetal_hw_accepted
       vars:
+        ansible_connection: local
+        ansible_shell_type: sh
         ansible_python_interpreter: "{{ ansible_playbook_python }}"
 
     - name: List them

@@ -3,6 +3,8 @@
   delegate_to: localhost
   run_once: true
   vars:
+    ansible_connection: local
+    ansible_shell_type: sh
     ansible_python_interpreter: "{{ ansible_playbook_python }}"
   block:
     - name: Swap a disk in a host object of our own, and wait for the alert

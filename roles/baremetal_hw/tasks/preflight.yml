@@ -6,4 +6,6 @@
   delegate_to: localhost
   run_once: true
   vars:
+    ansible_connection: local
+    ansible_shell_type: sh
     ansible_python_interpreter: "{{ ansible_playbook_python }}"

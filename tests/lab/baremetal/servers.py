@@ -69,7 +69,7 @@ def build(root, name, ports):
         root / "proc",
         cpuinfo="\n".join(f"processor\t: {n}\nmodel name\t: {CPU}\ncpu MHz\t\t: 800\n" for n in range(16)),
     )
-    set_memory(root, 32768, 16384, 16384, 0)
+    set_memory(root, 32768, 16384, 16384, 0, 16)
     for number, port in enumerate(ports):
         add_nic(root, port, f"0000:3b:00.{number}")
     link(root / "sys/class/net/lo", write(root / "sys/devices/virtual/net/lo"))

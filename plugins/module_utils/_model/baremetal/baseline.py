@@ -54,7 +54,7 @@ def decode(item: Object | None) -> dict[str, str]:
         for entry in hosts.values():
             History(entry).validate()
         return {key: inventory.compact(entry) for key, entry in hosts.items()}
-    except (AttributeError, EOFError, KeyError, OSError, ValueError, zlib.error) as error:
+    except (AttributeError, EOFError, KeyError, OSError, TypeError, ValueError, zlib.error) as error:
         raise UnreadableError("damaged", f"is damaged ({type(error).__name__}: {str(error)[:80]})") from None
 
 

@@ -125,7 +125,7 @@ def dump(inventory: Inventory) -> Object:
 
 
 def _load_part(kind: type[Part], stored: Object) -> Part:
-    values = {}
+    values: Object = {}
     for name, default in kind._field_defaults.items():
         value = stored.get(name, default)
         values[name] = tuple(value) if isinstance(value, list) else value
@@ -139,8 +139,8 @@ def load(stored: Object) -> Inventory:
     try:
         nics = tuple(_load_part(Nic, one) for one in stored["nics"]) if "nics" in stored else None
         for nic in nics or ():
-            routable(nic.addresses)
-            sum(nic.vlans)
+            if nic.addresses != addresses(nic.addresses) or not all(map(number, nic.vlans)):
+                raise ValueError(f"{nic.name} has a malformed address or VLAN")
         return Inventory(
             _load_part(System, stored["system"]),
             _load_part(Bios, stored["bios"]),

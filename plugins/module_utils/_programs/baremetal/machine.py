@@ -11,6 +11,7 @@ from ..._model.baremetal.inventory import Bios, Cpu, Disk, Inventory, Nic, Syste
 from .network import Network
 
 _SECTOR = 512  # sysfs counts in these, whatever the disk's own
+_SMALLEST_MODULE = 128  # MiB; some firmware lists its flash chip too
 _PCI_ADDRESS = re.compile(r"[0-9a-f]{4,}:[0-9a-f]{2}:[0-9a-f]{2}\.[0-7]")
 _REPRESENTOR = re.compile(r"(c\d+)?pf\d+(vf|sf)\d+")
 _USB = re.compile(r"/usb\d+/")
@@ -64,8 +65,8 @@ def _installed_memory(sysfs: Path) -> int:
         (size,) = struct.unpack_from("<H", raw, 0x0C)
         if size == 0x7FFF:  # from 32 GiB, the size is in the extended field
             total += struct.unpack_from("<I", raw, 0x1C)[0] << 20
-        elif size != 0xFFFF:
-            total += (size & 0x7FFF) << (10 if size & 0x8000 else 20)
+        elif _SMALLEST_MODULE <= size < 0x7FFF:  # beyond are "unknown" and sizes in KiB
+            total += size << 20
     return total
 
 

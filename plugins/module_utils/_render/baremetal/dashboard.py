@@ -16,7 +16,9 @@ def _table(title: str, series: str, columns: str, value: tuple[str, str] | None 
     # Older consoles merge the rows that share their first label, so the first one is made unique.
     quoted = ", ".join(f'"{label}"' for label in key)
     target = {"expr": f'label_join({rows}, "a_row", "/", {quoted})', "format": "table", "instant": True, "refId": "A"}
-    styles = [{"pattern": label, "alias": _TITLES.get(label, label.title()), "type": "string"} for label in labels]
+    styles: list[Object] = [
+        {"pattern": label, "alias": _TITLES.get(label, label.title()), "type": "string"} for label in labels
+    ]
     if value:
         styles.append({"pattern": "Value #A", "alias": value[0], "type": "number", "unit": value[1], "decimals": 0})
     return {"title": title, "type": "table", "transform": "table", "span": 12, "styles": styles, "targets": [target]}

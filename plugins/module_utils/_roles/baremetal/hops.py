@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from ..._cluster import workloads
 from ..._cluster.client import Cluster
-from ..._cluster.prometheus import Prometheus
+from ..._cluster.prometheus import Prometheus, is_ready
 from ..._model.baremetal import names
 from ..._model.baremetal.names import COLLECTOR, DAEMON, NAMESPACE
 from ..._model.health import WARNING, Hop, check
-from ..._model.objects import DEPLOYMENT, Kind, Ref
+from ..._model.objects import DEPLOYMENT, POD, Kind, Ref
 from ..._render.baremetal import alerts
 
 _SHOWN = 5
@@ -26,6 +27,15 @@ class Hops:
     def __init__(self, cluster: Cluster, prometheus: Prometheus) -> None:
         self._cluster, self._prometheus = cluster, prometheus
 
+    def _series(self, name: str, matcher: str = "") -> str:
+        """A selector of the present collector's series. Those of an earlier installation linger for five minutes."""
+        return f'baremetal_hw_{name}{{pod=~"{self._collector_pods}",{matcher}}}'
+
+    @cached_property
+    def _collector_pods(self) -> str:
+        pods = self._cluster.items(POD, NAMESPACE, f"app.kubernetes.io/name={COLLECTOR}")
+        return "|".join(pod["metadata"]["name"] for pod in pods if is_ready(pod))
+
     def _found(self, problem: str, expression: str) -> str:
         """The problem with the labels of what a query finds, if it finds anything."""
         found = sorted(" ".join(series.labels.values()) for series in self._prometheus.query(expression))
@@ -38,14 +48,17 @@ class Hops:
     def collector(self) -> Iterator[Hop]:
         yield workloads.rollout(self._cluster, Ref(DEPLOYMENT, NAMESPACE, COLLECTOR))
         yield workloads.scraped(self._prometheus, NAMESPACE, COLLECTOR)
-        is_healthy = self._count("baremetal_hw_collector_healthy")
+        is_healthy = self._count(self._series("collector_healthy"))
         problem = None if is_healthy else "the collector cannot follow the API server"
-        yield check("watch", problem, _COLLECTOR_LOG, f"{self._count('max(baremetal_hw_hosts)')} hosts")
-        if unreadable := self._found("cannot be read", "max by (configmap, reason) (baremetal_hw_baseline_unreadable)"):
+        yield check("watch", problem, _COLLECTOR_LOG, f"{self._count(self._series('hosts'))} hosts")
+        if unreadable := self._found(
+            "cannot be read", f"max by (configmap, reason) ({self._series('baseline_unreadable')})"
+        ):
             yield check("baseline", unreadable, _RESET)
-        unsaved = self._found("cannot be saved", "max by (configmap) (baremetal_hw_baseline_unsaved)")
+        unsaved = self._found("cannot be saved", f"max by (configmap) ({self._series('baseline_unsaved')})")
         yield check("baseline", unsaved, _COLLECTOR_LOG, "readable")
-        unknown = "max by (host) (baremetal_hw_host_info unless on (host, host_namespace) baremetal_hw_system_info)"
+        hosts, known = self._series("host_info"), self._series("system_info")
+        unknown = f"max by (host) ({hosts} unless on (host, host_namespace) {known})"
         problem = self._found("no hardware data", unknown)
         yield check("inventory", problem, "Have these hosts inspected.", "every host has hardware data", WARNING)
         yield self._rules()
@@ -62,16 +75,18 @@ class Hops:
     def daemons(self) -> Iterator[Hop]:
         yield workloads.rollout(self._cluster, Ref(Kind("apps", "DaemonSet"), NAMESPACE, DAEMON))
         yield workloads.scraped(self._prometheus, NAMESPACE, DAEMON)
-        expected = "max by (node) (baremetal_hw_daemon_expected == 1)"
+        expected = f"max by (node) ({self._series('daemon_expected')} == 1)"
         fresh = f"time() - {alerts.DAEMON_SUCCESS} < {alerts.DAEMON_PATIENCE}"
         problem = self._found("no recent report", f"{expected} unless on (node) {fresh}")
         yield check("report", problem, _DAEMON_LOG, "recent on every ready node")
-        live = f'baremetal_hw_system_info{{source="{names.LIVE}"}}'
+        live = self._series("system_info", f'source="{names.LIVE}"')
         count = self._count(f"count({live})")
         problem = self._found("the collector has no live hardware for", f"{expected} unless on (node) {live}")
         problem = problem or ("" if count else "Prometheus has no live hardware")
         yield check("inventory", problem, _COLLECTOR_LOG, f"{count} nodes")
 
     def host_updates(self) -> Iterator[Hop]:
-        problem = self._found("the record lacks the live hardware", "max by (host) (baremetal_hw_host_update_pending)")
+        problem = self._found(
+            "the record lacks the live hardware", f"max by (host) ({self._series('host_update_pending')})"
+        )
         yield check("update", problem, f"{_COLLECTOR_LOG} Check that the bare-metal operator runs.", "up to date")

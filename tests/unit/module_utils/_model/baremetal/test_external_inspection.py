@@ -1,0 +1,29 @@
+import pytest
+
+from ansible_collections.blindspot.openshift.plugins.module_utils._model.baremetal import external_inspection, record
+from lab.baremetal import hosts
+
+
+@pytest.mark.parametrize(
+    ("state", "annotations", "is_settled"),
+    [
+        ("provisioned", {}, True),
+        ("unmanaged", {"inspect.metal3.io": "disabled"}, True),
+        ("available", {}, False),
+        ("inspecting", {}, False),
+        ("provisioned", {"inspect.metal3.io": ""}, False),
+        ("provisioned", {"baremetalhost.metal3.io/paused": ""}, False),
+        ("provisioned", {"baremetalhost.metal3.io/detached": ""}, False),
+    ],
+)
+def test_only_a_running_host_that_nobody_works_on_is_written(state, annotations, is_settled):
+    host = {"metadata": {"annotations": annotations}, "status": {"provisioning": {"state": state}}}
+    assert external_inspection.is_settled(host) == is_settled
+
+
+def test_a_written_record_keeps_what_other_controllers_rely_on():
+    earlier = hosts.record("a")
+    live = record.parse({**earlier, "ramMebibytes": 1024})
+    written = record.updated(earlier, live)
+    assert record.parse(written) == live
+    assert (written["hostname"], written["nics"][0]["pxe"], written["cpu"]["flags"]) == ("a", True, ["aes", "avx"])
