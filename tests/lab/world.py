@@ -11,6 +11,7 @@ from lab.pki import Authority
 
 HOST = "192.0.2.1"  # the controller, and the master node
 BRIDGE = "lab0"
+_SPAWNER = ThreadPoolExecutor(1)  # a sandbox ends with the thread that started it, and this one lasts
 
 
 def ip(*arguments):
@@ -43,7 +44,6 @@ class World:
         self.folder = Path(folder)
         self.authority = Authority("lab-ca", self.path("pki"))
         self.processes = {}
-        self._spawner = ThreadPoolExecutor(1)  # a sandbox ends with the thread that started it, and this one lasts
         self.inventory = {"vars": {}, "hosts": {}, "windows_vars": {}}  # the hosts are the group `windows`
         self.export(LAB_DIR=self.folder)
 
@@ -72,7 +72,7 @@ class World:
     def spawn(self, name, *command, **options):
         """Start a server, logging to logs/NAME.log. It ends with the lab's PID namespace."""
         with open(self.path("logs") / f"{name}.log", "ab") as log:
-            self.processes[name] = self._spawner.submit(
+            self.processes[name] = _SPAWNER.submit(
                 subprocess.Popen,
                 [str(part) for part in command],
                 stdin=subprocess.DEVNULL,
