@@ -83,6 +83,7 @@ options:
   run:
     description: What the playbook asks for, as M(blindspot.openshift.role_input) returns it.
     type: dict
+    required: true
     suboptions:
       operation:
         description: The playbook that runs.

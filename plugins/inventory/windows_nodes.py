@@ -11,7 +11,7 @@ description:
   - Nodes of the Windows Machine Config Operator are also in C(windows_wmco), and default to SSH with PowerShell.
     The others default to WinRM. Variables of these groups override both.
   - Each host has C(node_labels). The file's name must end in C(windows_nodes.yml) or C(windows_nodes.yaml).
-author: The blindspot.openshift maintainers
+author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
   - ansible.builtin.constructed

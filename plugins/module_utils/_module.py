@@ -11,13 +11,13 @@ from ._model.errors import BlindspotError
 
 def run(module: AnsibleModule, work: Callable[[], dict[str, Any]]) -> None:
     """End the module with the result of `work`. Its `warnings` become Ansible's."""
+    result: dict[str, Any]
     try:
         result = work()
     except BlindspotError as error:
-        failure = str(error)
-    else:
-        for warning in result.pop("warnings", ()):
-            module.warn(warning)
-        module.exit_json(**result)
-    # Outside the handler, or Ansible would attach the traceback.
-    module.fail_json(msg=failure)
+        result = {"failed": True, "msg": str(error)}
+    if result.get("failed"):  # outside the handler, or Ansible would attach the traceback
+        module.fail_json(**result)
+    for warning in result.pop("warnings", ()):
+        module.warn(warning)
+    module.exit_json(**result)

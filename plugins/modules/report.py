@@ -8,7 +8,7 @@ short_description: Print the summary or the findings that end a playbook
 description:
   - Collects what the roles have registered. After C(verify), it fails if a hop is broken.
   - Internal. It may change in any release.
-author: The blindspot.openshift maintainers
+author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
 options:

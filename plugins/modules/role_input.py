@@ -9,7 +9,7 @@ description:
   - Runs on the controller and contacts no host. It refuses unknown variables that have one of our prefixes.
   - Without O(role), it reads only the C(blindspot_) variables and returns the roles to run.
   - Internal. It may change in any release.
-author: The blindspot.openshift maintainers
+author: The blindspot.openshift maintainers (!UNKNOWN)
 options:
   role:
     description: The Windows role.

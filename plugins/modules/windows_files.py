@@ -8,7 +8,7 @@ short_description: Remove and write several files on Windows, in one remote call
 description:
   - Always reports a change, because its caller has compared first.
   - Internal. It may change in any release.
-author: The blindspot.openshift maintainers
+author: The blindspot.openshift maintainers (!UNKNOWN)
 options:
   private_folder:
     description: A folder to make first, which only SYSTEM and Administrators can read.

@@ -8,7 +8,7 @@ short_description: Read all that a Windows role needs to know, in one remote cal
 description:
   - Reads the registry and files only, so it needs neither CIM nor gathered facts.
   - Internal. It may change in any release.
-author: The blindspot.openshift maintainers
+author: The blindspot.openshift maintainers (!UNKNOWN)
 options:
   upgrade_code:
     description: The UpgradeCode of the products to report, packed as the registry has it.

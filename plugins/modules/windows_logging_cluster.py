@@ -10,7 +10,7 @@ short_description: The cluster's side of the role windows_logging
 description:
   - Matches hosts to Nodes, finds the log store, and applies the token for pod metadata and the event router.
   - Internal. Use the role, whose variables are the stable interface.
-author: The blindspot.openshift maintainers
+author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
   - blindspot.openshift.cluster.run

@@ -8,7 +8,7 @@ short_description: The node's side of the role windows_logging
 description:
   - Installs, configures, probes or removes fluentd. If a change does not come up healthy, it is undone.
   - Internal. Use the role, whose variables are the stable interface.
-author: The blindspot.openshift maintainers
+author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
   - blindspot.openshift.cluster.run

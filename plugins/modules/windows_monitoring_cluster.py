@@ -10,7 +10,7 @@ short_description: The cluster's side of the role windows_monitoring
 description:
   - Matches hosts to Nodes, applies the objects that make Prometheus scrape them, and waits for the data.
   - Internal. Use the role, whose variables are the stable interface.
-author: The blindspot.openshift maintainers
+author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
   - blindspot.openshift.cluster.run

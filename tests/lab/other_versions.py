@@ -5,6 +5,7 @@
 
 import datetime
 import ensurepip
+import os
 import re
 import subprocess
 import sys
@@ -41,12 +42,18 @@ def _pip_bootstrap(home):
     script.parent.mkdir(parents=True, exist_ok=True)
     script.write_text(
         f"import sys\nsys.path.insert(0, {str(wheel)!r})\nfrom pip._internal.cli.main import main\n"
-        "sys.exit(main(['install', '--ignore-installed', *sys.argv[1:]]))\n"
+        "sys.exit(main(['install', '--ignore-installed', *(a for a in sys.argv[1:] if '--no-' not in a)]))\n"
     )
 
 
 def sanity(*arguments):
-    _pip_bootstrap(Path.home())
+    home = toolchain.CACHE / "sanity"
+    _pip_bootstrap(home)
+    environment = {"XDG_CONFIG_HOME": str(Path.home() / ".config"), **os.environ, "HOME": str(home)}
+    powershell = toolchain.conda("powershell-linux", "powershell=7.5.4")  # reads the PowerShell modules' options
+    environment.update(PATH=f"{os.environ['PATH']}:{powershell}/bin", DOTNET_ROOT=f"{powershell}/lib/dotnet")
+    environment.update(POWERSHELL_TELEMETRY_OPTOUT="1", POWERSHELL_UPDATECHECK="Off")
+    arguments = ("--skip-test", "pslint", *arguments)  # it needs the PowerShell Gallery
     with tempfile.TemporaryDirectory() as work:
         # It rejects a linked checkout, so it gets what users get.
         run("ansible-galaxy", "collection", "build", ROOT, "--output-path", work)
@@ -56,7 +63,7 @@ def sanity(*arguments):
         run("cp", "--recursive", ROOT / "tests/config.yml", ROOT / "tests/sanity", copy / "tests")
         python = f"{sys.version_info.major}.{sys.version_info.minor}"
         return subprocess.run(
-            ["ansible-test", "sanity", "--local", "--python", python, *arguments], cwd=copy
+            ["ansible-test", "sanity", "--local", "--python", python, *arguments], cwd=copy, env=environment
         ).returncode
 
 

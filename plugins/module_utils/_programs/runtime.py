@@ -13,9 +13,13 @@ from .._model.objects import Object
 from .._model.programs import CONFIG_FILE
 
 
+def _stop(number: int, frame: object) -> None:
+    raise SystemExit(0)
+
+
 def run(main: Callable[[Object], None]) -> None:
     """Call `main` with the configuration from the file named on the command line, or the usual one."""
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     # A container's first process ignores SIGTERM unless it has a handler.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(0))
+    signal.signal(signal.SIGTERM, _stop)
     main(json.loads(Path(sys.argv[1] if len(sys.argv) > 1 else CONFIG_FILE).read_text()))
