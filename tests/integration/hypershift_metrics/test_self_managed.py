@@ -169,7 +169,7 @@ def test_a_later_plane_keeps_its_own_monitors_until_nothing_would_be_silenced_an
     late.create(api)
     try:
         with role.present(api, role.others_rule(late.namespace)):
-            role.await_scraped_once(api, late)
+            wait_for(lambda: any(one["health"] == "up" for one in role.targets(late)), "HyperShift's own monitors")
             assert f"would silence PrometheusRule {late.namespace}/theirs" in role.apply()
             assert not role.opted_out(api, late)
             assert role.mirror_namespace(api, late) is None

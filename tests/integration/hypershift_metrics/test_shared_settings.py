@@ -94,8 +94,8 @@ def test_telemetry_is_left_alone_where_the_cluster_opts_out_or_hypershift_sends_
         managed = role.apply("--check", "--diff")
     assert "cluster-monitoring-config opts out" in opted_out
     assert "telemetry is left to HyperShift's operator" in managed
-    assert telemeter.URL not in opted_out
-    assert telemeter.URL not in managed
+    assert role.SETTINGS[0] not in opted_out
+    assert role.SETTINGS[0] not in managed
 
 
 def test_refusals_come_before_the_first_write(api):

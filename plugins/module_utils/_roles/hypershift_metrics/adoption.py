@@ -171,7 +171,7 @@ class Adoption(Feature):
         if late:
             raise ClusterError(
                 f"After {self.role.run.wait_timeout} s, {len(late)} control planes are not scraped through the mirror, "
-                f"so they also stay on HyperShift's own monitors. {' '.join(list(late.values())[:3])}"
+                f"so they also stay on HyperShift's own monitors. {' '.join(sorted(set(late.values()))[:3])}"
             )
         return outcome
 
@@ -187,7 +187,7 @@ class Adoption(Feature):
                 try:
                     last = health.follow(plane.cluster, survey.to_prometheus(plane))[-1]
                 except ClusterError as error:
-                    late.update(dict.fromkeys(namespaces, ""), **{plane.namespace: str(error)})
+                    late.update(dict.fromkeys(namespaces, str(error)))
                     break
                 if last["state"] == health.BROKEN:
                     late[plane.namespace] = f"{plane.cluster}, hop {last['hop']}: {last['detail']}. {last['fix']}"
