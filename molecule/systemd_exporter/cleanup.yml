@@ -1,0 +1,7 @@
+---
+- name: Remove the exporter
+  hosts: localhost
+  gather_facts: false
+  roles:
+    - role: blindspot.openshift.systemd_exporter
+      systemd_exporter_state: absent

@@ -1,0 +1,6 @@
+---
+- name: Run the exporter
+  hosts: localhost
+  gather_facts: false
+  roles:
+    - blindspot.openshift.systemd_exporter

@@ -1,0 +1,11 @@
+---
+- name: Run the exporter and wait for its data
+  blindspot.openshift.systemd_exporter_cluster:
+    step: apply
+  register: __systemd_exporter_result
+  delegate_to: localhost
+  run_once: true
+  vars:
+    ansible_connection: local
+    ansible_shell_type: sh
+    ansible_python_interpreter: "{{ ansible_playbook_python }}"

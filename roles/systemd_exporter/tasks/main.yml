@@ -1,0 +1,6 @@
+---
+- name: Check input and permissions
+  ansible.builtin.import_tasks: preflight.yml
+
+- name: Make the changes
+  ansible.builtin.import_tasks: apply.yml

@@ -1,0 +1,14 @@
+import pytest
+import yaml
+
+from ansible_collections.blindspot.openshift.plugins.module_utils._roles.systemd_hops import drops_restarts
+from support import reference
+
+
+@pytest.mark.parametrize(
+    ("release", "profile"),
+    [("ocp4.5", ""), ("ocp4.22", ""), ("ocp4.22", "minimal-"), ("main-2026-08", ""), ("main-2026-08", "minimal-")],
+)
+def test_only_the_real_minimal_profile_drops_the_series(release, profile):
+    monitor = yaml.safe_load(reference(f"systemd/{release}/node-exporter-{profile}service-monitor.yaml").read_text())
+    assert drops_restarts(monitor) == bool(profile)
