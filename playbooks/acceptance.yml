@@ -1,7 +1,7 @@
 ---
 # For a disposable cluster: causes a log line, a unit restart and a hardware change on objects of its own.
 - name: Cause a log line on each Windows node
-  hosts: "{{ blindspot_windows_hosts | default('windows') }}"
+  hosts: "{{ lookup('blindspot.openshift.windows_hosts') }}"
   gather_facts: false
   vars:
     __blindspot_operation: verify
@@ -35,7 +35,7 @@
       when: item in __blindspot_input.cluster_roles
 
 - name: Sum up
-  hosts: "{{ blindspot_windows_hosts | default('windows') }},localhost"
+  hosts: "{{ lookup('blindspot.openshift.windows_hosts', 'localhost') }}"
   gather_facts: false
   vars:
     __blindspot_operation: acceptance

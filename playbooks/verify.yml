@@ -1,6 +1,6 @@
 ---
 - name: Look at the Windows nodes
-  hosts: "{{ blindspot_windows_hosts | default('windows') }}"
+  hosts: "{{ lookup('blindspot.openshift.windows_hosts') }}"
   gather_facts: false
   vars:
     __blindspot_operation: verify
@@ -17,7 +17,7 @@
       loop: "{{ __blindspot_input.windows_roles }}"
 
 - name: Follow each signal to its store
-  hosts: "{{ blindspot_windows_hosts | default('windows') }},localhost"
+  hosts: "{{ lookup('blindspot.openshift.windows_hosts', 'localhost') }}"
   gather_facts: false
   vars:
     __blindspot_operation: verify

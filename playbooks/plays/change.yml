@@ -2,7 +2,7 @@
 # Every playbook that changes something. All roles are checked before the first one writes.
 # --limit leaves out localhost, and with it the roles that do not belong to a node.
 - name: Check the Windows roles
-  hosts: "{{ blindspot_windows_hosts | default('windows') }}"
+  hosts: "{{ lookup('blindspot.openshift.windows_hosts') }}"
   gather_facts: false
   tasks:
     - name: Choose the roles
@@ -31,7 +31,7 @@
       loop: "{{ __blindspot_input.cluster_roles }}"
 
 - name: Say what moves
-  hosts: "{{ blindspot_windows_hosts | default('windows') }},localhost"
+  hosts: "{{ lookup('blindspot.openshift.windows_hosts', 'localhost') }}"
   gather_facts: false
   tasks:
     - name: List the versions
@@ -55,13 +55,10 @@
         name: blindspot.openshift.{{ item }}
         tasks_from: cluster
       loop: "{{ __blindspot_input.windows_roles }}"
-      when:
-        - __blindspot_operation == 'uninstall'
-        - not __blindspot_input.run.limited
-        - not groups.get('windows')
+      when: __blindspot_input.forgets_nodes
 
 - name: Change the Windows nodes
-  hosts: "{{ blindspot_windows_hosts | default('windows') }}"
+  hosts: "{{ lookup('blindspot.openshift.windows_hosts') }}"
   gather_facts: false
   serial: "{{ blindspot_batch_size | default(1) if __blindspot_rolling | default(false) else 0 }}"
   tasks:
@@ -76,7 +73,7 @@
       loop: "{{ __blindspot_input.windows_roles }}"
 
 - name: Sum up
-  hosts: "{{ blindspot_windows_hosts | default('windows') }},localhost"
+  hosts: "{{ lookup('blindspot.openshift.windows_hosts', 'localhost') }}"
   gather_facts: false
   tasks:
     - name: Print the summary

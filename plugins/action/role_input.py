@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from ..module_utils._model import run, windows_exporter, windows_logging
-from ..plugin_utils import _release
+from ..plugin_utils import _inventory
 from ..plugin_utils._variables import RoleAction
 from ..plugin_utils._windows import exporter, fluentd
 
@@ -19,13 +19,17 @@ _WINDOWS_ROLES = {
 
 class ActionModule(RoleAction):
     def work(self, args: dict[str, Any]) -> dict[str, Any]:
+        _inventory.check(self.task_vars)
         role = args.get("role")
         this_run = self.this_run(role)
         roles = run.selected_roles(this_run.operation, self.common)
         return {
             "run": asdict(this_run),
             "windows_roles": [name for name in roles if name in run.WINDOWS_ROLES],
-            "cluster_roles": [name for name in roles if name in run.CLUSTER_ROLES and _release.has_role(name)],
+            "cluster_roles": [name for name in roles if name in run.CLUSTER_ROLES],
+            "forgets_nodes": this_run.operation == "uninstall"
+            and not this_run.limited
+            and _inventory.surely_has_no_windows_host(self.task_vars),
             **({"host": self._host(role, this_run.operation)} if role else {}),
         }
 

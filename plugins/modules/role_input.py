@@ -38,6 +38,10 @@ windows_roles:
   returned: always
   type: list
   elements: str
+forgets_nodes:
+  description: Whether this is an uninstall with no Windows host, which removes only the cluster's side.
+  returned: always
+  type: bool
 host:
   description: The host's name and address, its variables without secrets as C(given), and the others' names.
   returned: with O(role)

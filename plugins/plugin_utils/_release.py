@@ -16,7 +16,3 @@ def version() -> str:
     if manifest.exists():
         return str(json.loads(manifest.read_text())["collection_info"]["version"])
     return str(yaml.safe_load((ROOT / "galaxy.yml").read_text())["version"])
-
-
-def has_role(name: str) -> bool:
-    return (ROOT / "roles" / name / "tasks/main.yml").exists()

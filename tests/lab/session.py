@@ -6,7 +6,6 @@ kernel ends every other one with it, however it ends.
 """
 
 import importlib
-import importlib.util
 import os
 import shutil
 import signal
@@ -23,11 +22,7 @@ from lab import toolchain
 from lab.world import World
 
 BASE = ("prometheus_tools", "cluster", "monitoring", "pods")
-PARTS = tuple(
-    name
-    for name in ("windows", "logging", "hypershift", "systemd", "baremetal")
-    if importlib.util.find_spec(f"lab.{name}")
-)
+PARTS = ("windows", "logging", "hypershift", "systemd", "baremetal")
 NAMESPACES = ("--user", "--map-root-user", "--net", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc")
 PROXY_VARIABLES = ("http_proxy", "https_proxy", "all_proxy", "no_proxy")
 

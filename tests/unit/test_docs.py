@@ -52,6 +52,7 @@ def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
         ("module", "plugins/modules/*.py"),
         ("filter", "plugins/filter/*.py"),
         ("inventory", "plugins/inventory/*.py"),
+        ("lookup", "plugins/lookup/*.py"),
         ("role", "roles/*"),
     ],
 )

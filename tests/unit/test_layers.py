@@ -21,6 +21,7 @@ LAYERS = {
     "modules": "_model _render _roles _module _role_module ansible",
     "filter": "_model _render ansible",
     "inventory": "_model _cluster ansible",
+    "lookup": "plugin_utils ansible",
     "plugin_utils": "_model _render _cluster _roles ansible yaml olefile",
     "action": "_model _render _cluster _roles plugin_utils ansible",
     "doc_fragments": "",

@@ -136,7 +136,10 @@ class WindowsFleet(ABC):
         try:
             self.complete(job, node or Node(job.node, exists=False))
         except InputError as error:
-            raise InputError(f"{name}: {error}") from None
+            if self.run.operation != "verify":
+                raise InputError(f"{name}: {error}") from None
+            job.action, job.reason = jobs.SKIP, str(error)
+            job.hops = health.follow(job.node, [health.check("settings", str(error))])
         if entry and self.run.moves_versions and job.action != jobs.SKIP:
             what = f"{self.program} on {name}"
             versions.check_direction(self.run.operation, what, entry["version"], self.entry(job)["version"])

@@ -152,3 +152,20 @@ def test_the_inventory_plugin_lists_windows_nodes_only(api, tmp_path):
     assert cluster.MASTER not in hosts
     assert hosts["one.example.test"]["ansible_host"] == "192.0.2.13"
     assert [hosts[name]["ansible_connection"] for name in NODES] == ["winrm", "ssh"]
+
+
+def test_an_inventory_as_windows_saves_it(api, tmp_path):
+    inventory = tmp_path / "hosts.ini"
+    text = '[Windows]\r\n Two \r\n[Windows:vars]\r\nwindows_monitoring_port=" 9200"\r\n'
+    text += "windows_monitoring_version=v0.31.8\r\n"
+    inventory.write_bytes(text.encode())
+    playbooks.play("install", inventory=inventory, **OPTIONS)
+    assert api.get("Endpoints", "windows-exporter", NAMESPACE)["subsets"][0]["ports"][0]["port"] == 9200
+
+    # An inventory that Ansible cannot read must not pass for one without Windows hosts.
+    inventory.write_bytes(text.encode("utf-8-sig"))
+    assert "byte-order mark" in playbooks.play("uninstall", inventory=inventory, fails=True, **OPTIONS)
+    assert "does not exist" in playbooks.play("uninstall", inventory=tmp_path / "typo", fails=True, **OPTIONS)
+    inventory.write_text("[windows\n")
+    playbooks.play("uninstall", inventory=inventory, **OPTIONS)
+    assert addresses(api) == {"two": NODES["two"]}
