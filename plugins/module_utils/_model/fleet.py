@@ -64,7 +64,7 @@ class NodePool(NamedTuple):
 
 def hosted_cluster(item: Object) -> HostedCluster:
     history = dig(item, "status", "version", "history", default=[])  # newest first
-    completed = next((entry for entry in history if entry.get("state") == "Completed"), {})
+    completed: Object = next((entry for entry in history if entry.get("state") == "Completed"), {})
     latest = history[0] if history else {}
     return HostedCluster(
         dig(item, "spec", "clusterID", default=""),

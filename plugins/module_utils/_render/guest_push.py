@@ -156,7 +156,7 @@ def _container_and_volumes(program: workloads.Program) -> tuple[Object, list[Obj
         {kind[0].lower() + kind[1:]: {"name": name, "items": [{"key": key, "path": _file_name(kind, name, key)}]}}
         for kind, name, key in files
     ]
-    volumes = {
+    volumes: dict[str, tuple[str, Object]] = {
         _CREDENTIAL: (guest_push.CREDENTIAL_FOLDER, {"secret": {"secretName": PUSHER}}),
         _SOURCES: (guest_push.SOURCES_FOLDER, {"projected": {"sources": projected}}),
         _HEARTBEAT: (guest_push.HEARTBEAT.rpartition("/")[0], {"emptyDir": {"medium": "Memory"}}),
@@ -166,7 +166,8 @@ def _container_and_volumes(program: workloads.Program) -> tuple[Object, list[Obj
     own = {
         "env": [{"name": "POD_NAME", "valueFrom": {"fieldRef": {"fieldPath": "metadata.name"}}}],
         "volumeMounts": [
-            {"name": name, "mountPath": folder, "readOnly": name != _HEARTBEAT} for name, (folder, _) in volumes.items()
+            {"name": name, "mountPath": folder, "readOnly": name != _HEARTBEAT}
+            for name, (folder, _source) in volumes.items()
         ],
         # No readiness probe: it serves nothing, and as a side-car it must not take its pod out of service.
         "livenessProbe": {
@@ -176,7 +177,7 @@ def _container_and_volumes(program: workloads.Program) -> tuple[Object, list[Obj
         },
     }
     container = workloads.merged(program.bare_container(), own)
-    return container, [program.volume(), *({"name": name, **source} for name, (_, source) in volumes.items())]
+    return container, [program.volume(), *({"name": name, **source} for name, (_folder, source) in volumes.items())]
 
 
 def sidecar_patch(program: workloads.Program) -> Object:

@@ -100,7 +100,7 @@ def _tls(given: Object, material: Material, secret: str, keys: dict[str, str]) -
         keys[key] = material[kind, reference["name"]][reference["key"]]
         return {"name": secret, "key": key}
 
-    tls = {field: given[field] for field in ("serverName", "insecureSkipVerify") if field in given}
+    tls: Object = {field: given[field] for field in ("serverName", "insecureSkipVerify") if field in given}
     for field in ("ca", "cert"):
         for spelling, kind in (("secret", "Secret"), ("configMap", "ConfigMap")):
             if reference := dig(given, field, spelling):

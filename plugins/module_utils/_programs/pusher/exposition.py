@@ -22,6 +22,7 @@ _VALUE = re.compile(r"[+-]?(?:inf|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)|nan", re.AS
 _REFERENCE = re.compile(r"\$(?:\{(\w+)\}|(\w+)|\$)")
 # The Pushgateway serves these about itself, so ours must have the same types.
 _RUNTIME = ("go_", "process_")
+_SUMMARY = "go_gc_duration_seconds"
 _RESERVED = ("push_time_seconds", "push_failure_time_seconds", "up")
 
 
@@ -69,13 +70,10 @@ class Filter:
     def __call__(self, page: Iterable[str]) -> tuple[str, str]:
         """The untyped series, and apart from them the typed ones about the process."""
         wanted: dict[str, bool] = {}
-        types: dict[str, str] = {}
         plain: dict[str, str] = {}
         runtime: dict[str, dict[str, str]] = {}
         for line in page:
             line = line.strip()
-            if line.startswith("# TYPE ") and len(words := line.split()) == 4:
-                types[words[2]] = words[3]
             found = _NAME.match(line)
             if not found:
                 continue
@@ -84,10 +82,10 @@ class Filter:
                 reserved = name in _RESERVED or name.startswith("pushgateway_")
                 wanted[name] = not reserved and relabel({NAME: name}, self._first)
             if wanted[name] and (sample := self._sample(name, line[len(name) :])):
-                family = _typed_family(name, types) if sample[0].partition("{")[0] == name else None
-                (runtime.setdefault(family, {}) if family else plain).setdefault(*sample)
-        typed = [f"# TYPE {family} {types[family]}\n{_text(series)}" for family, series in runtime.items()]
-        return _text(plain), "".join(typed)
+                name = sample[0].partition("{")[0]  # a step may have renamed it
+                part = runtime.setdefault(_declaration(name), {}) if name.startswith(_RUNTIME) else plain
+                part.setdefault(*sample)
+        return _text(plain), "".join(declaration + _text(series) for declaration, series in runtime.items())
 
     def _sample(self, name: str, rest: str) -> tuple[str, str] | None:
         braces, _brace, tail = rest.rpartition("}")
@@ -103,11 +101,11 @@ class Filter:
         return f"{labels[NAME]}{{{','.join(pairs)}}}" if pairs else labels[NAME], value
 
 
-def _typed_family(name: str, types: dict[str, str]) -> str | None:
-    if not name.startswith(_RUNTIME):
-        return None
-    family = name if name in types else name.removesuffix("_sum").removesuffix("_count")
-    return family if types.get(family) in ("counter", "gauge", "summary") else None
+def _declaration(name: str) -> str:
+    """The TYPE line of a metric about the process. It goes by the name, so that all groups agree."""
+    if name in (_SUMMARY, f"{_SUMMARY}_sum", f"{_SUMMARY}_count"):
+        return f"# TYPE {_SUMMARY} summary\n"
+    return f"# TYPE {name} {'counter' if name.endswith('_total') else 'gauge'}\n"
 
 
 def _text(series: dict[str, str]) -> str:

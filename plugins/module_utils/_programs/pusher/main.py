@@ -148,7 +148,7 @@ def _beside_control_plane(pusher: Pusher, config: Object) -> None:
 
 def _as_sidecar(pusher: Pusher, config: Object) -> None:
     group = Group(os.environ[guest_push.SIDECAR_JOB], os.environ["POD_NAME"])
-    source = next((source for source in config["sources"] if source["job"] == group.job), {})
+    source: Object = next((source for source in config["sources"] if source["job"] == group.job), {})
     try:
         while True:
             try:

@@ -6,6 +6,8 @@ Each guest holds a record of its own, so the usual applier serves it.
 
 from __future__ import annotations
 
+import calendar
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from functools import cached_property
@@ -21,8 +23,9 @@ from ..._model.control_planes import COREOS, HYPERSHIFT, ControlPlane
 from ..._model.errors import BlindspotError, ClusterError
 from ..._model.guest_push import GATEWAY, NAMESPACE, PUSHER
 from ..._model.metrics_sets import MetricsSet
-from ..._model.objects import DEPLOYMENT, NODE, SECRET, Kind, Object, Ref, annotations_of, dig
+from ..._model.objects import DEPLOYMENT, NODE, POD, SECRET, Kind, Object, Ref, annotations_of, dig
 from ..._model.scrape_sources import Source
+from ..._model.selectors import quote
 from ..._render import guest_push as render
 from ..._render.workloads import Program
 from .context import PREFIX, Context
@@ -168,11 +171,7 @@ class GuestPush(Feature):
 
     def _converge_guest(self, namespace: str, guest: Guest, state: Object | None, outcome: Outcome) -> None:
         applier = self._applier(guest)
-        own = state and {
-            "image": state["image"],
-            "interval": state["interval"],
-            "isolate": state["planes"][namespace]["isolate"],
-        }
+        own = state and _in_guest(state, namespace)
         # Kubernetes deletes a token's Secret that it sees before its account, so one pass may not do.
         for _attempt in range(3):
             outcome.add(applier.converge(lambda _old: own, lambda stored: render.in_guest(**stored)))
@@ -241,14 +240,15 @@ class GuestPush(Feature):
         elif not entry:
             yield health.check("guest", "it has no pusher")
         else:
-            yield from self._data_hops(namespace, guest, entry, state["interval"])
+            yield from self._data_hops(namespace, guest, state)
 
-    def _data_hops(self, namespace: str, guest: Guest, entry: Object, interval: int) -> Iterator[health.Hop]:
+    def _data_hops(self, namespace: str, guest: Guest, state: Object) -> Iterator[health.Hop]:
+        entry, interval = state["planes"][namespace], state["interval"]
         applier = self._applier(guest)
         stored = applier.record()
         if not stored.exists:
             yield health.check("guest objects", "the guest has no record of ours")
-        audit = applier.audit(stored, render.in_guest(**stored.state))
+        audit = applier.audit(stored, render.in_guest(**_in_guest(state, namespace)))
         yield health.Hop("guest objects", audit.state, audit.detail, audit.fix)
         yield _renamed("pusher", workloads.rollout(self.cluster, Ref(DEPLOYMENT, namespace, PUSHER)))
         if not guest.cluster.items(NODE, metadata_only=True):
@@ -258,10 +258,14 @@ class GuestPush(Feature):
         prometheus = Prometheus(guest.cluster)
         scraped = workloads.scraped(prometheus, NAMESPACE, GATEWAY)
         yield _renamed(f"guest {scraped.hop}", scraped)
-        logs, ours = f"See `oc -n {namespace} logs deployment/{PUSHER}`.", f'{{namespace="{NAMESPACE}", _id!=""}}'
+        logs = f"See `oc -n {namespace} logs deployment/{PUSHER}`."
+        jobs = "|".join(components.BY_KEY[key].job for key in _COMPONENTS)  # side-cars' groups are their owners' care
+        ours = f'{{namespace="{NAMESPACE}", _id={quote(entry["id"])}, job=~"{jobs}", instance!=""}}'
         # Against the time of the scrape, which may be a whole interval of the guest's Prometheus ago.
         ages = prometheus.query(f"timestamp(push_time_seconds{ours}) - push_time_seconds{ours}")
-        stale = sorted(one.labels["instance"] for one in ages if one.value > render.stale_after(interval))
+        late = [one for one in ages if one.value > render.stale_after(interval)]
+        late += prometheus.query(f"push_time_seconds{ours} < {self._pushers_start(namespace)}")
+        stale = sorted({one.labels["instance"] for one in late})
         problem = f"no fresh push of {', '.join(stale)}" if stale else None if ages else "nothing has been pushed"
         yield health.check("push", problem, logs, f"{len(ages)} replicas")
         ups = prometheus.query(f"up{ours}")
@@ -274,6 +278,17 @@ class GuestPush(Feature):
             yield health.check(
                 "overlap", f"the guest now scrapes {', '.join(doubled)} itself too", state=health.WARNING
             )
+
+    def _pushers_start(self, namespace: str) -> int:
+        """What an earlier pod pushed says nothing about the present settings."""
+        pods = self.cluster.items(POD, namespace, "=".join(*render.LABELS.items()))
+        created = (time.strptime(pod["metadata"]["creationTimestamp"], "%Y-%m-%dT%H:%M:%SZ") for pod in pods)
+        return max(map(calendar.timegm, created), default=0)
+
+
+def _in_guest(state: Object, namespace: str) -> Object:
+    """What one guest's record holds: nothing about any other."""
+    return {"image": state["image"], "interval": state["interval"], "isolate": state["planes"][namespace]["isolate"]}
 
 
 def _renamed(name: str, hop: health.Hop) -> health.Hop:

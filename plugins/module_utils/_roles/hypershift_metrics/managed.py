@@ -30,7 +30,7 @@ _PLATFORM = Ref(Kind(COREOS, "Prometheus"), "openshift-monitoring", "k8s")
 _SECRET = Ref(SECRET, agent.NAMESPACE, render.RECEIVER_SECRET)
 _LOGS = f"See `oc -n {agent.NAMESPACE} logs --all-containers -l {'='.join(*render.POD_LABELS.items())}`."
 # What HyperShift's monitors read, so that the first plane needs no rerun either.
-_USUAL_MATERIAL = (
+USUAL_MATERIAL = (
     ("ConfigMap", "root-ca", "ca.crt"),
     ("ConfigMap", "etcd-ca", "ca.crt"),
     ("Secret", "metrics-client", "tls.crt"),
@@ -142,7 +142,7 @@ class Managed(Feature):
         """The keys that the agent may read, by kind and name."""
         live = (file for plane in self.context.planes for source in plane.sources for file in source.tls_files.values())
         material: Object = {}
-        for kind, name, key in sorted({*_USUAL_MATERIAL, *live}):
+        for kind, name, key in sorted({*USUAL_MATERIAL, *live}):
             material.setdefault(kind, {}).setdefault(name, []).append(key)
         return material
 
@@ -241,8 +241,11 @@ class Managed(Feature):
         yield from self._pods(state)
         yield workloads.scraped(prometheus, NAMESPACE, agent.NAME)
         figures: dict[str, list[Series]] = defaultdict(list)
+        # The series of an earlier installation's pods linger for five minutes.
+        pods = {target["labels"]["pod"] for target in prometheus.targets(f"serviceMonitor/{NAMESPACE}/{agent.NAME}/0")}
         for series in prometheus.query('{__name__=~"blindspot_agent_.+"}'):
-            figures[series.labels["__name__"].removeprefix("blindspot_agent_")].append(series)
+            if series.labels.get("pod") in pods:
+                figures[series.labels["__name__"].removeprefix("blindspot_agent_")].append(series)
 
         def holds(name: str) -> bool:
             return bool(figures[name]) and all(series.value for series in figures[name])

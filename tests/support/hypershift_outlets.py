@@ -1,0 +1,95 @@
+"""What the tests of the fleet exporter, the agent and the pusher share."""
+
+import contextlib
+import os
+import re
+import signal
+from pathlib import Path
+
+from lab import machines, monitoring, pods
+from lab.world import wait_for
+from support import ROOT, playbooks
+
+ROLE = "hypershift_metrics"
+AGENT_NAMESPACE, AGENT_PODS = "openshift-hypershift-agent", "blindspot.openshift/program=hypershift-agent"
+
+
+def play(name, *arguments, fails=False, env=None, **settings):
+    """Run a playbook for this role. Settings are named without the role's prefix."""
+    variables = {key if key.startswith("blindspot_") else f"{ROLE}_{key}": value for key, value in settings.items()}
+    return playbooks.play(name, *arguments, fails=fails, env=env, blindspot_roles=ROLE, **variables)
+
+
+def broken_hops():
+    return playbooks.broken(playbooks.verify(fails=True, blindspot_roles=ROLE))
+
+
+def documented_queries():
+    """Those of docs/hypershift-fleet.md, by the first word of the comment above each."""
+    text = (ROOT / "docs/hypershift-fleet.md").read_text()
+    blocks = re.findall(r"```promql\n(.*?)```", text, re.S)
+    return dict(
+        re.match(r"# (\w+).*?\n(.*)", query, re.S).groups() for block in blocks for query in block.split("\n\n")
+    )
+
+
+def table(expression, labels, store="PROMETHEUS_URL"):
+    """A query's values, by these labels' values joined with a slash."""
+    rows = monitoring.query(expression, os.environ[store])
+    return {"/".join(found.get(label, "") for label in labels.split()): value for found, value in rows}
+
+
+def fresh(selector, seconds=12):
+    """Without series that only linger: a scrape job that is gone leaves no staleness marks."""
+    return f"last_over_time({selector}[{seconds}s])"
+
+
+def eventually(read, expected, timeout=60):
+    with contextlib.suppress(TimeoutError):
+        wait_for(lambda: read() == expected, "the expected value", timeout, 0.5)
+        return
+    found = read()
+    if isinstance(found, dict) and found != expected:  # only what differs
+        keys = [key for key in {**found, **expected} if found.get(key) != expected.get(key)]
+        found, expected = ({key: side.get(key) for key in keys} for side in (found, expected))
+    assert found == expected, f"{found} is not {expected}"
+
+
+def running_pod(api, namespace, labels):
+    def find():
+        live = [pod for pod in api.list("Pod", namespace, labels) if "deletionTimestamp" not in pod["metadata"]]
+        return next((pod for pod in live if pod["status"].get("phase") == "Running"), None)
+
+    return wait_for(find, f"a pod with {labels}")
+
+
+def program_pid(pod, container):
+    sandbox = (pods.folder_of(pod) / f"{container}.pid").read_text()
+    return int(Path(f"/proc/{sandbox}/task/{sandbox}/children").read_text().split()[0])
+
+
+def kill(pod, container):
+    os.kill(program_pid(pod, container), signal.SIGKILL)
+
+
+def in_network_of(pod):
+    return machines.enter(f"pods/{pod['metadata']['uid']}")
+
+
+def in_tenant(expression, labels):
+    return table(expression, labels, "OBSERVATORIUM_URL")
+
+
+def scraped_into_tenant():
+    """How many targets that are up each pod has."""
+    return in_tenant(f"sum by (_id, instance) ({fresh('up', 15)}) > 0", "_id instance")
+
+
+def replicas_of(api, *planes):
+    return {f"{plane.cluster_id}/{pod['metadata']['name']}": 1 for plane in planes for pod in plane.pods(api)}
+
+
+def dump():
+    """Without the planes' own pods and certificates, which tests replace."""
+    replaced = {"root-ca", "etcd-ca", "metrics-client", "etcd-metrics-client-tls"}
+    return {key: item for key, item in playbooks.dump().items() if key[0] != "Pod" and key[2] not in replaced}
