@@ -5,9 +5,9 @@
   tasks:
     - name: Each has just sent its version under its own ID
       ansible.builtin.uri:
-        url: "{{ lookup('env', 'TELEMETRY_URL') }}/api/v1/query?query={{ query | urlencode }}"
+        url: "{{ lookup('env', 'TELEMETRY_URL') }}/api/v1/query?query={{ expression | urlencode }}"
       vars:
-        query: count by (_id) (last_over_time(cluster_version[30s]))
+        expression: count by (_id) (last_over_time(cluster_version[30s]))
       register: answer
       until: answer.json.data.result | length == 2
       retries: 30
