@@ -11,6 +11,7 @@ from .record import PART_OF
 
 # What the platform puts into every namespace.
 _FURNITURE = {
+    "Endpoints": r".+",  # they have no owner, and their Service is judged itself
     "ServiceAccount": r"default|builder|deployer|pipeline",
     "ConfigMap": r"kube-root-ca\.crt|openshift-service-ca\.crt|config-(trusted|service)-cabundle",
     "RoleBinding": r"system:(image-pullers|image-builders|deployers)|pipelines-scc-rolebinding|"
