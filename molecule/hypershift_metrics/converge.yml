@@ -3,4 +3,5 @@
   hosts: localhost
   gather_facts: false
   roles:
-    - blindspot.openshift.hypershift_metrics
+    - role: blindspot.openshift.hypershift_metrics
+      hypershift_metrics_guest_push: true

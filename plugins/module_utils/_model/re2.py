@@ -74,7 +74,7 @@ def for_operator(pattern: str) -> str:
 def problem(pattern: str) -> str | None:
     """Why Prometheus would refuse the pattern."""
     try:
-        _compile(pattern)
+        compiled(pattern)
     except (re.error, ValueError, OverflowError, RecursionError) as error:
         return str(getattr(error, "msg", error))
     return None
@@ -82,11 +82,11 @@ def problem(pattern: str) -> str | None:
 
 def matches(pattern: str, name: str) -> bool:
     """For names of metrics and jobs: Unicode classes are known only as far as ASCII letters and digits go."""
-    return bool(_compile(pattern).fullmatch(name))
+    return bool(compiled(pattern).fullmatch(name))
 
 
 @functools.lru_cache(maxsize=4096)
-def _compile(pattern: str) -> re.Pattern[str]:
+def compiled(pattern: str) -> re.Pattern[str]:
     parts: list[str] = []
     open_flags = [0]  # for each open group, the (?i) that Python can only express as further groups
     after_repeat = False

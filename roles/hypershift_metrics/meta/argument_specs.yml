@@ -11,7 +11,7 @@ argument_specs:
         description: "`present` (default) or `absent`."
       hypershift_metrics_mode:
         type: str
-        description: "`self_managed` (default) collects with user workload monitoring."
+        description: "`self_managed` (default) uses user workload monitoring, and `managed` an agent for Observatorium."
       hypershift_metrics_set:
         type: str
         description: >-

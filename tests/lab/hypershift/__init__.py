@@ -53,3 +53,5 @@ def demo():
         kept = total("UWM_URL", f"scrape_samples_post_metric_relabeling{mirrored}")
         sent = total("TELEMETRY_URL", f"count({mirrored})")
         print(f"{plane.cluster}: {pods} pods scraped, {kept} series kept, {sent} sent as telemetry")
+    for labels, count in monitoring.query("count by (platform, version) (hypershift_fleet_hostedcluster_info)"):
+        print(f"fleet: {count:.0f} hosted clusters at {labels['version']} on the platform {labels['platform']}")

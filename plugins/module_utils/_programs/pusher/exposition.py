@@ -38,7 +38,7 @@ def _expand(template: str, match: re.Match[str]) -> str:
 def relabel(labels: Labels, steps: Iterable[Step]) -> bool:
     """Apply Prometheus' relabeling in place. False if it drops the series."""
     for step in steps:
-        action, pattern, target = _action(step), re2._compile(step.get("regex") or "(.*)"), step.get("targetLabel", "")
+        action, pattern, target = _action(step), re2.compiled(step.get("regex") or "(.*)"), step.get("targetLabel", "")
         value = step.get("separator", ";").join([labels.get(name, "") for name in step.get("sourceLabels", ())])
         if action in ("keep", "drop"):
             if bool(pattern.fullmatch(value)) != (action == "keep"):

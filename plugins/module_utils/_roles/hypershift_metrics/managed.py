@@ -73,10 +73,12 @@ class Managed(Feature):
 
     @cached_property
     def _secrets(self) -> dict[str, str]:
-        """By variable. Only `install` is told them: the other playbooks keep those that are stored."""
-        stored = {} if self.role.run.operation == "install" else dig(self.reader.get(_SECRET), "data", default={})
+        """By variable. `install` takes the given ones, `verify` the stored ones, and the others both."""
+        operation = self.role.run.operation
+        given = {} if operation == "verify" else self.role.secret
+        stored = {} if operation == "install" else dig(self.reader.get(_SECRET), "data", default={})
         values = {
-            variable: self.role.secret.get(_RECEIVER + variable) or base64.b64decode(stored.get(key, "")).decode()
+            variable: given.get(_RECEIVER + variable) or base64.b64decode(stored.get(key, "")).decode()
             for variable, key in observatorium.SECRET_KEYS.items()
         }
         return {variable: value for variable, value in values.items() if value}
