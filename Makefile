@@ -7,7 +7,7 @@ WINDOWS_LAB := $(LAB) --parts windows,logging --
 CLUSTER_LAB := $(LAB) --parts logging,hypershift,systemd,baremetal --
 WINDOWS_TESTS := $(addprefix tests/integration/,windows_monitoring windows_logging lifecycle)
 CLUSTER_TESTS := tests/integration $(addprefix --ignore=,$(WINDOWS_TESTS))
-MOLECULE := sh -ec 'for role; do molecule test --scenario-name $$role; done' molecule
+MOLECULE := sh -ec 'for role; do molecule --base-config .config/molecule/config.yml test --scenario-name $$role; done' molecule
 
 .PHONY: demo test test-full lint unit integration windows-tests cluster-tests slow sanity bench bundle docs lab
 

@@ -1,4 +1,7 @@
 ---
+- name: Check where this runs
+  ansible.builtin.import_playbook: ../in_lab.yml
+
 - name: Report the hardware
   hosts: localhost
   gather_facts: false

@@ -5,9 +5,9 @@
   tasks:
     - name: Both sources give each of the three servers its 64 GiB
       ansible.builtin.uri:
-        url: "{{ lookup('env', 'PROMETHEUS_URL') }}/api/v1/query?query={{ query | urlencode }}"
+        url: "{{ lookup('env', 'PROMETHEUS_URL') }}/api/v1/query?query={{ promql | urlencode }}"
       vars:
-        query: baremetal_hw_memory_bytes == 64 * 2^30
+        promql: baremetal_hw_memory_bytes == 64 * 2^30
       register: answer
       until: answer.json.data.result | length == 6
       retries: 30

@@ -1,4 +1,7 @@
 ---
+- name: Check where this runs
+  ansible.builtin.import_playbook: ../in_lab.yml
+
 - name: Stop collecting
   hosts: localhost
   gather_facts: false

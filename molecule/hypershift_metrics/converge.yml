@@ -1,4 +1,7 @@
 ---
+- name: Check where this runs
+  ansible.builtin.import_playbook: ../in_lab.yml
+
 - name: Collect from every control plane
   hosts: localhost
   gather_facts: false

@@ -9,9 +9,9 @@
 
     - name: The count has risen
       ansible.builtin.uri:
-        url: "{{ lookup('env', 'PROMETHEUS_URL') }}/api/v1/query?query={{ query | urlencode }}"
+        url: "{{ lookup('env', 'PROMETHEUS_URL') }}/api/v1/query?query={{ expression | urlencode }}"
       vars:
-        query: changes(systemd_service_restart_total{name="kubelet.service"}[1m]) > 0
+        expression: changes(systemd_service_restart_total{name="kubelet.service"}[1m]) > 0
       register: answer
       until: answer.json.data.result | length > 0
       retries: 30
