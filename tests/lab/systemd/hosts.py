@@ -96,10 +96,14 @@ class Host:
         if broker:
             (self.home / "units/dbus.service").symlink_to(bus)
         (self.home / "units/openvswitch.service").symlink_to("ovs-vswitchd.service")
-        # A process can start only where its cgroup's file exists, a transient unit's too.
-        grouped = [*services, bus, "dbus.socket", "kubelet@blindspot-acceptance.service"]
-        for group in (".", "init.scope", "app.slice", *(f"app.slice/{name}" for name in grouped)):
+        # A process can start only where its cgroup's file exists.
+        grouped = [f"app.slice/{name}" for name in (*services, bus, "dbus.socket")]
+        for group in (".", "init.scope", "app.slice", *grouped):
             self._write(f"cgroup/{group}/cgroup.procs", "")
+        # systemd forgets a transient unit only when that file is empty again.
+        transient = self.home / "cgroup/app.slice/kubelet@blindspot-acceptance.service"
+        transient.mkdir()
+        (transient / "cgroup.procs").symlink_to("/dev/null")
         (self.home / "empty").mkdir()
         (self.home / "runtime").mkdir(mode=0o700)
         as_nobody = ["unshare", "--user", "--map-user=1000", "--map-group=1000", "setpriv", "--no-new-privs"]
