@@ -10,7 +10,7 @@ short_description: Accept hardware changes, which ends their alerts
 description:
   - Takes the chosen changes out of the stored baseline. This works while the collector is down.
   - Internal. Use the playbook of the same name, whose variables are the stable interface.
-author: The blindspot.openshift maintainers
+author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
   - blindspot.openshift.cluster.run

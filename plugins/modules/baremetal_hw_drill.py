@@ -11,7 +11,7 @@ description:
   - The host is paused, has no BMC and is in a namespace of its own, so no operator acts on it.
   - The alert is a real one, and reaches the cluster's receivers.
   - Internal. Use the playbook C(acceptance).
-author: The blindspot.openshift maintainers
+author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
   - blindspot.openshift.cluster.run

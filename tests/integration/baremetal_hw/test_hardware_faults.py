@@ -44,8 +44,11 @@ def test_both_programs_are_cut_off(api, add_hosts, set_bios):
     with cut_off(f"pods/{pod_of(api, COLLECTOR)['metadata']['uid']}"), cut_off("worker-0"):
         set_hardware(api, "unseen", {**record, "ramMebibytes": 1024})
         set_bios("cut")
-        until(lambda: query('ALERTS{alertname="BareMetalHardwareDaemonDown",node="worker-0"}'), timeout=240)
-        assert query("baremetal_hw_collector_healthy == 0") and query('baremetal_hw_system_info{host="unseen"}')
+        until(lambda: query("baremetal_hw_collector_healthy == 0"), "the collector to notice")
+        stale = 'time() - baremetal_hw_daemon_last_success_timestamp_seconds{node="worker-0"} > 125'
+        until(lambda: query(stale), "the report to age", 240)
+        assert query('ALERTS{alertname="BareMetalHardwareDaemonDown",node="worker-0"}')
+        assert query('baremetal_hw_system_info{host="unseen"}')
         hops = playbooks.verify(fails=True, **hardware.ROLE)
         assert playbooks.broken(hops) == [(COLLECTOR, "watch"), (DAEMON, "report")]
     alert(host="unseen", component="memory")
