@@ -69,12 +69,13 @@ def shards(api):
 
 
 def baselines(api):
-    """For each host, the ConfigMap that holds its history."""
+    """For each host whose hardware is stored, the ConfigMap that holds its history."""
     return {
         key.partition("/")[2]: item
         for item in shards(api)
         if "binaryData" in item
-        for key in json.loads(gzip.decompress(base64.b64decode(item["binaryData"]["hosts.json.gz"])))
+        for key, entry in json.loads(gzip.decompress(base64.b64decode(item["binaryData"]["hosts.json.gz"]))).items()
+        if entry["baselines"]  # a host is created a moment before its status
     }
 
 
