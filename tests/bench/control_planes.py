@@ -1,0 +1,115 @@
+"""Usage, in a lab with the hypershift part: python tests/bench/control_planes.py
+
+The whole playbook hypershift_metrics, beside two tools that are handed the finished objects.
+"""
+
+import json
+import os
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import yaml
+
+from lab import hypershift
+from lab.api import Api
+from lab.hypershift.planes import Plane
+from support import playbooks
+from support.measuring import ROUNDS, cost, median, quieten, report, report_growth, rewound
+from support.playbooks import BOOKKEEPING, api_writes
+
+OURS = playbooks.command("hypershift_metrics", blindspot_wait=False)
+FOLDER = Path(os.environ["TMPDIR"])
+# In the order in which they can be applied.
+KINDS = "Namespace ServiceAccount ConfigMap Secret Service Endpoints Role ClusterRole RoleBinding ClusterRoleBinding "
+KINDS += "Deployment NetworkPolicy ServiceMonitor PrometheusRule"
+
+
+def as_manifest(kind, item, version):
+    metadata = {key: value for key, value in item["metadata"].items() if key not in BOOKKEEPING[:-1]}
+    return {
+        **{key: value for key, value in item.items() if key != "status"},
+        "apiVersion": version,
+        "kind": kind,
+        "metadata": metadata,
+    }
+
+
+def read(api, kind, namespace=None, labels=None):
+    page = api.call("GET", api.url(kind, None, namespace), params={"labelSelector": labels})
+    return [as_manifest(kind, item, page["apiVersion"]) for item in page["items"]]
+
+
+def grow_to(count):
+    """Copies of the first plane, without pods: applying never looks at those."""
+    api, model = Api(), hypershift.PLANES[0]
+    objects = [as_manifest("Namespace", api.get("Namespace", model.namespace), "v1")]
+    objects += [item for item in read(api, "HostedCluster") if item["metadata"]["name"] == model.name]
+    for kind in ("HostedControlPlane", "ConfigMap", "Secret", "Service", "ServiceMonitor", "PodMonitor"):
+        objects += [item for item in read(api, kind, model.namespace) if "kubeconfig" not in item["metadata"]["name"]]
+    for item in objects:
+        if item["kind"] == "Service":
+            item["spec"].update(clusterIP="None", clusterIPs=["None"])
+    text = json.dumps(objects)
+
+    def copy(number):
+        plane = Plane("clusters", f"plane{number}")
+        renamed = text.replace(model.cluster_id, plane.cluster_id).replace(f'{model.name}"', f'{plane.name}"')
+        Api().apply(*json.loads(renamed))
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(copy, range(len(api.list("HostedCluster")), count)))
+
+
+def peers():
+    """Commands that apply exactly the objects which ours makes."""
+    with rewound():
+        cost(OURS)
+        objects = [
+            item for kind in KINDS.split() for item in read(Api(), kind, labels="applyset.kubernetes.io/part-of")
+        ]
+    # JSON is the quickest for both to read.
+    (FOLDER / "objects.json").write_text(json.dumps({"apiVersion": "v1", "kind": "List", "items": objects}))
+    task = {"kubernetes.core.k8s": {"src": str(FOLDER / "objects.json")}}
+    (FOLDER / "peer.yml").write_text(yaml.safe_dump([{"hosts": "localhost", "gather_facts": False, "tasks": [task]}]))
+    kubectl = ["kubectl", "apply", "--server-side", "--filename", FOLDER / "objects.json"]
+    return len(objects), playbooks.command(FOLDER / "peer.yml"), kubectl
+
+
+def first_apply(command):
+    with rewound():
+        return cost(command)
+
+
+def compare():
+    count, task, kubectl = peers()
+    runs = {name: [] for name in ("ours", "ours again", "task", "task again", "kubectl")}
+    for _ in range(ROUNDS):
+        for name, command in (("ours", OURS), ("task", task)):
+            with rewound():
+                runs[name].append(cost(command))
+                with api_writes() as writes:
+                    runs[f"{name} again"].append(cost(command))
+                assert name != "ours" or not writes, writes
+        runs["kubectl"].append(first_apply(kubectl))
+    seconds = {name: median(costs).seconds for name, costs in runs.items()}
+    for what, above, below, goal, at_least in (
+        ("first apply, kubernetes.core.k8s / ours", "task", "ours", 2, True),
+        ("first apply, ours / kubectl", "ours", "kubectl", 1.5, False),
+        ("unchanged rerun, kubernetes.core.k8s / ours", "task again", "ours again", 5, True),
+    ):
+        figures = f"{seconds[above]:.1f} s / {seconds[below]:.1f} s for {count} objects"
+        report(f"100 control planes, {what}", seconds[above] / seconds[below], goal, at_least, figures)
+
+
+def main():
+    quieten()
+    grow_to(50)
+    small = median(first_apply(OURS) for _ in range(ROUNDS))
+    grow_to(100)
+    compare()
+    grow_to(500)
+    report_growth("50 -> 500 control planes", small, median(first_apply(OURS) for _ in range(ROUNDS)))
+
+
+if __name__ == "__main__":
+    main()
