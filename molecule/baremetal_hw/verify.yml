@@ -7,7 +7,8 @@
       ansible.builtin.uri:
         url: "{{ lookup('env', 'PROMETHEUS_URL') }}/api/v1/query?query={{ promql | urlencode }}"
       vars:
-        promql: baremetal_hw_memory_bytes == 64 * 2^30
+        # The series of an earlier installation linger for five minutes.
+        promql: baremetal_hw_memory_bytes == 64 * 2^30 and time() - timestamp(baremetal_hw_memory_bytes) < 6
       register: answer
       until: answer.json.data.result | length == 6
       retries: 30

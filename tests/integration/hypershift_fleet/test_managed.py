@@ -139,10 +139,6 @@ def test_it_recovers_from_kills_a_lost_api_server_and_new_certificates(api):
         running_pod(api, AGENT_NAMESPACE, AGENT_PODS),
         ["to", HOST, "ipproto", "tcp", "dport", "6443", "prohibit"],
     )
-    for container in ("prometheus", "hypershift-agent"):
-        kill(pod, container)
-        time.sleep(3)
-        await_delivery()
     subprocess.run([*in_network_of(pod), "ip", "rule", "add", *rule], check=True)
     try:
         kill(pod, "hypershift-agent")  # one that knows nothing must not take targets away
@@ -153,26 +149,27 @@ def test_it_recovers_from_kills_a_lost_api_server_and_new_certificates(api):
     ALPHA.issue_certificates(api)
     ALPHA.replace_pod(api, "etcd")
     eventually(scraped_into_tenant, replicas_of(api, *PLANES), 150)
+    # Last, and then a new pod: after replaying its log, the agent of Prometheus 2.34 confuses new series with old ones.
+    kill(pod, "prometheus")
+    time.sleep(3)
+    await_delivery()
+    api.delete("Pod", pod["metadata"]["name"], AGENT_NAMESPACE)
+    wait_for(lambda: not api.get("Pod", pod["metadata"]["name"], AGENT_NAMESPACE), "the pod to go")
+    await_delivery()
 
 
 @pytest.mark.slow
-def test_a_bearer_token_and_a_client_certificate():
+def test_a_bearer_token_and_a_client_certificate(tmp_path):
     play("install", observatorium_token=observatorium.BEARER_TOKEN, **NO_OAUTH2, **SETTINGS)
     await_delivery("bearer")
     cert, key = (path.read_text() for path in observatorium.authority().issue(observatorium.TENANT))
     place = {"observatorium_url": observatorium.SERVER, "observatorium_tenant": observatorium.TENANT}
-    result = play(
-        "install",
-        "-vvvv",
-        "--diff",
-        observatorium_client_cert=cert,
-        observatorium_client_key=key,
-        **place,
-        **NO_OAUTH2,
-        **SETTINGS,
-    )
+    file = tmp_path / "secrets.json"  # at this verbosity, Ansible itself prints the command line
+    file.write_text(json.dumps({f"{ROLE}_observatorium_client_cert": cert, f"{ROLE}_observatorium_client_key": key}))
+    result = play("install", "-vvvv", "--diff", "-e", f"@{file}", **place, **NO_OAUTH2, **SETTINGS)
     await_delivery("certificate")
     assert key.splitlines()[3] not in result
+    assert base64.b64encode(key.strip().encode()).decode()[200:260] not in result
 
 
 @pytest.mark.slow

@@ -108,7 +108,8 @@ def test_fluentd_from_a_gem_and_its_hops(tmp_path):
             return broken(playbooks.verify("--limit=win-a", blindspot_roles="windows_logging", fails=True))
 
         with store.outage():
-            windows.run("win-a", "cmd /c net stop fluentdwinsvc && net start fluentdwinsvc")
+            windows.run("win-a", "net stop fluentdwinsvc")  # which does not wait
+            wait_for(lambda: windows.run("win-a", "net start fluentdwinsvc").returncode == 0, "a restart", interval=2)
             status = home("win-a", "windows_logging") / "state/status.json"
             wait_for(lambda: "true" in status.read_text(), "a failed delivery")
             assert findings() == [("win-a", "delivery")]

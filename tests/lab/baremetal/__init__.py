@@ -113,19 +113,16 @@ def set_ip(node, address):
 
 
 def demo():
-    for labels, _value in sorted(
-        monitoring.query('baremetal_hw_system_info{source="live"}'), key=lambda s: s[0]["host"]
-    ):
-        chosen = f'{{source="live",host="{labels["host"]}"}}'
-        cpus, memory, disks = (
-            monitoring.query(expression + chosen + ")")[0][1]
-            for expression in (
-                "(baremetal_hw_cpu_count",
-                "(baremetal_hw_memory_bytes",
-                "count(baremetal_hw_disk_size_bytes",
-            )
+    def live(name, node):
+        series = f'baremetal_hw_{name}{{source="live",node="{node}"}}'
+        return monitoring.query(f"{series} and time() - timestamp({series}) < 20")
+
+    for node in pods.NODES:
+        (system, _), (_, cpus), (_, memory) = (
+            live(name, node)[0] for name in ("system_info", "cpu_count", "memory_bytes")
         )
-        print(f"{labels['host']}: {labels['product']}, {cpus:.0f} CPUs, {memory / 2**30:.0f} GiB, {disks:.0f} disks")
+        disks = {labels["disk"] for labels, _size in live("disk_size_bytes", node)}
+        print(f"{system['host']}: {system['product']}, {cpus:.0f} CPUs, {memory / 2**30:.0f} GiB, {len(disks)} disks")
     set_ip(cluster.MASTER, "192.0.2.132")
     (alert,) = wait_for(lambda: alerts(host=cluster.MASTER, new="address 192.0.2.132"), "the alert", interval=1)
     print(f"After `lab set-ip {cluster.MASTER} 192.0.2.132`, Alertmanager has BareMetalHardwareChanged:")
