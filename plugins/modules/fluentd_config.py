@@ -147,7 +147,7 @@ options:
 EXAMPLES = r"""
 - name: Render a node's configuration, to be copied to C:\fluentd
   blindspot.openshift.fluentd_config:
-    dest: build/win-1
+    dest: "{{ playbook_dir }}/win-1"
     config_dir: 'C:\fluentd'
     state_dir: 'C:\fluentd-state'
     hostname: win-1
@@ -161,9 +161,9 @@ EXAMPLES = r"""
 
 - name: Render a configuration that runs on Linux, over a copy of a node's logs
   blindspot.openshift.fluentd_config:
-    dest: /srv/trial/config
-    log_root: /srv/trial/log
-    state_dir: /srv/trial/state
+    dest: "{{ playbook_dir }}/trial/config"
+    log_root: "{{ playbook_dir }}/trial/log"
+    state_dir: "{{ playbook_dir }}/trial/state"
     hostname: win-1
     es_host: localhost
     es_port: 9200

@@ -25,6 +25,19 @@ options:
 """
 
 EXAMPLES = r"""
+- name: Read the variables
+  blindspot.openshift.role_input:
+    role: windows_logging
+  register: input
+
+- name: Ask the cluster what is to be done
+  blindspot.openshift.windows_logging_cluster:
+    step: plan
+    run: "{{ input.run }}"
+    hosts: ["{{ input.host }}"]
+  delegate_to: localhost
+  register: plan
+
 - name: Carry out this host's job
   blindspot.openshift.windows_logging_node:
     run: "{{ input.run }}"

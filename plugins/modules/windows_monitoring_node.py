@@ -16,6 +16,19 @@ extends_documentation_fragment:
 """
 
 EXAMPLES = r"""
+- name: Read the variables
+  blindspot.openshift.role_input:
+    role: windows_monitoring
+  register: input
+
+- name: Ask the cluster what is to be done
+  blindspot.openshift.windows_monitoring_cluster:
+    step: plan
+    run: "{{ input.run }}"
+    hosts: ["{{ input.host }}"]
+  delegate_to: localhost
+  register: plan
+
 - name: Carry out this host's job
   blindspot.openshift.windows_monitoring_node:
     run: "{{ input.run }}"

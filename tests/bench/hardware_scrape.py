@@ -1,11 +1,10 @@
-"""Usage, in a lab with the baremetal part: python tests/bench/hardware_scrape.py [HOSTS]
+"""Usage, in a lab with the baremetal part: python tests/bench/hardware_scrape.py
 
-The time of one scrape of the hardware collector, beside Prometheus' timeout and beside prometheus_client
-rendering the same series, which is what an ordinary collector does for each scrape.
+How the playbook and the collector grow from 500 to 5,000 hosts. A scrape is timed beside Prometheus' timeout, and
+beside prometheus_client rendering the same series, which is what an ordinary collector does for each scrape.
 """
 
 import statistics
-import sys
 import time
 from types import SimpleNamespace
 
@@ -15,10 +14,11 @@ from prometheus_client.parser import text_string_to_metric_families
 from lab.api import Api
 from lab.baremetal.hosts import NAMESPACE
 from lab.world import wait_for
-from support import hardware
+from support import hardware, playbooks
+from support.measuring import ROUNDS, cost, median, report, report_growth
 
 TIMEOUT = 10  # Prometheus' default, which the ServiceMonitor keeps
-RUNS = 5
+OPTIONS = {"blindspot_wait": False, "baremetal_hw_daemon": False}
 
 
 def seconds(work):
@@ -27,30 +27,42 @@ def seconds(work):
     return time.monotonic() - began
 
 
-def main(count):
+def one_install(api, count):
+    """The playbook's cost, the collector's figures, and its page."""
+    playbook = cost(playbooks.command("baremetal_hw", **OPTIONS))
+    api.delete("ServiceMonitor", hardware.COLLECTOR, NAMESPACE)  # the lab's Prometheus would scrape every 2 s
+    pod = hardware.pod_of(api, hardware.COLLECTOR)
+    start = seconds(lambda: wait_for(lambda: len(hardware.baselines(api)) >= count, "the baselines", 900, 1))
+    status, page = hardware.scrape(pod)
+    assert status == 200
+    scrape = statistics.median(seconds(lambda: hardware.scrape(pod)) for _ in range(5))
+    figures = {"first baseline, s": start, "scrape, s": scrape, "MiB": hardware.peak_memory(pod)}
+    hardware.play("uninstall")
+    return playbook, figures, page
+
+
+def measure(api, count):
+    costs, figures, pages = zip(*(one_install(api, count) for _ in range(ROUNDS)))
+    return median(costs), {name: statistics.median(one[name] for one in figures) for name in figures[0]}, pages[0]
+
+
+def main():
     api = Api()
-    with hardware.fleet(count):
-        hardware.play("install", blindspot_wait=False, baremetal_hw_daemon=False)
-        api.delete("ServiceMonitor", hardware.COLLECTOR, NAMESPACE)  # the lab's Prometheus would scrape every 2 s
-        try:
-            pod = hardware.pod_of(api, hardware.COLLECTOR)
-            wait_for(lambda: len(hardware.baselines(api)) >= count, "the baselines", 900, 5)
-            status, page = hardware.scrape(pod)
-            assert status == 200
-            families = list(text_string_to_metric_families(page))
-            registry = SimpleNamespace(collect=lambda: families)
-            runs = [
-                (seconds(lambda: hardware.scrape(pod)), seconds(lambda: generate_latest(registry))) for _ in range(RUNS)
-            ]
-            memory = hardware.peak_memory(pod)
-        finally:
-            hardware.play("uninstall")
-    ours, peer = map(statistics.median, zip(*runs))
-    print(f"{count} hosts, {sum(len(family.samples) for family in families)} series, peak {memory:.0f} MiB")
-    print(f"scrape {ours:.2f} s: {ours / TIMEOUT:.3f} of the timeout (goal: under 0.333)")
-    print(f"prometheus_client, rendering alone, {peer:.2f} s: {peer / ours:.1f} times as long")
-    return ours >= TIMEOUT / 3
+    hardware.add_hosts(range(500))
+    small_playbook, small, _page = measure(api, 500)
+    hardware.add_hosts(range(500, 5000))
+    large_playbook, large, page = measure(api, 5000)
+    report_growth("500 -> 5,000 hosts, playbook", small_playbook, large_playbook)
+    for name, value in large.items():
+        what = f"500 -> 5,000 hosts, collector, growth in {name}"
+        report(what, value / small[name], 11, False, f"{small[name]:.2f} -> {value:.2f}")
+    families = list(text_string_to_metric_families(page))
+    peer = statistics.median(
+        seconds(lambda: generate_latest(SimpleNamespace(collect=lambda: families))) for _ in range(ROUNDS)
+    )
+    figures = f"{sum(len(family.samples) for family in families)} series; prometheus_client renders in {peer:.2f} s"
+    report("5,000 hosts, scrape / timeout", large["scrape, s"] / TIMEOUT, 0.33, False, figures)
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]) if len(sys.argv) > 1 else 5000))
+    main()

@@ -3,11 +3,13 @@
 Rewrites the tables of variables in docs/ from the roles' argument specs.
 """
 
+import json
 import re
 
 import yaml
 
 from support import ROOT
+from support.releases import run
 
 MARKED = re.compile(r"(<!-- variables: (\w+) -->\n).*?(<!-- end -->)", re.S)
 
@@ -16,6 +18,12 @@ def options_of(role):
     return yaml.safe_load((ROOT / "roles" / role / "meta/argument_specs.yml").read_text())["argument_specs"]["main"][
         "options"
     ]
+
+
+def examples(kind, *names):
+    """Each plugin's examples, as ansible-doc shows them."""
+    pages = json.loads(run("ansible-doc", "--json", "--type", kind, *(f"blindspot.openshift.{name}" for name in names)))
+    return {name.rpartition(".")[2]: page["examples"] for name, page in pages.items()}
 
 
 def table(role):

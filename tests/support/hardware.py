@@ -20,6 +20,7 @@ from support import playbooks
 
 ROLE = {"blindspot_roles": "baremetal_hw"}
 COLLECTOR, DAEMON = "baremetal-hw-collector", "metal3-daemon"
+FLEET = "fleet"
 REPORTS = "openshift-baremetal-hw-reports"
 
 
@@ -104,13 +105,12 @@ def alert(**labels):
     return until(lambda: baremetal.alerts(**labels), f"an alert with {labels}")[0]
 
 
-@contextmanager
-def fleet(count, namespace="fleet"):
+def add_hosts(numbers, namespace=FLEET):
     """Hosts with 4 ports and 8 disks, each with a HardwareData, and identifiers that do not compress."""
 
-    def add(numbers):
+    def add(share):
         api = Api()
-        for number in numbers:
+        for number in share:
             name, bits = f"host-{number}", random.Random(number).randbytes
             ports = [(f"eno{n}", bits(6).hex(":"), f"10.{n}.{number // 250}.{number % 250}") for n in range(4)]
             hardware = hosts.record(name, ports, disks=8)
@@ -124,15 +124,20 @@ def fleet(count, namespace="fleet"):
             )
             api.call("POST", api.url("HardwareData", None, namespace), json=hosts.data(name, hardware, namespace))
 
-    admin = Api()
-    admin.apply(manifest("Namespace", namespace))
+    Api().apply(manifest("Namespace", namespace))
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(add, [numbers[start::4] for start in range(4)]))
+
+
+@contextmanager
+def fleet(count, namespace=FLEET):
+    api = Api()
     try:
-        with ThreadPoolExecutor(4) as pool:
-            list(pool.map(add, [range(start, count, 4) for start in range(4)]))
+        add_hosts(range(count), namespace)
         yield
     finally:
-        admin.delete("Namespace", namespace)
-        until(lambda: not admin.get("Namespace", namespace), "the fleet to go", 900)
+        api.delete("Namespace", namespace)
+        until(lambda: not api.get("Namespace", namespace), "the fleet to go", 900)
 
 
 def peak_memory(pod):

@@ -45,20 +45,25 @@ class Informer(Generic[T]):
         self._items: dict[Key, T] = {}
         self.synced = threading.Event()  # set once the copy has been complete
         self.healthy = False
+        self._stopped = False
 
     def start(self) -> Informer[T]:
         threading.Thread(target=self._run, daemon=True).start()
         return self
+
+    def stop(self) -> None:
+        """The thread ends in place of its next request."""
+        self._stopped = True
 
     def items(self) -> dict[Key, T]:
         return self._items.copy()
 
     def _run(self) -> None:
         failures = 0
-        while True:
+        while not self._stopped:
             try:
                 path, version = self._list()
-                while version:
+                while version and not self._stopped:
                     version = self._watch(path, version)
                     failures = 0
                 time.sleep(1 if path else _MISSING_KIND_PAUSE)

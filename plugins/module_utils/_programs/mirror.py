@@ -36,20 +36,6 @@ _STUCK_SECONDS = 300
 log = logging.getLogger(__name__)
 
 
-class Watch(Informer[T]):
-    """An informer whose thread ends, at its next request, once it is stopped."""
-
-    stopped = False
-
-    def _list(self) -> tuple[str, str]:
-        if self.stopped:
-            raise SystemExit
-        return super()._list()
-
-    def _watch(self, path: str, version: str) -> str:
-        return "" if self.stopped else super()._watch(path, version)
-
-
 def _copies(files: Sequence[TlsFile], item: Object) -> dict[str, str]:
     """The wanted keys of one Secret or ConfigMap, as they stand in our Secret."""
     data = item.get("data") or {}
@@ -72,7 +58,7 @@ class PlaneMirror:
         self._seen: object = None
         self._announced = ""
         self._files = mirror.tls_files(sources)
-        self._watches: list[Watch[Any]] = []
+        self._watches: list[Informer[Any]] = []
         self._pods = self._follow(namespace, "Pod", "", Pod.of)
         self._copy = self._follow(
             destination,
@@ -87,17 +73,17 @@ class PlaneMirror:
             for kind, name in sorted({file[:2] for file in self._files})
         ]
 
-    def _follow(self, namespace: str, kind: str, name: str, keep: Callable[[Object], T | None]) -> Watch[T]:
+    def _follow(self, namespace: str, kind: str, name: str, keep: Callable[[Object], T | None]) -> Informer[T]:
         path = f"/api/v1/namespaces/{namespace}/{kind.lower()}s"
         query = {"fieldSelector": f"metadata.name={name}"} if name else {}  # RBAC allows a Secret only by its name
-        watch = Watch(self._owner.api, [path], keep, query=query, on_change=self._owner.changed.set)
+        watch = Informer(self._owner.api, [path], keep, query=query, on_change=self._owner.changed.set)
         watch.start()
         self._watches.append(watch)
         return watch
 
     def stop(self) -> None:
         for watch in self._watches:
-            watch.stopped = True
+            watch.stop()
 
     def sync(self, mirrored: frozenset[Target]) -> None:
         self.in_sync = all([self._sync_addresses(mirrored), self._sync_tls()])

@@ -1,23 +1,17 @@
 """The telemetry plugins as Ansible loads them, running their documented examples."""
 
-import json
-import subprocess
 import sys
 
 import yaml
 
+from support import docs
+from support.releases import run
+
 FILTERS = ("control_plane_selectors", "telemetry_relabel_configs", "telemetry_selectors")
 
 
-def ansible(*command):
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
 def examples(kind, *names):
-    pages = json.loads(ansible("ansible-doc", "--json", "-t", kind, *(f"blindspot.openshift.{name}" for name in names)))
-    return [task for page in pages.values() for task in yaml.safe_load(page["examples"])]
+    return [task for text in docs.examples(kind, *names).values() for task in yaml.safe_load(text)]
 
 
 def test_the_examples_work_in_check_mode(tmp_path):
@@ -43,4 +37,4 @@ def test_the_examples_work_in_check_mode(tmp_path):
     playbook.write_text(
         yaml.safe_dump([{"hosts": "localhost", "gather_facts": False, "vars": variables, "tasks": tasks}])
     )
-    ansible("ansible-playbook", "--check", str(playbook))
+    run("ansible-playbook", "--check", str(playbook))

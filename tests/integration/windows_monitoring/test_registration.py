@@ -11,7 +11,7 @@ import yaml
 from lab import cluster
 from lab.api import manifest, role_for
 from lab.world import wait_for
-from support import playbooks
+from support import docs, playbooks
 from support.playbooks import api_requests, broken
 
 pytestmark = pytest.mark.lab("monitoring")
@@ -141,7 +141,7 @@ def test_success_waits_for_data_and_verify_names_the_hop(play, api):
 def test_the_inventory_plugin_lists_windows_nodes_only(api, tmp_path):
     api.patch("Node", "two", None, {"metadata": {"labels": {"windowsmachineconfig.openshift.io/byoh": "true"}}})
     source = tmp_path / "windows_nodes.yml"
-    source.write_text("plugin: blindspot.openshift.windows_nodes\n")
+    source.write_text(docs.examples("inventory", "windows_nodes")["windows_nodes"])
     listing = subprocess.run(
         ["ansible-inventory", "-i", source, "--list"], capture_output=True, text=True, stdin=subprocess.DEVNULL
     )
@@ -149,6 +149,7 @@ def test_the_inventory_plugin_lists_windows_nodes_only(api, tmp_path):
     hosts = inventory["_meta"]["hostvars"]
     assert "one.example.test" in inventory["windows"]["hosts"]
     assert inventory["windows_wmco"]["hosts"] == ["two"]
+    assert "two" in inventory["build_unknown"]["hosts"]
     assert cluster.MASTER not in hosts
     assert hosts["one.example.test"]["ansible_host"] == "192.0.2.13"
     assert [hosts[name]["ansible_connection"] for name in NODES] == ["winrm", "ssh"]
