@@ -10,7 +10,7 @@ short_description: The work of the role hypershift_metrics
 description:
   - Finds the hosted control planes, has their metrics collected and their telemetry sent, and waits for the data.
   - Internal. Use the role, whose variables are the stable interface.
-author: The blindspot.openshift maintainers
+author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
   - blindspot.openshift.cluster.run

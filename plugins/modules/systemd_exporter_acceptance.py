@@ -11,7 +11,7 @@ description:
   - Starts a transient unit on one node from a privileged pod, kills its process once, and waits for the count.
   - For disposable clusters. It does nothing in check mode, or where the role systemd_exporter is not installed.
   - Internal. Use the playbook C(acceptance).
-author: The blindspot.openshift maintainers
+author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
   - blindspot.openshift.cluster.run

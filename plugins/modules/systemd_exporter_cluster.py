@@ -11,7 +11,7 @@ description:
   - Runs the exporter on every Linux node, in its own DaemonSet or as a side-car of node-exporter.
   - Waits for the data.
   - Internal. Use the role, whose variables are the stable interface.
-author: The blindspot.openshift maintainers
+author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
   - blindspot.openshift.cluster.run

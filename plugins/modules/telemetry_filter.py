@@ -11,7 +11,7 @@ version_added: 0.1.0
 description:
   - Gives the control planes' part of an allow-list, the relabeling that sends it, and the recording rules behind it.
   - Contacts no cluster and changes nothing.
-author: The blindspot.openshift maintainers
+author: The blindspot.openshift maintainers (!UNKNOWN)
 requirements: [promql-parser, PyYAML]
 attributes:
   check_mode:

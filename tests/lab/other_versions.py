@@ -60,7 +60,7 @@ def sanity(*arguments):
         copy = Path(work, "ansible_collections/blindspot/openshift")
         (copy / "tests").mkdir(parents=True)
         run("tar", "--extract", "--file", next(Path(work).glob("*.tar.gz")), "--directory", copy)
-        run("cp", "--recursive", ROOT / "tests/config.yml", ROOT / "tests/sanity", copy / "tests")
+        run("cp", ROOT / "tests/config.yml", copy / "tests")
         python = f"{sys.version_info.major}.{sys.version_info.minor}"
         return subprocess.run(
             ["ansible-test", "sanity", "--local", "--python", python, *arguments], cwd=copy, env=environment
