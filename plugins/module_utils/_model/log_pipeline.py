@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
 
-from . import inputs
+from . import inputs, pem
 from .errors import InputError
 
 STATE_FORMAT = 1
@@ -163,21 +163,6 @@ def event_channels(name: str, value: Any) -> tuple[str, ...]:
     return tuple({channel.lower(): channel for channel in inputs.list_of(line)(name, value)}.values())
 
 
-def pem(name: str, value: Any) -> str:
-    content = inputs.text(name, value)
-    if "-----BEGIN " not in content:
-        raise InputError(f"{name} is not PEM text. Give the file's content, for example with lookup('file', PATH).")
-    return content + "\n"
-
-
-def certificate(name: str, value: Any) -> str:
-    """Only the certificates: a key kept in the same file must not reach a file that diffs show."""
-    blocks = re.findall(r"-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----", pem(name, value))
-    if not blocks:
-        raise InputError(f"{name} holds no certificate. Give PEM text with a BEGIN CERTIFICATE line.")
-    return "\n".join(blocks) + "\n"
-
-
 def username(name: str, value: Any) -> str:
     word = line(name, value)
     if ":" in word:
@@ -212,9 +197,9 @@ STORE_READERS: dict[str, inputs.Reader[Any]] = {
     "es_layout": inputs.choice("aliases", "daily"),
     "es_product": inputs.choice(*PRODUCTS),
     "es_server_name": inputs.host,
-    "es_ca_cert": certificate,
-    "es_client_cert": certificate,
-    "es_client_key": pem,
+    "es_ca_cert": pem.certificates,
+    "es_client_cert": pem.certificates,
+    "es_client_key": pem.text,
     "es_username": username,
     "es_password": inputs.literal,
 }
@@ -231,7 +216,7 @@ READERS: dict[str, inputs.Reader[Any]] = {
     "event_channels": event_channels,
     "extra_files": extra_files,
     "api_url": api_url,
-    "api_ca_cert": certificate,
+    "api_ca_cert": pem.certificates,
     "api_token": token,
     "buffer_limit_mib": inputs.integer(16, 1024 * 1024),
 }

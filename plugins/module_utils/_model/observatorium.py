@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlsplit
 
-from . import inputs
+from . import inputs, pem
 from .errors import InputError
 from .objects import Object
 
@@ -52,7 +52,11 @@ READERS: dict[str, inputs.Reader[Any]] = {
     "token_url": _url,
     "scopes": inputs.list_of(inputs.text),
     "audience": inputs.text,
-    **dict.fromkeys(SECRET_KEYS, inputs.text),
+    "token": inputs.text,
+    "client_secret": inputs.text,
+    "client_cert": pem.certificates,
+    "client_key": pem.text,
+    "ca_cert": pem.certificates,
 }
 
 

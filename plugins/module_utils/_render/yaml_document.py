@@ -103,7 +103,7 @@ def _read(name: str, text: str) -> Document:
         """A date is text to Kubernetes, valid or not, and so is a bare `=`."""
 
     for tag in ("timestamp", "value"):
-        Loader.add_constructor(f"tag:yaml.org,2002:{tag}", lambda _, node: node.value)
+        Loader.add_constructor(f"tag:yaml.org,2002:{tag}", lambda _loader, node: node.value)
     return Document(yaml.load(text, Loader), root)
 
 

@@ -169,7 +169,7 @@ def test_a_bearer_token_and_a_client_certificate(tmp_path):
     result = play("install", "-vvvv", "--diff", "-e", f"@{file}", **place, **NO_OAUTH2, **SETTINGS)
     await_delivery("certificate")
     assert key.splitlines()[3] not in result
-    assert base64.b64encode(key.strip().encode()).decode()[200:260] not in result
+    assert base64.b64encode(key.encode()).decode()[200:260] not in result
 
 
 @pytest.mark.slow

@@ -31,7 +31,8 @@ def test_ways_to_name_the_tenant(given):
         ({"token": ""}, "needs credentials"),
         ({"client_id": "me"}, "without hypershift_metrics_observatorium_client_secret and"),
         ({"client_id": "me", "client_secret": "marked", "token_url": HOST}, "both set"),
-        ({"client_key": "marked"}, "without hypershift_metrics_observatorium_client_cert"),
+        ({"client_key": "marked"}, "not PEM text"),
+        ({"client_key": "-----BEGIN KEY-----marked-----END KEY-----"}, "without hypershift_.*_client_cert"),
     ],
 )
 def test_refusals_name_the_cause_and_no_secret(given, message):
