@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from ..objects import Object, dig
@@ -112,7 +113,16 @@ def _disk(row: Object) -> Disk:
     )
 
 
-def updated(earlier: Object, live: Inventory) -> Object:
+def _stable_names(earlier: Object, disk: Disk) -> Object:
+    """Inspection names a disk by its path, which admins copy into root device hints. `sda` can be another disk."""
+    same = [row for row in _rows(earlier, "storage") if disk.serial and row.get("serialNumber") == disk.serial]
+    if len(same) != 1 or text(same[0].get("hctl")) != disk.hctl or "/by-" not in text(same[0].get("name")):
+        return {}
+    others = [name for name in same[0].get("alternateNames") or () if "/by-" in name]
+    return {"name": same[0]["name"], "alternateNames": [disk.name, *others]}
+
+
+def updated(earlier: Object, live: Inventory, node_addresses: Iterable[str] = ()) -> Object:
     """A record of the live hardware. What only inspection knows stays, such as the host name and the PXE port."""
     system, cpu = live.system, live.cpu
     known = {
@@ -123,8 +133,12 @@ def updated(earlier: Object, live: Inventory) -> Object:
     record = {**earlier, **{key: {**earlier.get(key, {}), **inventory.without_blanks(known[key])} for key in known}}
     record["ramMebibytes"] = live.memory // _MIB or earlier.get("ramMebibytes")
     ports = {_mac(row): row for row in _rows(earlier, "nics") if row.get("model")}
-    # The schema refuses a MAC of another form, and with it the whole record.
-    nics = [nic for nic in live.nics or () if re.match(r"[0-9a-f]{2}(:[0-9a-f]{2}){5}", nic.mac)]
+    # The schema, or later Ironic, refuses a MAC of another form, and with it the whole record.
+    nics = [nic for nic in live.nics or () if re.fullmatch(r"[0-9a-f]{2}(:[0-9a-f]{2}){5}", nic.mac)]
+    # The Machine takes its addresses from the record, and etcd's operator and certificate approval rely on them.
+    recorded = inventory.addresses(text(row.get("ip")) for row in _rows(earlier, "nics"))
+    if lost := set(node_addresses).intersection(recorded).difference(*(nic.addresses for nic in nics)):
+        raise ValueError(f"no port has the Node's address {min(lost)}, which the record must keep")
     record["nics"] = [
         {
             **{key: value for key, value in ports.get(nic.mac, {}).items() if key in ("pxe", "lldp", "pciAddress")},
@@ -150,6 +164,7 @@ def updated(earlier: Object, live: Inventory) -> Object:
             "hctl": disk.hctl,
             "wwn": disk.wwn[:18] if disk.wwn.startswith("0x") else disk.wwn,
             "wwnWithExtension": disk.wwn,
+            **_stable_names(earlier, disk),
         }
         for disk in live.disks or ()
     ]

@@ -52,5 +52,8 @@ class Network:
         master = self._numbered.get(link.master)
         if master and master.name == _OPEN_VSWITCH:
             # The kernel does not know which of Open vSwitch's bridges a port is in, but br-ex takes its port's MAC.
-            return uppers + [one for one in self.links.values() if one.kind == "openvswitch" and one.mac == link.mac]
+            # After a failover, a bond with fail_over_mac has the MAC of another of its ports.
+            bonded = (one for one in self.links.values() if one.master in {link.number, link.parent} - {0})
+            macs = {link.mac, *(one.permanent_mac or one.mac for one in bonded)}
+            return uppers + [one for one in self.links.values() if one.kind == "openvswitch" and one.mac in macs]
         return [*uppers, master] if master else uppers

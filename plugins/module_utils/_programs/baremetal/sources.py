@@ -38,6 +38,7 @@ class Node(NamedTuple):
     uid: str
     host: Key | None
     is_ready: bool
+    addresses: tuple[str, ...]
 
 
 class Report(NamedTuple):
@@ -55,6 +56,7 @@ class Server(NamedTuple):
     data: Reading | None = None
     live: Reading | None = None
     inspected: int = 0
+    node_addresses: tuple[str, ...] = ()
 
 
 def _seconds(moment: Any) -> int:
@@ -100,7 +102,9 @@ def _node(item: Object) -> Node | None:
     provider = re.match(r"baremetalhost:///([^/]+)/([^/]+)", dig(item, "spec", "providerID", default=""))
     conditions = dig(item, "status", "conditions", default=[])
     is_ready = any(one["type"] == "Ready" and one["status"] == "True" for one in conditions)
-    return Node(item["metadata"]["uid"], (provider[1], provider[2]) if provider else None, is_ready)
+    listed = dig(item, "status", "addresses", default=[])
+    addresses = inventory.addresses(one["address"] for one in listed if one["type"] == "InternalIP")
+    return Node(item["metadata"]["uid"], (provider[1], provider[2]) if provider else None, is_ready, addresses)
 
 
 def _report(item: Object) -> Report | None:
@@ -153,7 +157,8 @@ class Sources:
             node, copy = links[key] or by_mac.get(host.boot_mac, ""), data.get(key)
             live = reports[node].reading if node in reports else None
             inspected = host.inspected or (copy.created if copy else 0)
-            servers.append(Server(*key, host, node, copy.reading if copy else None, live, inspected))
+            addresses = nodes[node].addresses if node in nodes else ()
+            servers.append(Server(*key, host, node, copy.reading if copy else None, live, inspected, addresses))
         for name in reports.keys() - {server.node for server in servers}:
             servers.append(Server("", f"node/{name}", Host(nodes[name].uid), name, live=reports[name].reading))
         return {baseline.key_of(server.namespace, server.name): server for server in servers}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from ..._model.baremetal import external_inspection, inventory, names, record
 from ..._model.baremetal.external_inspection import Undo
@@ -74,12 +74,12 @@ class Updater:
         path = f"{_PATH}/baremetalhosts/{server.name}"
         host = self._api.call("GET", path)
         if server.live and external_inspection.is_settled(host):
-            self._write(key, path, host, server.live)
+            self._write(key, path, host, server.live, server.node_addresses)
         elif (undo := Undo.of(host)) and undo.disabled:
             self._patch(path, external_inspection.give_back(host, undo))
             log.info("Restored the inspection setting of %s", key)
 
-    def _write(self, key: str, path: str, host: Object, live: Reading) -> None:
+    def _write(self, key: str, path: str, host: Object, live: Reading, node_addresses: Sequence[str]) -> None:
         data_path = f"{_PATH}/hardwaredata/{host['metadata']['name']}"
         try:
             data = self._api.call("GET", data_path)
@@ -88,7 +88,7 @@ class Updater:
                 raise
             data = {}
         earlier = dig(data, "spec", "hardware")
-        hardware = record.updated(earlier or dig(host, "status", "hardware", default={}), live.unpack())
+        hardware = record.updated(earlier or dig(host, "status", "hardware", default={}), live.unpack(), node_addresses)
         self._written[key] = inventory.digest(hardware)
         host = self._patch(path, external_inspection.take(host, earlier, hardware, live.digest))
         if earlier:  # it wins over the annotation

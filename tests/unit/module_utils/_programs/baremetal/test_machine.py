@@ -85,13 +85,14 @@ def test_without_sysfs_there_is_no_report(root):
         read(root)
 
 
-def test_an_address_is_followed_through_a_bond_a_vlan_and_open_vswitch(root):
+@pytest.mark.parametrize("bond_mac", [MAC, OTHER_MAC], ids=["as made", "after a failover"])
+def test_an_address_is_followed_through_a_bond_a_vlan_and_open_vswitch(root, bond_mac):
     servers.add_nic(root, "eno2", "0000:3b:00.1")
     links = [
         Link(1, "eno1", MAC, master=3),
         Link(2, "eno2", MAC, master=3, permanent_mac=OTHER_MAC),
-        Link(3, "bond0", MAC, "bond"),
-        Link(4, "bond0.7", MAC, "vlan", master=5, parent=3, vlan=7),
+        Link(3, "bond0", bond_mac, "bond"),
+        Link(4, "bond0.7", bond_mac, "vlan", master=5, parent=3, vlan=7),
         Link(5, "ovs-system", "02:00:00:00:00:05", "openvswitch"),
         Link(6, "br-ex", MAC, "openvswitch"),
         Link(7, "ovn-k8s-mp0", "02:00:00:00:00:07", "openvswitch"),
