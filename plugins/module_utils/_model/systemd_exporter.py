@@ -10,9 +10,13 @@ from . import inputs, run, systemd_units, versions
 from .errors import InputError
 
 AUTO, DAEMONSET, SIDECAR = "auto", "daemonset", "sidecar"
+EXPIRY = (
+    "nothing renews the client certificates of Prometheus and metrics-server, so within 30 days most platform "
+    "scrapes and pod autoscaling fail"
+)
 UNMANAGED_COST = (
     "stops the cluster monitoring operator, is unsupported, and blocks cluster upgrades; hypershift_metrics, which "
-    "needs that operator, then refuses to change its configuration"
+    f"needs that operator, then refuses to change its configuration; and {EXPIRY}"
 )
 _OLDEST, _RENAMED_FLAGS = "0.2.0", "0.5.0"
 _IMAGE = re.compile(r"[A-Za-z0-9\[][A-Za-z0-9._:/@\[\]-]{0,511}")
@@ -48,6 +52,12 @@ def upstream_version(given: Mapping[str, Any]) -> str | None:
             "Use a newer image, or set systemd_exporter_image_version if the tag is not the exporter's version."
         )
     return version
+
+
+def upstream_bus_address(version: str | None, socket: str) -> str:
+    """The D-Bus library of the old versions adds the transport itself."""
+    is_old = version and versions.key(version) < versions.key(_RENAMED_FLAGS)
+    return socket if is_old else f"unix:path={socket}"
 
 
 def upstream_flags(version: str | None, unit_regex: str) -> list[str]:

@@ -51,11 +51,12 @@ def _upstream_containers(state: Object, program: Program, security: Object) -> l
         return []
     units = systemd_units.regex([*program.config["units"], systemd_series.WITNESS])
     flags = systemd_exporter.upstream_flags(state["upstream"]["version"], units)
+    bus = systemd_exporter.upstream_bus_address(state["upstream"]["version"], BUS)
     container = {
         "name": f"{program.name}-upstream",
         "image": state["upstream"]["image"],
         "args": [f"--web.listen-address={_UPSTREAM}", *flags],
-        "env": [{"name": "DBUS_SYSTEM_BUS_ADDRESS", "value": f"unix:path={BUS}"}],
+        "env": [{"name": "DBUS_SYSTEM_BUS_ADDRESS", "value": bus}],
         "resources": {"requests": {"cpu": "5m", "memory": "20Mi"}},
         "securityContext": security,
         "terminationMessagePolicy": "FallbackToLogsOnError",

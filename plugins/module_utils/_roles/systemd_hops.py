@@ -15,6 +15,7 @@ from .._model import health
 from .._model import systemd_series as series
 from .._model.health import WARNING, Hop, check
 from .._model.objects import CONFIG_MAP, POD, Kind, Object, Ref, dig
+from .._model.systemd_exporter import EXPIRY
 from .._render import systemd_sidecar
 from .._render.systemd_exporter import DAEMON_SET, NAME, NODE_EXPORTER, SIDECAR
 
@@ -72,7 +73,10 @@ class Hops:
         fix = "Install again, with systemd_exporter_mode=daemonset or with systemd_exporter_unmanage_cmo=true."
         yield check("sidecar", problem, fix, "in place")
         managed = "the cluster monitoring operator is managed or running, and will revert the side-car"
-        yield check("operator", None if operator.is_stopped() else managed, fix, "unmanaged, which blocks upgrades")
+        if not operator.is_stopped():
+            yield check("operator", managed, fix)
+        cost = f"it is stopped, which blocks upgrades, and {EXPIRY}"
+        yield check("operator", cost, "Prefer systemd_exporter_mode=daemonset.", state=health.WARNING)
         pods = workloads.rollout(self._cluster, NODE_EXPORTER)
         yield pods
         if pods.state == health.OK:
