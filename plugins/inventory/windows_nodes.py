@@ -8,7 +8,7 @@ name: windows_nodes
 short_description: The cluster's Windows Nodes
 description:
   - Puts each Windows Node into the group C(windows), under the Node's name, with its InternalIP as C(ansible_host).
-  - Nodes of the Windows Machine Config Operator are also in C(windows_wmco), and default to SSH with PowerShell.
+  - Nodes of the Windows Machine Config Operator are also in C(windows_wmco), and default to SSH with cmd.
     The others default to WinRM. Variables of these groups override both.
   - Each host has C(node_labels). The file's name must end in C(windows_nodes.yml) or C(windows_nodes.yaml).
 author: The blindspot.openshift maintainers (!UNKNOWN)
@@ -48,7 +48,7 @@ from ..module_utils._model.windows_nodes import OS_LABEL, Node
 
 _GROUP_DEFAULTS = {
     "windows": {"ansible_connection": "winrm"},
-    "windows_wmco": {"ansible_connection": "ssh", "ansible_shell_type": "powershell"},
+    "windows_wmco": {"ansible_connection": "ssh", "ansible_shell_type": "cmd"},
 }
 
 

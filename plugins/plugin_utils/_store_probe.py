@@ -39,8 +39,7 @@ class StoreProbe:
     def check(self) -> str:
         """Refuse a wrong CA, a wrong login and a missing write alias. A user that may only write is let through."""
         url = self._store.url
-        paths = {alias: f"/_alias/{alias}" for alias in self._store.write_aliases} or {"": "/"}
-        statuses = {alias: self._get(path)[0] for alias, path in paths.items()}
+        statuses = {alias: self._alias_status(alias) for alias in self._store.write_aliases} or {"": self._get("/")[0]}
         if 401 in statuses.values():
             raise InputError(f"{url} rejects the login. Check {ROLE}_es_username and _es_password, or the certificate.")
         if missing := [alias for alias, status in statuses.items() if alias and status == 404]:
@@ -52,6 +51,11 @@ class StoreProbe:
         if set(statuses.values()) != {200}:
             raise OutOfReachError(f"{url} answers with HTTP {max(statuses.values())}")
         return f"{url} takes the login" + " and has the write aliases" * bool(self._store.write_aliases)
+
+    def _alias_status(self, alias: str) -> int:
+        status = self._get(f"/_alias/{alias}")[0]
+        # OpenShift's collector may not read aliases, but may search them.
+        return self._get(f"/{alias}/_search?size=0&terminate_after=1")[0] if status == 403 else status
 
     def count(self, word: str) -> int:
         """The node log records whose message has this word."""

@@ -84,7 +84,7 @@ def over_ssh():
     return {
         "ansible_connection": "ssh",
         "ansible_port": 22,
-        "ansible_shell_type": "powershell",
+        "ansible_shell_type": "cmd",
         "ansible_password": "",
         "ansible_ssh_private_key_file": os.environ["LAB_SSH_KEY"],
         "ansible_ssh_args": "-F none -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null -o LogLevel=ERROR",

@@ -22,6 +22,17 @@ def split_flags(command: str, names: Mapping[str, object]) -> tuple[list[str], d
     return kept, values
 
 
+def flags_of(command: str) -> dict[str, str]:
+    """Every flag, as written, by a form in which quotes and the equals sign do not count."""
+    flags: list[list[str]] = []
+    for word in _WORD.findall(command):
+        if word.lstrip('"').startswith("--"):
+            flags.append([word])
+        elif flags:
+            flags[-1].append(word)
+    return {" ".join(words).replace('"', "").replace("=", " ", 1): " ".join(words) for words in flags}
+
+
 def with_flags(command: str, flags: Mapping[str, str | None]) -> str:
     """Set flags, or remove those whose value is None. A command that already agrees is returned as it is."""
     kept, present = split_flags(command, flags)

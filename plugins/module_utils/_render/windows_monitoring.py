@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from .._model.objects import SECRET, Object, Ref
@@ -44,7 +44,7 @@ def _scrape(tls: bool) -> Object:
 
 
 def objects(
-    nodes: Mapping[str, Mapping[str, Any]], certificate: bool, recorded_elsewhere: Collection[str]
+    nodes: Mapping[str, Mapping[str, Any]], certificate: bool, recorded_elsewhere: Mapping[str, str]
 ) -> list[Object]:
     """`nodes` maps a Node's name to its ip, port and tls. `certificate` asks for one before any node uses it."""
     schemes = (False, True) if certificate or any(node["tls"] for node in nodes.values()) else (False,)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Mapping
 
 from .._model.objects import Object
 
 JOB = "windows-exporter"
 _OURS = f'job="{JOB}"'
+_OLD_MEMORY = "windows_cs_physical_memory_bytes"  # gone in 0.31
 
 
 def _either(template: str) -> str:
@@ -47,6 +48,13 @@ def _expressions() -> dict[str, str]:
     }
 
 
-def group(recorded_elsewhere: Collection[str] = ()) -> Object:
-    rules = [{"record": name, "expr": expr} for name, expr in _expressions().items() if name not in recorded_elsewhere]
+def group(recorded_elsewhere: Mapping[str, str] | None = None) -> Object:
+    """`recorded_elsewhere` has the expressions of others' rules. Two rules must not make one series."""
+    rules = []
+    for name, expression in _expressions().items():
+        theirs = (recorded_elsewhere or {}).get(name)
+        if theirs is None:
+            rules.append({"record": name, "expr": expression})
+        elif _OLD_MEMORY in theirs:
+            rules.append({"record": name, "expr": f"({expression}) unless on (instance) {_OLD_MEMORY}"})
     return {"name": "windows-exporter.rules", "rules": rules}

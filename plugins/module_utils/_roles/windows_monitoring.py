@@ -13,10 +13,11 @@ from .._cluster.prometheus import Prometheus
 from .._model import health, jobs
 from .._model.errors import ClusterError, InputError
 from .._model.jobs import Job
-from .._model.objects import CONFIG_MAP, PROMETHEUS_RULE, SECRET, Kind, Object, Ref, dig
+from .._model.objects import CONFIG_MAP, NAMESPACE, PROMETHEUS_RULE, SECRET, Kind, Object, Ref, dig, labels_of
 from .._model.windows_exporter import ROLE, Settings
 from .._model.windows_nodes import Node, cluster_networks, merge_networks
 from .._render import windows_monitoring as render
+from .._render.manifests import PLATFORM_MONITORED
 from .._render.windows_rules import JOB
 from .windows_fleet import WindowsFleet
 
@@ -37,7 +38,7 @@ def _url(entry: Object) -> str:
 class Monitoring(WindowsFleet):
     program = "the exporter"
     location_setting = "msi_url"
-    query = f'up{{job="{JOB}"}}'
+    query = f'up{{job="{JOB}", namespace="{render.NAMESPACE}"}}'
 
     def expects(self, node: Node | None) -> bool:
         return not (node and node.wmco)
@@ -164,7 +165,10 @@ class Monitoring(WindowsFleet):
         )
 
     @cached_property
-    def _recorded_by_wmco(self) -> set[str]:
+    def _recorded_by_wmco(self) -> dict[str, str]:
         """That operator's rules cover every Windows node, ours included, and two rules must not make one series."""
         groups = dig(self.applier.reader.get(_WMCO_RULES), "spec", "groups", default=[])
-        return {rule.get("record") for group in groups for rule in group.get("rules", [])}
+        labels = labels_of(self.applier.reader.get(Ref(NAMESPACE, "", _WMCO_RULES.namespace))) if groups else {}
+        if not PLATFORM_MONITORED.items() <= labels.items():
+            return {}  # they are never evaluated
+        return {rule.get("record"): str(rule["expr"]) for group in groups for rule in group.get("rules", [])}

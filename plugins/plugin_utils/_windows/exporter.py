@@ -20,6 +20,8 @@ from .program import SLOTS, Program
 RULE_NAME = "blindspot-windows-exporter"
 # Ours, and those that the MSIs make, which would otherwise keep the port open to everyone.
 _RULE_NAMES = rf"\|Name=({RULE_NAME}|windows_exporter|(windows_exporter|WMI Exporter) \(HTTP \d+\))\|"
+# Our flags, and those in which the MSIs differ.
+_NOT_THEIRS = ("--collectors.enabled", "--web.listen-address", "--web.config.file", "--telemetry.", "--log.")
 _HEALTH_LINES = r"^(windows|wmi)_exporter_(build_info|collector_success)\{.*"
 
 
@@ -103,9 +105,16 @@ class Exporter(Program):
         if earlier and windows_exporter.program_name(earlier) != self.title:
             old, new = (name.partition("_")[0] for name in (windows_exporter.program_name(earlier), self.title))
             warnings.append(f"The metric prefix changes from {old}_ to {new}_. Adapt your own queries and alerts.")
+        if lost := self._lost_flags(before, after):
+            warnings.append(f"The installer made the service anew, without: {lost}. Add back those that you need.")
         if failing := _failing(after):
             warnings.append(f"These collectors fail: {failing}. See the Application event log.")
         return warnings
+
+    def _lost_flags(self, before: Observation, after: Observation) -> str:
+        """They are not carried over, because one that the new version does not know would stop it."""
+        old, new = (command_line.flags_of(one.command if one else "") for one in map(self.service, (before, after)))
+        return " ".join(text for flag, text in old.items() if flag not in new and not flag.startswith(_NOT_THEIRS))
 
     def hops(self, seen: Observation) -> Iterator[health.Hop]:
         failing = _failing(seen)

@@ -29,6 +29,7 @@ EXPIRY_WARNING_DAYS = 30
 _GEM_VERSION, _GEM_FILE = "installed-gem.txt", "installed.gem"
 _STATUS = "state/status.json"
 _STATUS_MAX_AGE = 20
+_ALWAYS_THERE = ("application", "security", "system")
 _CERTIFICATES = {render.STORE_CERT: "the client certificate", render.STORE_CA: "the store's CA"}
 
 
@@ -163,6 +164,9 @@ class Fluentd(Program):
 
     def validate(self, remote: Remote, seen: Observation, slot: str) -> None:
         remote.run("use the new configuration", *self._ruby(seen, "fluentd"), "--dry-run", "-q", *self._arguments(slot))
+        for channel in self._given.get("event_channels", ()):
+            if channel.lower() not in _ALWAYS_THERE:  # fluentd would only log a warning
+                remote.run(f"find the event channel {channel}", "wevtutil.exe", "get-log", channel)
 
     def _status(self, seen: Observation) -> dict[str, Any]:
         try:

@@ -33,7 +33,8 @@ argument_specs:
       windows_logging_es_ca_cert:
         type: raw
         description: >-
-          The store's CA, as PEM text or a file on the controller. Default: discovered, else the node's own CAs.
+          The store's CA, as PEM text or a file on the controller. Default: discovered, else the public CAs that
+          Ruby ships with. Windows' certificate store is not read.
       windows_logging_es_client_cert:
         type: raw
         description: "The client certificate, likewise. Default: discovered."

@@ -44,10 +44,12 @@ def test_an_exporter_that_was_there_before_us_comes_back():
     shutil.copy(
         Path(os.environ["LAB_MIRROR"], "windows_exporter-0.25.1-amd64.msi"), windows.drive("win-a") / "theirs.msi"
     )
-    windows.run("win-a", r"msiexec /i C:\theirs.msi /qn LISTEN_PORT=9400")
+    windows.run("win-a", r"msiexec /i C:\theirs.msi /qn LISTEN_PORT=9400 EXTRA_FLAGS=--web.max-requests=9")
     theirs = service("win-a", "windows_exporter")["ImagePath"].split(), firewall("win-a")
     try:
-        assert "take over" in play("install", "--limit=win-a")
+        result = play("install", "--limit=win-a")
+        assert "take over" in result
+        assert "made the service anew, without: --web.max-requests=9." in result
         await_exporter("win-a", "0.31.8")
         play("uninstall", "--limit=win-a")
         assert (service("win-a", "windows_exporter")["ImagePath"].split(), firewall("win-a")) == theirs

@@ -67,9 +67,10 @@ def test_an_unknown_host_is_refused_with_the_nearest_node(play, api):
 def test_a_wmco_node_is_never_contacted_and_that_operators_series_are_not_doubled(play, api):
     api.patch("Node", "two", None, {"metadata": {"annotations": {"windowsmachineconfig.openshift.io/version": "10"}}})
     theirs = "openshift-windows-machine-config-operator"
-    group = {"name": "theirs", "rules": [{"record": "node_memory_MemTotal_bytes", "expr": "x"}]}
+    recorded = {"node_memory_MemTotal_bytes": "windows_cs_physical_memory_bytes", "instance:node_cpu:rate:sum": "x"}
+    group = {"name": "theirs", "rules": [{"record": name, "expr": text} for name, text in recorded.items()]}
     api.apply(
-        manifest("Namespace", theirs),
+        manifest("Namespace", theirs, labels={"openshift.io/cluster-monitoring": "true"}),
         manifest("PrometheusRule", "windows-prometheus-k8s-rules", theirs, spec={"groups": [group]}),
     )
     try:
@@ -82,11 +83,12 @@ def test_a_wmco_node_is_never_contacted_and_that_operators_series_are_not_double
         api.delete("PrometheusRule", "windows-prometheus-k8s-rules", theirs)
     assert "two: skipped: the Windows Machine Config Operator manages this node" in result
     assert list(addresses(api)) == ["one.example.test"]
-    records = [
-        rule["record"]
+    records = {
+        rule["record"]: rule["expr"]
         for rule in api.get("PrometheusRule", "windows-exporter", NAMESPACE)["spec"]["groups"][0]["rules"]
-    ]
-    assert "node_memory_MemTotal_bytes" not in records
+    }
+    assert "instance:node_cpu:rate:sum" not in records
+    assert records["node_memory_MemTotal_bytes"].endswith("unless on (instance) windows_cs_physical_memory_bytes")
     assert "instance:node_num_cpu:sum" in records
 
 

@@ -49,6 +49,8 @@ class Handler(BaseHTTPRequestHandler):
         return self.connection.getpeercert() or self.headers["Authorization"] == f"Basic {login.decode()}"
 
     def ask_store(self, body):
+        if self.connection.getpeercert() and self.path.startswith("/_alias/"):  # as in OpenShift's role for collectors
+            return 403, b'{"error":"no permissions for [indices:admin/aliases/get]"}'
         connection = http.client.HTTPConnection(store.PLAIN_ADDRESS, store.PLAIN_PORT)
         try:
             headers = {name: self.headers[name] for name in ("Content-Type", "Content-Encoding") if self.headers[name]}

@@ -49,6 +49,7 @@ def parse_flags(minor, flags):
     parser.add_argument("--collectors.enabled", dest="collectors", default="cpu,logical_disk,net,os,service,system")
     parser.add_argument("--telemetry.addr" if minor < 22 else "--web.listen-address", dest="listen", default=":9182")
     parser.add_argument("--log.format" if minor < 23 else "--log.file")
+    parser.add_argument("--web.max-requests")
     if minor >= 15:
         parser.add_argument("--config.file")
     if minor >= 16:

@@ -61,6 +61,11 @@ def icacls(program, arguments):
     return "Successfully processed 1 files.", 0
 
 
+def wevtutil(program, arguments):
+    known = arguments[0] == "get-log" and arguments[1].lower() == "setup"
+    return ("name: Setup", 0) if known else ("The specified channel could not be found.", 159)
+
+
 def exporter(program, arguments):
     return subprocess.Popen([sys.executable, "-m", "lab.windows.exporter", program.with_name("build.json"), *arguments])
 
@@ -83,6 +88,7 @@ def docker(program, arguments):
 PROGRAMS = {
     "netsh": netsh,
     "icacls": icacls,
+    "wevtutil": wevtutil,
     "windows_exporter": exporter,
     "wmi_exporter": exporter,
     "dockerd": dockerd,

@@ -10,7 +10,7 @@ from lab import toolchain
 
 NATIVE = Path(__file__).with_name("native")
 LAUNCHER = r"C:\lab\launcher.exe"
-RELAYED = ("netsh.exe", "icacls.exe")  # Wine's own report success and do nothing
+RELAYED = ("netsh.exe", "icacls.exe", "wevtutil.exe")  # Wine's own report success and do nothing
 ENVIRONMENT = {
     "WINEDEBUG": "-all",
     "WINEDLLOVERRIDES": f"mshtml=;{','.join(RELAYED)}=n",

@@ -1,4 +1,8 @@
-from ansible_collections.blindspot.openshift.plugins.module_utils._render.command_line import msi_properties, with_flags
+from ansible_collections.blindspot.openshift.plugins.module_utils._render.command_line import (
+    flags_of,
+    msi_properties,
+    with_flags,
+)
 
 COMMAND = r'"C:\Program Files\x.exe" --config.file="C:\a b\c.yaml"  --port=":1" --old x'
 
@@ -14,3 +18,9 @@ def test_a_command_that_agrees_is_untouched():
 
 def test_a_quote_cannot_end_an_msi_property():
     assert msi_properties({"A": 'x" B="y', "EMPTY": ""}) == 'A="x"" B=""y"'
+
+
+def test_flags_are_the_same_however_they_are_quoted():
+    one = flags_of(r'"C:\a b\x.exe" --config.file="C:\a b\c.yaml" --quiet')
+    assert list(one.values()) == [r'--config.file="C:\a b\c.yaml"', "--quiet"]
+    assert one.keys() == flags_of(r'x.exe --quiet --config.file "C:\a b\c.yaml"').keys()
