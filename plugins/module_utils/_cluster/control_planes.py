@@ -6,8 +6,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from .._model.control_planes import COREOS, HOSTED_CLUSTER, RHOBS, ControlPlane, is_hypershifts, namespace_of
-from .._model.objects import NAMESPACE, POD, SERVICE, Kind, Object, dig, labels_of
+from .._model.control_planes import (
+    COREOS,
+    HOSTED_CLUSTER,
+    RHOBS,
+    ControlPlane,
+    is_hypershifts,
+    is_network_operators,
+    namespace_of,
+)
+from .._model.objects import NAMESPACE, POD, PROMETHEUS_RULE, SERVICE, Kind, Object, dig, labels_of
 from .._model.scrape_sources import Pod
 from .client import concurrently
 from .permissions import Reader
@@ -54,6 +62,11 @@ class Discovery:
         """Every HostedCluster, by namespace/name."""
         items = self.everywhere(HOSTED_CLUSTER)
         return {f"{item['metadata']['namespace']}/{item['metadata']['name']}": item for item in items}
+
+    @cached_property
+    def network_rules(self) -> dict[str, list[Object]]:
+        """The network operator's PrometheusRules, by namespace."""
+        return by_namespace(filter(is_network_operators, self.everywhere(PROMETHEUS_RULE)))
 
     @cached_property
     def planes(self) -> list[ControlPlane]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from .._model.errors import ClusterError
-from .._model.objects import KEY_PREFIX, MANAGER, NAMESPACE, Object, Ref, annotations_of, dig, labels_of
+from .._model.objects import KEY_PREFIX, MANAGED_BY, MANAGER, NAMESPACE, Object, Ref, annotations_of, dig, labels_of
 from . import compare, namespaces, permissions
 from .client import Cluster, concurrently, poll
 from .permissions import Need
@@ -114,7 +114,7 @@ class Planner:
                 self._check_borrowable(ref, {**labels_of(item), **marks}, labels_of(live))
             item = compare.with_metadata(item, "annotations", {BORROWED: "true"})
         else:
-            marks["app.kubernetes.io/managed-by"] = MANAGER
+            marks[MANAGED_BY] = labels_of(item).get(MANAGED_BY, MANAGER)
         item = compare.stamp(compare.with_metadata(item, "labels", marks))
         if live is None or not compare.is_current(live, item):
             self._plan.writes.append(Write(UPDATE if live else CREATE, ref, live, item))

@@ -256,10 +256,17 @@ COMPONENTS = (
     Component("controlPlaneOperator", "controlplane-operator", "controlplane-operator", telemetry=(EVERYTHING,)),
 )
 BY_KEY = {component.key: component for component in COMPONENTS}
+# No set filters the network operator's components, so they have no key. Its alerts rely on these jobs.
+_NETWORK = (
+    Component("", "monitor-ovn-control-plane-metrics", "ovnkube-control-plane", service="ovn-kubernetes-control-plane"),
+    Component(
+        "", "monitor-multus-admission-controller", "multus-admission-controller", service="multus-admission-controller"
+    ),
+)
 
 
 def for_monitor(monitor: str, path: str | None = None) -> Component:
     """The component behind one endpoint of one of HyperShift's monitors. An unknown one has no key."""
     path = path or "/metrics"
-    known = (component for component in COMPONENTS if (component.monitor, component.path) == (monitor, path))
+    known = (one for one in (*COMPONENTS, *_NETWORK) if (one.monitor, one.path) == (monitor, path))
     return next(known, Component("", monitor, monitor, path=path))

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from . import components, inputs
 from .errors import InputError
-from .objects import Kind, Object, dig, labels_of
+from .objects import Kind, Object, annotations_of, dig, labels_of
 from .scrape_sources import OWN_NAMESPACE, Source, selects
 from .selectors import CLUSTER_ID
 
@@ -19,6 +19,7 @@ HOSTED_CLUSTER = Kind(HYPERSHIFT, "HostedCluster")
 COREOS, RHOBS = "monitoring.coreos.com", "monitoring.rhobs"
 
 _RULES = "recording-rules"
+_UNOWNED_MONITOR = "ingress-operator"  # up to 4.19
 _SCRAPE_FIELDS = ("interval", "params", "path", "scheme", "scrapeTimeout")
 _CREDENTIALS = ("authorization", "basicAuth", "oauth2")
 
@@ -99,12 +100,21 @@ def namespace_of(hosted_cluster: Object) -> str:
 
 
 def is_hypershifts(item: Object) -> bool:
-    """Whether HyperShift made this monitor or rule of a plane's namespace. Older releases leave some unowned."""
+    """Whether this monitor or rule of a plane's namespace came with the plane. Older releases leave some unowned."""
+    if is_network_operators(item):
+        return True
     owners = dig(item, "metadata", "ownerReferences", default=[])
     if owners:
         return any(owner["apiVersion"].startswith(f"{HYPERSHIFT}/") for owner in owners)
     name = item["metadata"]["name"]
-    return bool(name == _RULES if item["kind"] == "PrometheusRule" else components.for_monitor(name).key)
+    if item["kind"] == "PrometheusRule":
+        return bool(name == _RULES)
+    return bool(name == _UNOWNED_MONITOR or components.for_monitor(name).key)
+
+
+def is_network_operators(item: Object) -> bool:
+    """A hosted cluster's network operator puts monitors and rules for OVN and Multus beside the plane, unowned."""
+    return annotations_of(item).get("network.operator.openshift.io/cluster-name") == "management"
 
 
 def dns_label(readable: str, identity: str) -> str:

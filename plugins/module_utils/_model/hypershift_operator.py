@@ -43,6 +43,15 @@ def writes_telemetry(deployment: Object | None) -> bool:
     return bool(values) and values[-1].lower() in ("", "true", "t", "1")
 
 
+def why_set_cannot_last(engine: Object, deployment: Object | None) -> str:
+    """Why this MultiClusterEngine would take a set of ours back, if so."""
+    parts = dig(engine, "spec", "overrides", "components", default=[])
+    if any(part.get("name") == "local-cluster" and not part.get("enabled") for part in parts):
+        return "MCE has no local cluster, so it takes its install flags from a hub"
+    variables = {entry["name"]: entry.get("value") for entry in container(deployment).get("env") or ()}
+    return "with RHOBS_MONITORING, MCE always chooses SRE" if variables.get("RHOBS_MONITORING") in ("1", "true") else ""
+
+
 def flagged_set(flags: str) -> str | None:
     """The set that MCE's `installFlagsToAdd` names."""
     found = _SET_FLAG.findall(flags)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 Object = dict[str, Any]
 
 MANAGER = "blindspot"
+MANAGED_BY = "app.kubernetes.io/managed-by"
 KEY_PREFIX = "blindspot.openshift/"
 
 

@@ -6,8 +6,8 @@ import posixpath
 from collections.abc import Mapping
 
 from .._model import agent, versions
-from .._model.control_planes import HYPERSHIFT
-from .._model.objects import KEY_PREFIX, Object
+from .._model.control_planes import HYPERSHIFT, RHOBS
+from .._model.objects import KEY_PREFIX, MANAGED_BY, Object
 from . import manifests, workloads
 from .manifests import manifest
 
@@ -161,7 +161,10 @@ def _for_operator(state: Object, template: Object) -> Object:
         "podMonitorSelector": {"matchLabels": agent.SELECTED},
         "remoteWrite": [_remote_write(state["receiver"])],
     }
-    return manifest(f"{state['group']}/v1alpha1", "PrometheusAgent", agent.NAME, agent.NAMESPACE, spec=spec)
+    # The Cluster Observability Operator ignores an agent without this label.
+    labels = {MANAGED_BY: "observability-operator"} if state["group"] == RHOBS else {}
+    version = f"{state['group']}/v1alpha1"
+    return manifest(version, "PrometheusAgent", agent.NAME, agent.NAMESPACE, labels=labels, spec=spec)
 
 
 def _shard(state: Object, deployment: Object, number: int) -> Object:

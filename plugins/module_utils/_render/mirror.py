@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
 
 from .._model import components, mirror
 from .._model.control_planes import dns_label
 from .._model.metrics_sets import MetricsSet
 from .._model.objects import KEY_PREFIX, Object
-from .._model.scrape_sources import Source
+from .._model.scrape_sources import OWN_NAMESPACE, Source
 from .._model.selectors import CLUSTER_ID
 from . import manifests
 from .manifests import MONITORING, manifest, rule
@@ -58,6 +59,20 @@ def monitor(plane: str, destination: str, cluster_id: str, sources: Sequence[Sou
     endpoints = [_endpoint(plane, cluster_id, source, chosen) for source in sources]
     spec = {"selector": {"matchLabels": {mirror.LABEL: plane}}, "endpoints": endpoints}
     return manifest(MONITORING, "ServiceMonitor", mirror.NAME, destination, spec=spec)
+
+
+def portable_rules(plane: str, rules: Sequence[Object]) -> Object:
+    """Each rule object's spec by its name, in a form that is the same for all planes of one version."""
+    text = json.dumps({item["metadata"]["name"]: item.get("spec") or {} for item in rules})
+    for quote in ('"', '\\"'):  # a whole label value, and one in a query
+        text = text.replace(f"{quote}{plane}{quote}", f"{quote}{OWN_NAMESPACE}{quote}")
+    return dict(json.loads(text))
+
+
+def carried_rules(destination: str, portable: Object) -> list[Object]:
+    """The opt-out silences the originals, so copies go where the series now are."""
+    specs = json.loads(json.dumps(portable).replace(OWN_NAMESPACE, destination))
+    return [manifest(MONITORING, "PrometheusRule", name, destination, spec=spec) for name, spec in specs.items()]
 
 
 def _endpoint(plane: str, cluster_id: str, source: Source, chosen: MetricsSet) -> Object:

@@ -79,6 +79,8 @@ def test_the_resource_is_used_and_its_monitors_go_with_it(api, group):
     play("install", agent_shards=4, **SETTINGS)
     (agent,) = items(api, "PrometheusAgent", f"{group}/v1alpha1")
     assert agent["spec"]["shards"] == 4
+    manager = agent["metadata"]["labels"]["app.kubernetes.io/managed-by"]
+    assert manager == ("observability-operator" if group == RHOBS else "blindspot")
     assert agent["spec"]["remoteWrite"][0]["oauth2"]["tokenUrl"] == f"{observatorium.SERVER}/token"
     assert api.list("Deployment", NAMESPACE) == []
     assert play("install", agent_shards=4, **SETTINGS).changed == 0

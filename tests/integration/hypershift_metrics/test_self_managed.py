@@ -83,6 +83,17 @@ def test_every_replica_is_scraped_once_and_labelled_as_in_a_standalone_cluster(a
         assert sum(one["job"] == "etcd" for one in labels) == 3
 
 
+def test_the_network_operators_alerts_follow_their_series(api):
+    mirror = role.mirror_namespace(api, ALPHA)
+
+    def alert_in(namespace):
+        return api.get("PrometheusRule", "master-rules", namespace)["spec"]["groups"][0]["rules"][0]
+
+    assert alert_in(mirror)["labels"] == {"namespace": mirror}
+    assert monitoring.query(alert_in(mirror)["expr"], os.environ["UWM_URL"]) == []
+    assert ALPHA.namespace in alert_in(ALPHA.namespace)["expr"], "the original is untouched"
+
+
 def test_the_receiver_has_each_clusters_telemetry_and_nothing_else():
     since = time.time()
     for plane in PLANES:

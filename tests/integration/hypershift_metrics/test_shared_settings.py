@@ -1,5 +1,7 @@
 """What the role does to objects that others own. None of this waits for data."""
 
+import re
+
 import pytest
 import yaml
 
@@ -57,9 +59,23 @@ def test_other_settings_stay_and_a_given_set_is_taken_back(api, removed):
         assert api.get("ConfigMap", *where)["data"]["installFlagsToAdd"] == "--enable-ci-debug-output --metrics-set SRE"
         assert "etcd_server_has_leader" in api.get("ConfigMap", "sre-metric-set", "hypershift")["data"]["config"]
         assert [role.opted_out(api, plane) for plane in PLANES] == [False, True]
+        name = "name: blindspot-telemetry\n"
+        indent = re.search(f"(.*){name}", role.text_of(api, role.SETTINGS))[1].replace("-", " ")
+        proxied = role.text_of(api, role.SETTINGS).replace(name, f"{name}{indent}proxyUrl: http://192.0.2.1:1\n", 1)
+        api.patch("ConfigMap", *role.SETTINGS, {"data": {"config.yaml": proxied}})
         assert role.apply(hypershift_metrics_set="SRE", hypershift_metrics_clusters="beta").changed == 0
         role.uninstall()
         assert playbooks.dump() == before
+
+
+def test_an_operator_whose_set_mce_would_take_back_is_left_alone(api, removed):
+    API_VERSIONS["multicluster.openshift.io/v1"] = "MultiClusterEngine"
+    crds.install(api, crds.open_schema("MultiClusterEngine", False))
+    imported = {"overrides": {"components": [{"name": "local-cluster", "enabled": False}]}}
+    with role.present(api, manifest("MultiClusterEngine", "engine", spec=imported)):
+        result = role.apply("--check", hypershift_metrics_set="sre")
+    assert "HyperShift's operator keeps its own set" in result
+    assert "restarts HyperShift's operator" not in result
 
 
 def test_the_clusters_own_set_is_followed_and_monitoring_that_was_on_stays_on(api, removed):

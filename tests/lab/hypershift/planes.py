@@ -76,6 +76,15 @@ class Plane(NamedTuple):
         for extra in ("kube-apiserver-private", "kube-apiserver-external"):
             api.apply(self._service(BY_APP["kube-apiserver"], extra))
         api.apply(*(_monitor(component, owner, _filter("Telemetry", {}, component)) for component in COMPONENTS))
+        api.apply(self._network_rules())
+
+    def _network_rules(self):
+        """As the network operator leaves them: without an owner, and naming the namespace."""
+        expression = f'absent(up{{job="ignition-server", namespace="{self.namespace}"}} == 1)'
+        alert = {"alert": "NoRunningComponent", "expr": expression, "labels": {"namespace": self.namespace}}
+        annotations = {"network.operator.openshift.io/cluster-name": "management"}
+        spec = {"groups": [{"name": "network", "rules": [alert]}]}
+        return manifest("PrometheusRule", "master-rules", self.namespace, annotations=annotations, spec=spec)
 
     def delete(self, api):
         api.delete("HostedCluster", self.name, self.cluster_namespace)

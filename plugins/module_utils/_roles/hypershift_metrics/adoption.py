@@ -24,14 +24,14 @@ from ..._render import mirror as render
 from ..._render import telemetry_rules
 from ..._render.workloads import Program
 from . import user_workload
-from .adoption_hops import Survey, program_hops, recorded_planes
+from .adoption_hops import RecordedPlane, Survey, program_hops, recorded_planes
 from .context import NAMESPACE, PREFIX, SELF_MANAGED
 from .feature import Feature, Paths
 from .opt_out import OptOuts
 
 
 class Adoption(Feature):
-    """Planes of one version share an entry of `layouts`, which keeps the record of a large fleet small."""
+    """Planes of one version share their entries of `layouts` and `network_rules`, which keeps the record small."""
 
     name = "adoption"
     readers: ClassVar[dict[str, inputs.Reader[Any]]] = {"silence_others": inputs.boolean}
@@ -41,15 +41,16 @@ class Adoption(Feature):
         return self.context.mode == SELF_MANAGED
 
     def state(self, old: Object) -> Object:
-        planes, layouts = {}, {}
+        planes, layouts, network_rules = {}, {}, {}
         for plane in self.context.planes:
             entry = {"cluster": plane.cluster, "id": plane.cluster_id, "uid": plane.uid}
             if reason := self._why_not_adopted(plane):
                 self.role.warnings.append(f"{plane.cluster} stays on HyperShift's own monitors: {reason}")
             else:
                 layout = [asdict(source) for source in self._sources(plane)]
-                entry.update(layout=_digest(layout), set=self.context.set_name(plane))
-                layouts[entry["layout"]] = layout
+                carried = self._network_rules(plane)
+                entry.update(layout=_digest(layout), network_rules=_digest(carried), set=self.context.set_name(plane))
+                layouts[entry["layout"]], network_rules[entry["network_rules"]] = layout, carried
                 self._warn_about(plane)
             planes[plane.namespace] = entry
         telemetry = self.context.telemetry
@@ -57,6 +58,7 @@ class Adoption(Feature):
         state = {
             "planes": planes,
             "layouts": layouts,
+            "network_rules": network_rules,
             "sets": {name: asdict(self.context.metrics_set(name)) for name in names},
             "rules": telemetry.groups(),
             "rules_on_own_monitors": telemetry.on_hypershift_monitors().groups(),
@@ -99,6 +101,9 @@ class Adoption(Feature):
             for source in plane.sources
             if all((file.kind, file.name, plane.namespace) in self._tls_objects for file in source.tls_files.values())
         ]
+
+    def _network_rules(self, plane: ControlPlane) -> Object:
+        return render.portable_rules(plane.namespace, self.context.discovery.network_rules[plane.namespace])
 
     def _silenced(self, plane: ControlPlane) -> list[str]:
         """What our opt-out takes from others."""
@@ -149,6 +154,7 @@ class Adoption(Feature):
                     render.namespace(plane.namespace, plane.uid, plane.cluster),
                     *render.copies(plane.namespace, plane.destination, plane.sources, program.account),
                     render.monitor(plane.namespace, plane.destination, plane.cluster_id, plane.sources, chosen),
+                    *render.carried_rules(plane.destination, plane.network_rules),
                 ]
             if plane.rules:
                 objects.append(telemetry_rules.prometheus_rule(plane.rules, plane.destination))
@@ -206,16 +212,16 @@ class Adoption(Feature):
             now = live.get(plane.namespace)
             if now and now.uid == plane.uid:
                 del live[plane.namespace]
-                yield plane.cluster, survey.whole_way(plane, self._drift(now, plane.layout, plane.set_name))
+                yield plane.cluster, survey.whole_way(plane, self._drift(now, plane))
             else:
                 yield plane.cluster, [health.check("adoption", "it has been deleted", state=health.WARNING)]
         for new in live.values():
             problem = "it is newer than the last run, and on HyperShift's own monitors"
             yield new.cluster, [health.check("adoption", problem, state=health.WARNING)]
 
-    def _drift(self, plane: ControlPlane, layout: str, set_name: str) -> health.Hop:
+    def _drift(self, plane: ControlPlane, recorded: RecordedPlane) -> health.Hop:
         """How the plane differs from what the last run found. `install` has just said all that."""
-        problem = ""
+        problem, layout, set_name = "", recorded.layout, recorded.set_name
         if self.role.run.operation == "verify":
             reason = self._why_not_adopted(plane)
             if reason:
@@ -224,6 +230,8 @@ class Adoption(Feature):
                 problem = "it is on HyperShift's own monitors, and could be adopted now"
             elif layout != _digest([asdict(source) for source in self._sources(plane)]):
                 problem = "HyperShift's monitors have changed since the last run"
+            elif recorded.network_rules != self._network_rules(plane):
+                problem = "the network operator's rules have changed since the last run"
             elif set_name != self.context.set_name(plane):
                 problem = f"the cluster's set is now {self.context.set_name(plane)}, and {set_name} is collected"
         return health.check("adoption", problem, detail=set_name, state=health.WARNING)
@@ -233,5 +241,5 @@ def _adopted(state: Object) -> list[str]:
     return [namespace for namespace, entry in state["planes"].items() if "layout" in entry]
 
 
-def _digest(layout: list[Object]) -> str:
-    return hashlib.sha256(json.dumps(layout, sort_keys=True).encode()).hexdigest()[:12]
+def _digest(data: object) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:12]

@@ -37,6 +37,7 @@ class RecordedPlane(NamedTuple):
     set_name: str
     sources: Sequence[Source]
     rules: list[Object]
+    network_rules: Object
 
     @property
     def destination(self) -> str:
@@ -59,6 +60,7 @@ def recorded_planes(state: Object) -> list[RecordedPlane]:
             entry.get("set", ""),
             layouts.get(entry.get("layout"), []),
             state["rules" if "layout" in entry else "rules_on_own_monitors"],
+            state["network_rules"].get(entry.get("network_rules"), {}),
         )
         for namespace, entry in sorted(state["planes"].items())
     ]

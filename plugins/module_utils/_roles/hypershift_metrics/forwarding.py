@@ -27,11 +27,17 @@ _PULL_SECRET = Ref(SECRET, "openshift-config", "pull-secret")
 _REGISTRY = "cloud.openshift.com"
 _QUEUE = f'{{namespace="{user_workload.NAMESPACE}", remote_name="{remote_write.ENTRY_NAME}"}}'
 _LONGEST_SILENCE = 300
+_PROXY = "proxyUrl"  # before 4.18, user workload monitoring does not get the cluster's proxy by itself
+
+
+def _stored_entry(text: str | None) -> Object:
+    entries = monitoring_config.remote_writes(text)
+    return next((entry for entry in entries if entry.get("name") == remote_write.ENTRY_NAME), {})
 
 
 def _our_entry(text: str | None) -> Object | None:
-    entries = monitoring_config.remote_writes(text)
-    return next((entry for entry in entries if entry.get("name") == remote_write.ENTRY_NAME), None)
+    """Without the admin's proxy, which is theirs to keep and may hold a password."""
+    return {key: value for key, value in _stored_entry(text).items() if key != _PROXY} or None
 
 
 _SETTINGS = SharedText(
@@ -130,7 +136,8 @@ class Forwarding(Feature):
 
     def edit_after(self, new: Object) -> Outcome:
         def with_entry(text: str | None, undo: Any) -> tuple[str, Any]:
-            edit = monitoring_config.set_remote_write(text, self._entry(new), undo)
+            proxy = {key: value for key, value in _stored_entry(text).items() if key == _PROXY}
+            edit = monitoring_config.set_remote_write(text, {**self._entry(new), **proxy}, undo)
             return edit.text, edit.undo
 
         return _SETTINGS.change(self, with_entry) if "selectors" in new else Outcome()

@@ -201,7 +201,13 @@ class Managed(Feature):
                 f"After {self.role.run.wait_timeout} s the agent does not deliver, so user workload monitoring keeps "
                 f"its planes. {row['subject']}, hop {row['hop']}: {row['detail']}. {row['fix']}"
             )
-        return opt_outs.add(pending)
+        outcome = opt_outs.add(pending)
+        if any(self.context.discovery.network_rules[namespace] for namespace in pending):
+            outcome.warnings.append(
+                "User workload monitoring no longer evaluates the network operator's rules in the planes' namespaces. "
+                "Their series go to the receiver, so put the alerts that you need there."
+            )
+        return outcome
 
     def moves(self, old: Object, new: Object) -> list[str]:
         before, after = old["prometheus"]["version"], new["prometheus"]["version"]

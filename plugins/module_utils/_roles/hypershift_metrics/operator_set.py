@@ -33,7 +33,21 @@ class OperatorSet(Feature):
     def state(self, old: Object) -> Object:
         if "set" in self.context.settings and self.context.operator is None and not self.reader.refused:
             raise ClusterError(f"{operator.OPERATOR} is missing, so it cannot be given a set. Leave {PREFIX}set out.")
+        if "set" in self.context.settings and not self._to_give:
+            self.role.warnings.append(
+                f"HyperShift's operator keeps its own set: {self._obstacle}. {PREFIX}set filters only what we collect."
+            )
         return {}
+
+    @property
+    def _obstacle(self) -> str:
+        engines = self.context.discovery.everywhere(_ENGINE)
+        return operator.why_set_cannot_last(engines[0], self.context.operator) if engines else ""
+
+    @property
+    def _to_give(self) -> str | None:
+        name = self.context.settings.get("set")
+        return str(name) if name and not self._obstacle else None
 
     def _flags(self) -> SharedText | None:
         """Under MCE only these outlast a reinstall of the operator."""
@@ -47,7 +61,7 @@ class OperatorSet(Feature):
         )
 
     def needs(self, new: Object | None) -> list[Need]:
-        if "set" not in self.context.settings and (new is not None or not self.remembered(_VARIABLE_UNDO)):
+        if not self._to_give and (new is not None or not self.remembered(_VARIABLE_UNDO)):
             return []
         needs = permissions.to(self.cluster, "get patch", DEPLOYMENT, operator.OPERATOR.namespace)
         for text in filter(None, (_SRE, self._flags())):
@@ -67,7 +81,7 @@ class OperatorSet(Feature):
         return outcome
 
     def edit_after(self, new: Object) -> Outcome:
-        name, outcome = self.context.settings.get("set"), Outcome()
+        name, outcome = self._to_give, Outcome()
         if name is None:
             return outcome
         if name == metrics_sets.SRE:
@@ -110,7 +124,7 @@ class OperatorSet(Feature):
         return outcome
 
     def paths(self, state: Object) -> Paths:
-        if given := self.context.settings.get("set"):
+        if given := self._to_give:
             live = operator.current_set(self.reader.get(operator.OPERATOR))
             problem = f"its {operator.VARIABLE} is {live}, not {given}" if live != given else None
             yield "HyperShift's operator", [health.check("metrics set", problem, detail=live, state=health.WARNING)]

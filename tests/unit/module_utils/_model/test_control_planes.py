@@ -6,6 +6,7 @@ from ansible_collections.blindspot.openshift.plugins.module_utils._model.errors 
 from ansible_collections.blindspot.openshift.plugins.module_utils._model.scrape_sources import Pod, Target, selects
 from support import reference
 
+NETWORK_OPERATOR = {"network.operator.openshift.io/cluster-name": "management"}
 CLUSTERS = ["east/web", "west/web", "west/shop"]
 
 
@@ -38,6 +39,21 @@ def test_a_service_that_only_shares_the_labels_is_left_out():
 def test_a_monitor_that_logs_in_has_no_source():
     found = plane([service("api", {"app": "api"})], port="metrics", bearerTokenSecret={"name": "s", "key": "t"})
     assert (found.sources, len(found.monitors_with_credentials)) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "annotations", "came_with_the_plane"),
+    [
+        ("PodMonitor", "ingress-operator", {}, True),
+        ("ServiceMonitor", "monitor-ovn-control-plane-metrics", NETWORK_OPERATOR, True),
+        ("PrometheusRule", "master-rules", NETWORK_OPERATOR, True),
+        ("PrometheusRule", "master-rules", {}, False),
+        ("ServiceMonitor", "acm-etcd", {}, False),
+    ],
+)
+def test_unowned_objects(kind, name, annotations, came_with_the_plane):
+    item = {"kind": kind, "metadata": {"name": name, "annotations": annotations}}
+    assert control_planes.is_hypershifts(item) == came_with_the_plane
 
 
 def test_hypershifts_real_monitors():

@@ -85,6 +85,7 @@ def test_an_unknown_component_keeps_hypershifts_filter():
 
 def test_a_monitors_path_tells_its_endpoints_apart():
     assert for_monitor("kube-scheduler").key == "kubeScheduler"
+    assert for_monitor("monitor-ovn-control-plane-metrics").job == "ovnkube-control-plane"
     assert for_monitor("kube-scheduler", "/metrics/resources").key == "kubeSchedulerResourceMetrics"
 
 
