@@ -99,5 +99,6 @@ def inside(parts, command):
     except KeyboardInterrupt:
         return 130
     finally:
-        if os.environ.get("LAB_LOGS"):
-            shutil.copytree(Path(os.environ["LAB_DIR"], "logs"), os.environ["LAB_LOGS"], dirs_exist_ok=True)
+        logs = Path(os.environ.get("LAB_DIR", ""), "logs")
+        if os.environ.get("LAB_LOGS") and logs.is_dir():
+            shutil.copytree(logs, os.environ["LAB_LOGS"], dirs_exist_ok=True)

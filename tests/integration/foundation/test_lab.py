@@ -2,7 +2,6 @@
 
 import shutil
 import signal
-import socket
 import subprocess
 import sys
 import uuid
@@ -42,8 +41,8 @@ def test_the_lab_fails_as_its_command_does():
 
 
 def test_the_lab_has_no_route_out():
-    assert [name for _, name in socket.if_nameindex() if not name.startswith("veth")] == ["lo", "lab0"]
-    assert subprocess.run(["ip", "route", "show", "default"], capture_output=True).stdout == b""
+    routes = subprocess.run(["ip", "route"], capture_output=True, text=True).stdout.splitlines()
+    assert {route.split()[0] for route in routes} == {"192.0.2.0/24"}
 
 
 def test_a_missing_prerequisite_gets_one_line(tmp_path):

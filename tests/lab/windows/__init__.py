@@ -38,7 +38,7 @@ def append(name, path, text, encoding="utf-8"):
 
 def run(name, command_line):
     """Run a Windows command on a node, as if at its console."""
-    command = [*machines.enter(name), "wine", wine.LAUNCHER, command_line]
+    command = [*machines.enter(name), *wine.FIXED_ADDRESSES, "wine", wine.LAUNCHER, command_line]
     variables = wine.environment(drive(name).parent)
     return subprocess.run(
         command, env=variables, cwd=drive(name), stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=120
@@ -65,7 +65,7 @@ def set_ip(name, address):
 
 def _start_node(world, name, address):
     variables = wine.environment(_copy_prefix(world, name))
-    pid = world.spawn(name, "unshare", "--net", sys.executable, "-m", "lab.windows", env=variables).pid
+    pid = world.spawn(name, "unshare", "--net", *wine.FIXED_ADDRESSES, sys.executable, "-m", "lab.windows", env=variables).pid
     machines.plug(name, pid, address)
     Api().apply(cluster.node(name, address, "windows"))
     world.inventory["hosts"][name] = {"ansible_host": address}

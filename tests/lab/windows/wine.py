@@ -11,11 +11,17 @@ from lab import toolchain
 NATIVE = Path(__file__).with_name("native")
 LAUNCHER = r"C:\lab\launcher.exe"
 RELAYED = ("netsh.exe", "icacls.exe", "wevtutil.exe")  # Wine's own report success and do nothing
+# Debian's Wine has no preloader, so now and then a random heap would cover an address that Windows programs need.
+FIXED_ADDRESSES = ("setarch", "--addr-no-randomize")
 ENVIRONMENT = {
     "WINEDEBUG": "-all",
     "WINEDLLOVERRIDES": f"mshtml=;{','.join(RELAYED)}=n",
     "WINEPATH": r"C:\pwsh",
     "DOTNET_STARTUP_HOOKS": r"C:\lab\StartupHook.dll",
+    # These three only slow the start of each PowerShell.
+    "DOTNET_EnableWriteXorExecute": "0",
+    "DOTNET_EnableDiagnostics": "0",
+    "DOTNET_TieredPGO": "0",
     "POWERSHELL_TELEMETRY_OPTOUT": "1",
     "POWERSHELL_UPDATECHECK": "Off",
     "LC_ALL": "C.UTF-8",
@@ -48,7 +54,7 @@ def provision():
     def build(folder):
         # Wine gets no network, and none of its processes outlives the build.
         isolated = ("unshare", "--user", "--map-root-user", "--net", "--pid", "--fork", "--kill-child", "--mount-proc")
-        toolchain.run(*isolated, sys.executable, "-m", __name__, folder)
+        toolchain.run(*isolated, *FIXED_ADDRESSES, sys.executable, "-m", __name__, folder)
 
     return toolchain.cached("wine", (str(_powershell()), [path.read_text() for path in sources]), build) / "prefix"
 
