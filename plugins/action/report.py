@@ -6,7 +6,6 @@ import json
 from pathlib import Path
 from typing import Any
 
-from ..module_utils._cluster.client import Cluster
 from ..module_utils._model import health, run
 from ..module_utils._model.errors import BlindspotError, InputError
 from ..module_utils._render import report
@@ -52,9 +51,7 @@ class ActionModule(RoleAction):
 
     def _other_roles(self, roles: list[str]) -> list[str]:
         try:
-            return survey.applicable(
-                Cluster.connect(self._task.args), [role for role in run.ROLES if role not in roles]
-            )
+            return survey.applicable(self.connect(), [role for role in run.ROLES if role not in roles])
         except BlindspotError:  # only a hint, and the roles' own tasks have reached the cluster
             return []
 

@@ -7,10 +7,10 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from ..plugin_utils import _zipapp
-from ..plugin_utils._variables import RoleAction
+from ..plugin_utils._module_action import ModuleAction
 
 
-class ActionModule(RoleAction):
+class ActionModule(ModuleAction):
     def work(self, args: dict[str, Any]) -> dict[str, Any]:
         # Like `verify`, it works with whichever release is installed. Waiting is its whole point.
         run = replace(self.this_run(), operation="verify", wait=True)
@@ -19,8 +19,4 @@ class ActionModule(RoleAction):
             "run": asdict(run),
             "program": base64.b64encode(_zipapp.build("systemd.acceptance")).decode(),
         }
-        result = dict(
-            self._execute_module("blindspot.openshift.systemd_exporter_acceptance", options, task_vars=self.task_vars)
-        )
-        result.pop("invocation", None)  # the archive would fill the screen
-        return result
+        return super().work(options)

@@ -1,8 +1,8 @@
-"""The `main()` of every module that brings one role to the cluster."""
+"""What every module that brings one role to the cluster consists of."""
 
 from __future__ import annotations
 
-from typing import Any, Callable
+from typing import Any, Callable, NamedTuple
 
 from ansible.module_utils.basic import AnsibleModule
 
@@ -22,13 +22,21 @@ _RUN_OPTIONS = {
 }
 
 
-def main(role: str, own_options: dict[str, Any], work: Callable[[Applier, dict[str, Any]], dict[str, Any]]) -> None:
-    run = {"type": "dict", "required": True, "options": _RUN_OPTIONS}
-    module = AnsibleModule({**auth.ARGUMENT_SPEC, "run": run, **own_options}, supports_check_mode=True)
-    module.no_log_values.update(auth.secrets(module.params))
+class RoleModule(NamedTuple):
+    role: str
+    own_options: dict[str, Any]
+    work: Callable[[Applier, dict[str, Any]], dict[str, Any]]
 
-    def connect_and_work() -> dict[str, Any]:
-        cluster = Cluster.connect(module.params)
-        return work(Applier(cluster, role, Run(**module.params["run"]), module.check_mode, module._diff), module.params)
+    @property
+    def argument_spec(self) -> dict[str, Any]:
+        run = {"type": "dict", "required": True, "options": _RUN_OPTIONS}
+        return {**auth.ARGUMENT_SPEC, "run": run, **self.own_options}
 
-    _module.run(module, connect_and_work)
+    def perform(self, options: dict[str, Any], check_mode: bool, show_diff: bool) -> dict[str, Any]:
+        applier = Applier(Cluster.connect(options), self.role, Run(**options["run"]), check_mode, show_diff)
+        return self.work(applier, options)
+
+    def main(self) -> None:
+        module = AnsibleModule(self.argument_spec, supports_check_mode=True)
+        module.no_log_values.update(auth.secrets(module.params))
+        _module.run(module, lambda: self.perform(module.params, module.check_mode, module._diff))

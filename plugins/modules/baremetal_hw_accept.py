@@ -37,14 +37,14 @@ changes:
   elements: str
 """
 
-from ..module_utils import _role_module
+from ..module_utils._role_module import RoleModule
 from ..module_utils._roles.baremetal import accept
+
+MODULE = RoleModule("baremetal_hw", accept.OPTIONS, lambda applier, options: accept.Acceptance(applier, options).run())
 
 
 def main() -> None:
-    _role_module.main(
-        "baremetal_hw", accept.OPTIONS, lambda applier, options: accept.Acceptance(applier, options).run()
-    )
+    MODULE.main()
 
 
 if __name__ == "__main__":

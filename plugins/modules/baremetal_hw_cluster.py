@@ -36,14 +36,16 @@ changes:
   elements: str
 """
 
-from ..module_utils import _role_module
+from ..module_utils._role_module import RoleModule
 from ..module_utils._roles.baremetal import role
+
+MODULE = RoleModule(
+    "baremetal_hw", role.OPTIONS, lambda applier, options: role.BareMetalHardware(applier, options).step()
+)
 
 
 def main() -> None:
-    _role_module.main(
-        "baremetal_hw", role.OPTIONS, lambda applier, options: role.BareMetalHardware(applier, options).step()
-    )
+    MODULE.main()
 
 
 if __name__ == "__main__":

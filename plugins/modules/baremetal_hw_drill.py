@@ -36,12 +36,14 @@ summary:
   type: dict
 """
 
-from ..module_utils import _role_module
+from ..module_utils._role_module import RoleModule
 from ..module_utils._roles.baremetal import drill
+
+MODULE = RoleModule("baremetal_hw", drill.OPTIONS, lambda applier, options: drill.Drill(applier).step(options))
 
 
 def main() -> None:
-    _role_module.main("baremetal_hw", drill.OPTIONS, lambda applier, options: drill.Drill(applier).step(options))
+    MODULE.main()
 
 
 if __name__ == "__main__":

@@ -36,15 +36,17 @@ expected:
   elements: str
 """
 
-from ..module_utils import _role_module
+from ..module_utils._role_module import RoleModule
 from ..module_utils._roles import cluster_role
 from ..module_utils._roles.hypershift_metrics.role import HyperShiftMetrics
 
+MODULE = RoleModule(
+    "hypershift_metrics", cluster_role.OPTIONS, lambda applier, options: HyperShiftMetrics(applier, options).step()
+)
+
 
 def main() -> None:
-    _role_module.main(
-        "hypershift_metrics", cluster_role.OPTIONS, lambda applier, options: HyperShiftMetrics(applier, options).step()
-    )
+    MODULE.main()
 
 
 if __name__ == "__main__":

@@ -33,16 +33,18 @@ summary:
   type: dict
 """
 
-from ..module_utils import _role_module
+from ..module_utils._role_module import RoleModule
 from ..module_utils._roles.systemd_acceptance import Acceptance
+
+MODULE = RoleModule(
+    "systemd_acceptance",
+    {"program": {"type": "str"}},
+    lambda applier, options: Acceptance(applier, options["program"]).run(),
+)
 
 
 def main() -> None:
-    _role_module.main(
-        "systemd_acceptance",
-        {"program": {"type": "str"}},
-        lambda applier, options: Acceptance(applier, options["program"]).run(),
-    )
+    MODULE.main()
 
 
 if __name__ == "__main__":

@@ -32,15 +32,17 @@ changes:
   elements: str
 """
 
-from ..module_utils import _role_module
+from ..module_utils._role_module import RoleModule
 from ..module_utils._roles import cluster_role
 from ..module_utils._roles.systemd_exporter import SystemdExporter
 
+MODULE = RoleModule(
+    "systemd_exporter", cluster_role.OPTIONS, lambda applier, options: SystemdExporter(applier, options).step()
+)
+
 
 def main() -> None:
-    _role_module.main(
-        "systemd_exporter", cluster_role.OPTIONS, lambda applier, options: SystemdExporter(applier, options).step()
-    )
+    MODULE.main()
 
 
 if __name__ == "__main__":

@@ -34,13 +34,15 @@ changes:
   elements: str
 """
 
-from ..module_utils import _role_module
+from ..module_utils._role_module import RoleModule
 from ..module_utils._roles import windows_fleet
 from ..module_utils._roles.windows_logging import Logging
 
+MODULE = RoleModule("windows_logging", windows_fleet.OPTIONS, lambda applier, options: Logging(applier).step(options))
+
 
 def main() -> None:
-    _role_module.main("windows_logging", windows_fleet.OPTIONS, lambda applier, options: Logging(applier).step(options))
+    MODULE.main()
 
 
 if __name__ == "__main__":

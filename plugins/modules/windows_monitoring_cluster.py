@@ -34,15 +34,17 @@ changes:
   elements: str
 """
 
-from ..module_utils import _role_module
+from ..module_utils._role_module import RoleModule
 from ..module_utils._roles import windows_fleet
 from ..module_utils._roles.windows_monitoring import Monitoring
 
+MODULE = RoleModule(
+    "windows_monitoring", windows_fleet.OPTIONS, lambda applier, options: Monitoring(applier).step(options)
+)
+
 
 def main() -> None:
-    _role_module.main(
-        "windows_monitoring", windows_fleet.OPTIONS, lambda applier, options: Monitoring(applier).step(options)
-    )
+    MODULE.main()
 
 
 if __name__ == "__main__":

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import os
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from ansible.errors import AnsibleError
 from ansible.plugins.action import ActionBase
 
+from ..module_utils._cluster.client import Cluster
 from ..module_utils._model import inputs
 from ..module_utils._model.errors import BlindspotError, InputError
 
@@ -31,6 +34,23 @@ class Action(ActionBase):
         finally:
             self._remove_tmp_path(self._connection._shell.tmpdir)
         return result
+
+    @contextmanager
+    def task_environment(self) -> Iterator[None]:
+        """A play's `environment` may name the cluster, and must name the same one for a module and for us."""
+        given: dict[str, Any] = {}
+        self._compute_environment_string(given)
+        before = dict(os.environ)
+        os.environ.update({name: str(value) for name, value in given.items()})
+        try:
+            yield
+        finally:
+            os.environ.clear()
+            os.environ.update(before)
+
+    def connect(self) -> Cluster:
+        with self.task_environment():
+            return Cluster.connect(self._task.args)
 
     def variable(self, name: str) -> Any:
         try:

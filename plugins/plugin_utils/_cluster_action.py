@@ -9,24 +9,23 @@ from typing import Any, ClassVar
 
 from ..module_utils._model import inputs
 from . import _zipapp
-from ._variables import RoleAction
+from ._module_action import ModuleAction
 
 
-class ClusterAction(RoleAction):
+class ClusterAction(ModuleAction):
     role: ClassVar[str]
     readers: ClassVar[Mapping[str, inputs.Reader[Any]]]
     programs: ClassVar[tuple[str, ...]] = ()  # dotted modules under module_utils/_programs
 
     def work(self, args: dict[str, Any]) -> dict[str, Any]:
         run = self.this_run(self.role)
+        unchanged = self.task_vars.get(f"__{self.role}_plan", {}).get("unchanged")
+        if unchanged and args.get("step") == "apply" and not run.wait:
+            return dict(unchanged)
         public, secret = self.given(self.role, self.readers)
         if "image" in self.common:
             public["blindspot_image"] = self.common["image"]
         removes = run.operation == "uninstall"
         archives = {name: base64.b64encode(_zipapp.build(name)).decode() for name in self.programs if not removes}
         options = {**args, "run": asdict(run), "given": public, "secret": secret, "programs": archives}
-        result = dict(
-            self._execute_module(f"blindspot.openshift.{self.role}_cluster", options, task_vars=self.task_vars)
-        )
-        result.pop("invocation", None)  # the archives would fill the screen
-        return result
+        return super().work(options)

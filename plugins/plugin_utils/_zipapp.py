@@ -7,6 +7,7 @@ import importlib.metadata
 import io
 import sys
 import zipfile
+from functools import cache
 from pathlib import Path
 
 from ..module_utils._model import pins
@@ -19,6 +20,7 @@ _UNUSED = {"tests", "twisted", "django", "aiohttp", "bridge", "integrate"}
 _MAIN = "from {0}._programs import runtime\nfrom {0}._programs.{1} import main\n\nruntime.run(main)\n"
 
 
+@cache
 def _imports(path: Path) -> tuple[set[Path], set[str]]:
     """The files of ours, and the top-level packages of others, that a file imports."""
     ours, others = set(), set()

@@ -70,7 +70,12 @@ def rewound():
     """Afterwards etcd holds what it held before. Deleting hundreds of namespaces properly takes minutes."""
 
     def contents():
-        return {pair["key"]: pair["value"] for pair in requests.post(f"{_ETCD}/range", json=_EVERY_KEY).json()["kvs"]}
+        pairs, page = {}, {"more": True, "kvs": [_EVERY_KEY]}
+        while page.get("more"):  # an answer may have 4 MiB
+            query = {**_EVERY_KEY, "key": page["kvs"][-1]["key"], "limit": 100}
+            page = requests.post(f"{_ETCD}/range", json=query).json()
+            pairs.update({pair["key"]: pair["value"] for pair in page["kvs"]})
+        return pairs
 
     before = contents()
     yield

@@ -22,7 +22,7 @@ LAYERS = {
     "filter": "_model _render ansible",
     "inventory": "_model _cluster ansible",
     "lookup": "plugin_utils ansible",
-    "plugin_utils": "_model _render _cluster _roles ansible yaml olefile",
+    "plugin_utils": "_model _render _cluster _roles _role_module ansible yaml olefile",
     "action": "_model _render _cluster _roles plugin_utils ansible",
     "doc_fragments": "",
 }

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import groupby
 from typing import Callable
 
@@ -19,6 +20,7 @@ from . import diff, permissions, record
 from .client import ApiError, Cluster, concurrently, poll
 from .permissions import Need
 from .plan import CREATE, DELETE, RELEASE, TERMINATION_TIMEOUT, Plan, Planner, Write
+from .reader import Reader
 from .record import Record
 
 # What others refer to comes first, and goes last.
@@ -57,11 +59,13 @@ class Applier:
     ) -> None:
         self.cluster, self.role, self.run = cluster, role, run
         self.check_mode, self.show_diff = check_mode, show_diff
-        self.reader = permissions.Reader(cluster)
+        self.reader = Reader(cluster)
+        self.would_remember = False  # in check mode
 
     def record(self) -> Record:
         """The stored record. Refuses one whose release this run's playbook must not replace."""
-        stored = self.reader.attempt(lambda: record.read(self.cluster, self.role), "get", CONFIG_MAP, record.NAMESPACE)
+        read = partial(record.read, self.cluster, self.role)
+        stored = self.reader.once("record", lambda: self.reader.attempt(read, "get", CONFIG_MAP, record.NAMESPACE))
         if stored and stored.exists:
             what = f"blindspot.openshift's {self.role}"
             versions.check_direction(self.run.operation, what, stored.release, self.run.release)
@@ -111,10 +115,13 @@ class Applier:
 
     def remember(self, key: str, value: object) -> None:
         """Before a shared object is edited, store what undoes the edit under `undo` in the record. None forgets it."""
-        for _round in range(0 if self.check_mode else _ROUNDS):
+        for _round in range(_ROUNDS):
             stored = self.record()
             undo = {name: old for name, old in {**stored.state.get("undo", {}), key: value}.items() if old is not None}
             if undo == stored.state.get("undo", {}):
+                return
+            if self.check_mode:
+                self.would_remember = True
                 return
             try:
                 release = stored.release or self.run.release
@@ -122,8 +129,7 @@ class Applier:
             except ApiError as error:
                 if error.status != 409:
                     raise
-        if not self.check_mode:
-            raise self._contended()
+        raise self._contended()
 
     def _contended(self) -> ClusterError:
         return ClusterError(f"Others keep changing {record.reference(self.role)}. Run again when they are done.")

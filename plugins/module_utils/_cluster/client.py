@@ -158,18 +158,20 @@ class Cluster:
         resource = self.resource(ref.kind)
         return self._find(resource.path(ref.namespace, ref.name), f"read {ref}") if resource else None
 
-    def items(self, kind: Kind, namespace: str = "", selector: str = "", metadata_only: bool = False) -> list[Object]:
+    def items(
+        self, kind: Kind, namespace: str = "", selector: str = "", metadata_only: bool = False, name: str = ""
+    ) -> list[Object]:
         """All matching objects; none if the cluster lacks the kind."""
         resource = self.resource(kind)
         items: list[Object] = []
-        token = None
+        token, filters = None, {"labelSelector": selector, "fieldSelector": name and f"metadata.name={name}"}
         while resource:
             try:
                 page = self.request(
                     "GET",
                     resource.path(namespace),
                     f"list {resource.plural}",
-                    query={"labelSelector": selector, "limit": PAGE_SIZE, "continue": token},
+                    query={**filters, "limit": PAGE_SIZE, "continue": token},
                     headers={"Accept": _METADATA_ONLY} if metadata_only else None,
                 )
             except ApiError as error:

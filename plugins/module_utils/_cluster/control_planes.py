@@ -18,7 +18,7 @@ from .._model.control_planes import (
 from .._model.objects import NAMESPACE, POD, PROMETHEUS_RULE, SERVICE, Kind, Object, dig, labels_of
 from .._model.scrape_sources import Pod
 from .client import concurrently
-from .permissions import Reader
+from .reader import Reader
 
 _MONITORS = ("ServiceMonitor", "PodMonitor")
 
@@ -71,6 +71,10 @@ class Discovery:
     @cached_property
     def planes(self) -> list[ControlPlane]:
         """Those of the hosted clusters that have a namespace and an ID, in the order of their namespaces."""
+        # All at once, so that the server works on one while we read another.
+        self.everywhere(
+            *(Kind(COREOS, kind) for kind in _MONITORS), SERVICE, PROMETHEUS_RULE, NAMESPACE, HOSTED_CLUSTER
+        )
         monitors = {
             group: by_namespace(filter(is_hypershifts, self.everywhere(*(Kind(group, kind) for kind in _MONITORS))))
             for group in (COREOS, RHOBS)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .._model.errors import ClusterError
 from .._model.objects import SECRET, Object, Ref, dig
 from .client import Cluster
-from .permissions import Reader
+from .reader import Reader
 
 with suppress(ImportError):  # `kubernetes` needs it too, and reports that first
     import yaml

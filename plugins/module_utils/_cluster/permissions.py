@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Callable, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from .._model.errors import ClusterError
 from .._model.objects import Kind, Object, Ref
-from .client import ApiError, Cluster, concurrently
-
-T = TypeVar("T")
+from .client import Cluster, concurrently
 
 _RBAC = "rbac.authorization.k8s.io"
 _NAMESPACES_SHOWN = 3
@@ -34,29 +32,6 @@ def to(cluster: Cluster, verbs: str, kind: Kind, namespace: str = "") -> list[Ne
     resource = cluster.require(kind)
     scope = namespace if resource.namespaced else ""
     return [Need(Permission(verb, kind.group, resource.plural, scope)) for verb in verbs.split()]
-
-
-class Reader:
-    """Reads that, when refused, are only noted, so that they are reported with every other missing permission."""
-
-    def __init__(self, cluster: Cluster) -> None:
-        self._cluster = cluster
-        self.refused: list[Need] = []
-
-    def attempt(self, read: Callable[[], T], verb: str, kind: Kind, namespace: str = "") -> T | None:
-        try:
-            return read()
-        except ApiError as error:
-            if error.status != 403:
-                raise
-            self.refused += to(self._cluster, verb, kind, namespace)
-            return None
-
-    def get(self, ref: Ref) -> Object | None:
-        return self.attempt(lambda: self._cluster.get(ref), "get", ref.kind, ref.namespace)
-
-    def items(self, kind: Kind, namespace: str = "", selector: str = "") -> list[Object]:
-        return self.attempt(lambda: self._cluster.items(kind, namespace, selector), "list", kind, namespace) or []
 
 
 def to_grant(written: Iterable[Object], wanted: Sequence[Object]) -> list[Need]:

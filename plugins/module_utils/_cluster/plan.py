@@ -11,6 +11,7 @@ from .._model.objects import KEY_PREFIX, MANAGED_BY, MANAGER, NAMESPACE, Object,
 from . import compare, namespaces, permissions
 from .client import Cluster, concurrently, poll
 from .permissions import Need
+from .reader import Reader
 from .record import PART_OF, Record, applyset_id
 
 # Marks a namespace that was there before us. We add our labels, and later take only those away.
@@ -41,7 +42,7 @@ def _is_terminating(item: Object | None) -> bool:
 
 
 class Planner:
-    def __init__(self, cluster: Cluster, reader: permissions.Reader, record: Record) -> None:
+    def __init__(self, cluster: Cluster, reader: Reader, record: Record) -> None:
         self._cluster, self._reader, self._record = cluster, reader, record
         self._applyset = applyset_id(record.role)
         self._plan = Plan()
@@ -67,10 +68,8 @@ class Planner:
         """What we applied earlier: one list for each kind, including kinds that only the record knows."""
         scopes = self._record.namespaces | {ref.namespace for ref in wanted if ref.namespace}
         scope = min(scopes) if len(scopes) == 1 else ""
-        selector = f"{PART_OF}={self._applyset}"
-
         kinds = self._record.kinds | {ref.kind for ref in wanted}
-        lists = concurrently(lambda kind: self._reader.items(kind, scope, selector), kinds)
+        lists = concurrently(lambda kind: self._reader.labelled(kind, scope, PART_OF, self._applyset), kinds)
         # Controllers copy our labels, and some our annotations, onto objects of their own.
         return {
             Ref.of(item): item
@@ -82,20 +81,15 @@ class Planner:
 
     def _with_namesakes(self, members: dict[Ref, Object], wanted: dict[Ref, Object]) -> dict[Ref, Object]:
         """Add whatever else already has the name of an object that we want."""
-        live = dict(members)
-
-        def look_up(refs: list[Ref]) -> None:
-            found = concurrently(self._reader.get, refs)
-            live.update({ref: item for ref, item in zip(refs, found) if item})
-
-        look_up([ref for ref in wanted if ref.kind == NAMESPACE and ref not in live])
+        live, look_up = dict(members), self._reader.get_many
+        live.update(look_up(ref for ref in wanted if ref.kind == NAMESPACE and ref not in live))
         for ref in [ref for ref in wanted if ref.kind == NAMESPACE and _is_terminating(live.get(ref))]:
             self._await_deletion(ref)
             for gone in [other for other in live if other == ref or other.namespace == ref.name]:
                 del live[gone]
         new = {ref.name for ref in wanted if ref.kind == NAMESPACE and ref not in live}
-        look_up([ref for ref in wanted if ref.kind != NAMESPACE and ref not in live and ref.namespace not in new])
-        return live
+        unknown = [ref for ref in wanted if ref.kind != NAMESPACE and ref not in live and ref.namespace not in new]
+        return {**live, **look_up(unknown)}
 
     def _await_deletion(self, ref: Ref) -> None:
         if not poll(lambda: self._cluster.get(ref) is None, TERMINATION_TIMEOUT):

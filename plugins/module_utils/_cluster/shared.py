@@ -36,16 +36,21 @@ def _managed_by(item: Object | None) -> list[str]:
 
 
 def edit(
-    applier: Applier, ref: Ref, change: Callable[[Object | None], Object | None], show: Callable[[Object], str]
+    applier: Applier,
+    ref: Ref,
+    change: Callable[[Object | None], Object | None],
+    show: Callable[[Object], str],
+    listed: Object | None = None,
 ) -> Outcome:
     """Make an object what `change` returns for a copy of it; None stands for a missing one.
 
     After a conflict `change` is called again with the fresh object, so it is the place to call
     `Applier.remember` with the earlier value. `show` gives the part for `--diff`, without secrets.
+    `listed`, a recent copy, saves the first read.
     """
     cluster = applier.cluster
-    for _attempt in range(_ATTEMPTS):
-        live = cluster.get(ref)
+    for attempt in range(_ATTEMPTS):
+        live = listed if listed and not attempt else cluster.get(ref)
         wanted = change(copy.deepcopy(live))
         if wanted == live:
             return Outcome()

@@ -8,8 +8,8 @@ from .._model import health, versions
 from .._model.errors import ClusterError, InputError
 from .._model.objects import CLUSTER_VERSION, POD, Kind, Object, Ref, dig
 from .client import Cluster
-from .permissions import Reader
 from .prometheus import Prometheus
+from .reader import Reader
 
 _TOOLS = Ref(Kind("image.openshift.io", "ImageStream"), "openshift", "tools")
 _FIRST_WITH_PYTHON = "4.16"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from . import inputs, re2
@@ -38,9 +39,9 @@ class MetricsSet:
         if self.name == ALL:
             return _drops(component, [EVERYTHING])
         if self.name == TELEMETRY:
-            return _only(component, telemetry)
+            return list(_only(component, telemetry))
         extra = self.extra.get(component.key, ())
-        ours = _only(component, (*telemetry, *component.sre, *extra))
+        ours = list(_only(component, (*telemetry, *component.sre, *extra)))
         if self.followed is None or list(self.followed.get(component.key, ())) == ours:
             return ours
         return _sparing((*telemetry, *extra), self.followed.get(component.key, ()))
@@ -80,7 +81,8 @@ def _check_pattern(name: str, pattern: str, component: Component) -> None:
         raise InputError(f"{name} has {pattern}, which even the set All drops from {component.key}. Remove it.")
 
 
-def _only(component: Component, patterns: Sequence[str]) -> list[Step]:
+@lru_cache(maxsize=256)  # a fleet asks the same for each plane
+def _only(component: Component, patterns: tuple[str, ...]) -> list[Step]:
     if not patterns:
         return [drop([NAME], EVERYTHING)]
     chosen = [] if EVERYTHING in patterns else [keep([NAME], re2.any_of(patterns))]

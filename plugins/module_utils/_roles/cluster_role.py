@@ -73,6 +73,8 @@ class ClusterRole(ABC):
         return []
 
     def step(self) -> Object:
+        if self._step == "plan":
+            self.reader.freeze()
         stored = self.applier.record()
         if self._step == "verify":
             return self._verify()
@@ -88,12 +90,16 @@ class ClusterRole(ABC):
             return _skipped(reason)
         new = None if removes else self._new_state(stored.state)
         if self._step == "plan":
-            self._change(stored.state, new, check_only=True)
+            outcome = self._change(stored.state, new, check_only=True)
             moves = self.applier.release_move() + (self.moves(stored.state, new) if new and stored.exists else [])
-            return {"changed": False, "moves": moves}
+            is_settled = not outcome.changes and not self.applier.would_remember
+            return {"changed": False, "moves": moves, "unchanged": is_settled and self._result(outcome, new)}
         outcome = self._change(stored.state, new, check_only=False)
         if new and self.run.wait and not self.applier.check_mode:
             self._await_data()
+        return self._result(outcome, new)
+
+    def _result(self, outcome: Outcome, new: Object | None) -> Object:
         outcome.add(Outcome(warnings=self.warnings))
         lines = [", ".join(outcome.changes) or "unchanged", *dict.fromkeys(self.notes)]
         return {**outcome.result(), "summary": {"lines": lines, "query": self.query if new else ""}}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from .._cluster.permissions import Reader
+from .._cluster.reader import Reader
 from .._model import versions
 from .._model.objects import CLUSTER_VERSION, SECRET, SERVICE, Kind, Object, Ref, dig
 from .._model.windows_nodes import Node

@@ -9,8 +9,8 @@ from contextlib import suppress
 from .._cluster import workloads
 from .._cluster.client import Cluster
 from .._cluster.monitoring_operator import MonitoringOperator
-from .._cluster.permissions import Reader
 from .._cluster.prometheus import Prometheus
+from .._cluster.reader import Reader
 from .._model import health
 from .._model import systemd_series as series
 from .._model.health import WARNING, Hop, check

@@ -46,7 +46,7 @@ class NodeAction(RoleAction):
     @cached_property
     def cluster(self) -> Cluster:
         """For Secrets, which are read here so that they never pass through a task's result."""
-        return Cluster.connect(self._task.args)
+        return self.connect()
 
     def work(self, args: dict[str, Any]) -> dict[str, Any]:
         job, run = Job(**args["job"]), Run(**args["run"])

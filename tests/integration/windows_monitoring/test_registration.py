@@ -1,9 +1,11 @@
 """The cluster's side alone, with nodes that are only registered."""
 
 import json
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 import yaml
@@ -116,6 +118,23 @@ def test_a_missing_library_names_the_interpreter_and_the_command(play, tmp_path)
     python = tmp_path / "bare/bin/python"
     result = play("install", {"two": {}}, ansible_python_interpreter=str(python), fails=True)
     assert f"{python} -m pip install kubernetes openshift" in result
+
+
+@pytest.mark.parametrize("apart", [False, True], ids=["in Ansible's process", "as a process of its own"])
+def test_a_role_in_a_users_playbook_follows_the_plays_environment(play, api, tmp_path, apart):
+    environment = {"KUBECONFIG": os.environ["KUBECONFIG"]}
+    own = {
+        "hosts": "windows",
+        "gather_facts": False,
+        "environment": environment,
+        "roles": ["blindspot.openshift.windows_monitoring"],
+    }
+    (tmp_path / "own.yml").write_text(json.dumps([own]))
+    python = f"{Path(sys.executable).parent}/./{Path(sys.executable).name}"
+    options = {"ansible_python_interpreter": python} if apart else {}
+    result = play(tmp_path / "own.yml", {"two": {}}, "-vvv", env={"KUBECONFIG": "/missing"}, **options)
+    assert ("AnsiballZ_windows_monitoring_cluster" in result) == apart
+    assert list(addresses(api)) == ["two"]
 
 
 def test_two_admins_at_once_keep_each_others_nodes(play, api):

@@ -65,7 +65,9 @@ def set_ip(name, address):
 
 def _start_node(world, name, address):
     variables = wine.environment(_copy_prefix(world, name))
-    pid = world.spawn(name, "unshare", "--net", *wine.FIXED_ADDRESSES, sys.executable, "-m", "lab.windows", env=variables).pid
+    pid = world.spawn(
+        name, "unshare", "--net", *wine.FIXED_ADDRESSES, sys.executable, "-m", "lab.windows", env=variables
+    ).pid
     machines.plug(name, pid, address)
     Api().apply(cluster.node(name, address, "windows"))
     world.inventory["hosts"][name] = {"ansible_host": address}

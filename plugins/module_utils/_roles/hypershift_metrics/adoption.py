@@ -47,7 +47,7 @@ class Adoption(Feature):
             if reason := self._why_not_adopted(plane):
                 self.role.warnings.append(f"{plane.cluster} stays on HyperShift's own monitors: {reason}")
             else:
-                layout = [asdict(source) for source in self._sources(plane)]
+                layout = [vars(source) for source in self._sources(plane)]
                 carried = self._network_rules(plane)
                 entry.update(layout=_digest(layout), network_rules=_digest(carried), set=self.context.set_name(plane))
                 layouts[entry["layout"]], network_rules[entry["network_rules"]] = layout, carried
@@ -77,19 +77,8 @@ class Adoption(Feature):
         """Kind, name and namespace of those that exist. One list for each name, which reads no key."""
 
         def find(wanted: tuple[str, str]) -> list[tuple[str, str, str]]:
-            kind = Kind("", wanted[0])
-            page = self.reader.attempt(
-                lambda: self.cluster.request(
-                    "GET",
-                    self.cluster.require(kind).path(),
-                    f"list each {kind} called {wanted[1]}",
-                    query={"fieldSelector": f"metadata.name={wanted[1]}"},
-                    headers={"Accept": "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"},
-                ),
-                "list",
-                kind,
-            )
-            return [(*wanted, item["metadata"]["namespace"]) for item in (page or {}).get("items") or ()]
+            items = self.reader.named(Kind("", wanted[0]), wanted[1], metadata_only=True)
+            return [(*wanted, item["metadata"]["namespace"]) for item in items]
 
         names = {file[:2] for plane in self.context.planes for file in mirror.tls_files(plane.sources)}
         return {found for some in concurrently(find, names) for found in some}
@@ -145,11 +134,12 @@ class Adoption(Feature):
         memory = f"{40 + len(config['planes'])}Mi"
         program = Program(render.PROGRAM, NAMESPACE, self.context.image, self.role.programs["mirror"], config, memory)
         objects = render.workload(program) if config["planes"] else []
+        sets = {name: MetricsSet(**fields) for name, fields in state["sets"].items()}
         for plane in planes:
             if not plane.exists_in(self.context.discovery):
                 continue  # deleted since, and its objects with it
             if plane.layout:
-                chosen = MetricsSet(**state["sets"][plane.set_name])
+                chosen = sets[plane.set_name]
                 objects += [
                     render.namespace(plane.namespace, plane.uid, plane.cluster),
                     *render.copies(plane.namespace, plane.destination, plane.sources, program.account),
@@ -228,7 +218,7 @@ class Adoption(Feature):
                 problem = f"it {'should go back to' if layout else 'is on'} HyperShift's own monitors: {reason}"
             elif not layout:
                 problem = "it is on HyperShift's own monitors, and could be adopted now"
-            elif layout != _digest([asdict(source) for source in self._sources(plane)]):
+            elif layout != _digest([vars(source) for source in self._sources(plane)]):
                 problem = "HyperShift's monitors have changed since the last run"
             elif recorded.network_rules != self._network_rules(plane):
                 problem = "the network operator's rules have changed since the last run"

@@ -50,6 +50,8 @@ class OptOuts:
         return outcome
 
     def _label(self, values: Mapping[str, str | None]) -> Outcome:
+        live = self._feature.reader.get_many(Ref(NAMESPACE, "", name) for name in values)
+
         def edit(name: str) -> Outcome:
             def change(item: Object | None) -> Object | None:
                 if item and "false" in (values[name], labels_of(item).get(OPT_OUT)):
@@ -60,7 +62,8 @@ class OptOuts:
             def show(item: Object) -> str:
                 return f"{OPT_OUT}: {labels_of(item)[OPT_OUT]}\n" if OPT_OUT in labels_of(item) else ""
 
-            return shared.edit(self._feature.applier, Ref(NAMESPACE, "", name), change, show)
+            ref = Ref(NAMESPACE, "", name)
+            return shared.edit(self._feature.applier, ref, change, show, live.get(ref))
 
         outcome = Outcome()
         for one in concurrently(edit, values):

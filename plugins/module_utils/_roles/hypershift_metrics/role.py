@@ -40,11 +40,16 @@ class HyperShiftMetrics(ClusterRole):
         super().__init__(applier, options)
         self._context = context.Context(self)
         self._features = [feature(self._context) for feature in FEATURES]
-        self._expected: list[str] = []
+        self._installs = False
 
     def step(self) -> Object:
+        is_check = self.applier.check_mode
         result = super().step()
-        return {**result, "expected": self._expected} if self._step == "plan" else result
+        # It lists every plane's pods, which a rerun can do without.
+        if self._step == "plan" and self._installs and (is_check or not result["unchanged"]):
+            result["expected"] = estimate.expected_series(self._context)
+            self.applier.require()
+        return result
 
     def why_not_applicable(self) -> str:
         return "" if self.cluster.resource(HOSTED_CLUSTER) else "the cluster has no HyperShift"
@@ -54,8 +59,7 @@ class HyperShiftMetrics(ClusterRole):
         self._context.recorded_clusters = old.get("given", {}).get("clusters", [])
         earlier = old.get("features", {})
         states = {one.name: one.state(earlier.get(one.name, {})) for one in self._features if one.is_on()}
-        if self._step == "plan":
-            self._expected = estimate.expected_series(self._context)
+        self._installs = True
         self.applier.require()  # a refused read must not pass for an absent object
         return {"features": states}
 

@@ -9,8 +9,9 @@ from typing import Any
 from ..._cluster import permissions
 from ..._cluster.applier import Outcome
 from ..._cluster.control_planes import Discovery
-from ..._cluster.permissions import Need, Reader
+from ..._cluster.permissions import Need
 from ..._cluster.prometheus import Prometheus
+from ..._cluster.reader import Reader
 from ..._cluster.record import PART_OF, applyset_id
 from ..._model import health
 from ..._model.control_planes import COREOS, is_hypershifts

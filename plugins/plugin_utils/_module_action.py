@@ -1,0 +1,50 @@
+"""Runs the task's own module: where that would be this very Python, without packing it and starting another."""
+
+from __future__ import annotations
+
+import gc
+import importlib
+import json
+import sys
+from typing import Any
+
+from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
+from ansible.module_utils.common.parameters import remove_values
+
+from ..module_utils._cluster import auth
+from ..module_utils._model.errors import BlindspotError, InputError
+from ..module_utils._role_module import RoleModule
+from ._variables import RoleAction
+
+
+def _plain(data: dict[str, Any]) -> dict[str, Any]:
+    """As it would arrive from another process."""
+    return dict(json.loads(json.dumps(data, default=str)))
+
+
+class ModuleAction(RoleAction):
+    def work(self, args: dict[str, Any]) -> dict[str, Any]:
+        name = type(self).__module__.rpartition(".")[2]
+        if not self._would_run_here():
+            result = dict(self._execute_module(f"blindspot.openshift.{name}", args, task_vars=self.task_vars))
+            result.pop("invocation", None)  # the programs' archives would fill the screen
+            return result
+        module: RoleModule = importlib.import_module(f"..modules.{name}", __package__).MODULE
+        checked = ArgumentSpecValidator(module.argument_spec).validate(_plain(args))
+        options = checked.validated_parameters
+        gc.freeze()  # or each collection would walk through all of Ansible
+        try:
+            if checked.error_messages:
+                raise InputError(f"{name}: {checked.errors.msg}")
+            with self.task_environment():
+                result = module.perform(options, bool(self._task.check_mode), bool(self._task.diff))
+        except BlindspotError as error:
+            result = {"failed": True, "msg": str(error)}
+        secrets = checked._no_log_values | auth.secrets(options)
+        return dict(remove_values(_plain(result), secrets)) if secrets else _plain(result)
+
+    def _would_run_here(self) -> bool:
+        variables = self.task_vars.get("ansible_delegated_vars", {}).get(self._task.delegate_to, self.task_vars)
+        interpreter = self._templar.template(variables.get("ansible_python_interpreter"))
+        is_local = self._connection.transport == "local" and not self._connection.become
+        return bool(is_local and interpreter == sys.executable)
