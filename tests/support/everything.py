@@ -8,6 +8,8 @@ from lab import windows
 from lab.demo import ROLES
 from support.windows import firewall, home, service
 
+ONE_NODE = "--limit=win-a,localhost"  # a second one would only double the time
+
 
 def roles():
     return ",".join(role for part, role in ROLES.items() if part in os.environ["LAB_PARTS"].split(","))

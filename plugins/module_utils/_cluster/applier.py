@@ -200,7 +200,7 @@ class Applier:
 
     def _write(self, write: Write) -> None:
         if write.wanted:
-            self.cluster.apply(write.wanted)
+            self.cluster.apply(write.wanted, quietly=True)
         elif write.action == RELEASE:  # applying no field gives up those that we own
             self.cluster.apply({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": write.ref.name}})
         else:

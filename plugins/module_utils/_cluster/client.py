@@ -21,6 +21,7 @@ _ATTEMPTS = 9  # about a minute in all, which covers a restart of the API server
 _FIRST_CONTACT_ATTEMPTS = 3
 _THROTTLED = 0.125  # of an attempt: a server that asks us to wait is working
 _LONGEST_PAUSE = 60
+_NO_ECHO = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json"
 _METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json"
 
 
@@ -185,8 +186,11 @@ class Cluster:
                 break
         return items
 
-    def apply(self, item: Object) -> Object:
-        """Server-side apply. With a resourceVersion in `item`, a conflict is the caller's to handle."""
+    def apply(self, item: Object, quietly: bool = False) -> Object:
+        """Server-side apply. With a resourceVersion in `item`, a conflict is the caller's to handle.
+
+        `quietly` returns only the metadata.
+        """
         ref = Ref.of(item)
         return self.request(
             "PATCH",
@@ -194,7 +198,7 @@ class Cluster:
             f"apply {ref}",
             query={"fieldManager": MANAGER, "force": "true"},
             body=item,
-            headers={"Content-Type": "application/apply-patch+yaml"},
+            headers={"Content-Type": "application/apply-patch+yaml", **({"Accept": _NO_ECHO} if quietly else {})},
             retry_conflict="resourceVersion" not in item["metadata"],
         )
 

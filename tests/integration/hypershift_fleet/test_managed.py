@@ -185,7 +185,7 @@ def test_a_wrong_tenant_fails_the_install_and_verify_names_the_hop():
 def test_shards_share_the_planes_and_the_set_is_honoured(api):
     play("install", agent_shards=2, set="SRE", **SETTINGS)
     eventually(scraped_into_tenant, replicas_of(api, *PLANES))
-    holders = table("count by (plane, pod) (blindspot_agent_targets)", "plane pod")
+    holders = table(f"count by (plane, pod) ({fresh('blindspot_agent_targets')})", "plane pod")
     assert len(holders) == len({holder.split("/")[1] for holder in holders}) == 2
     names = set(in_tenant(fresh('{job="etcd"}'), "__name__"))
     assert "etcd_server_has_leader" in names

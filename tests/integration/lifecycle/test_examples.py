@@ -8,6 +8,7 @@ import yaml
 
 from lab import windows
 from support import ROOT, docs
+from support.everything import ONE_NODE
 from support.playbooks import play
 
 pytestmark = [pytest.mark.lab("windows", "logging", "hypershift", "systemd", "baremetal"), pytest.mark.slow]
@@ -23,7 +24,7 @@ def test_every_example_runs(tmp_path):
         hosts = "win-a" if name in ON_A_NODE else "localhost"
         plays.append({"name": name, "hosts": hosts, "gather_facts": False, "tasks": yaml.safe_load(text)})
     (tmp_path / "examples.yml").write_text(yaml.safe_dump(plays))
-    play("install", "--limit=win-a,localhost", blindspot_roles="all")
+    play("install", ONE_NODE, blindspot_roles="all")
     try:
         result = play(tmp_path / "examples.yml")
         assert result.output.count("\nPLAY [") == len(modules) + 1
@@ -31,4 +32,4 @@ def test_every_example_runs(tmp_path):
         assert (windows.drive("win-a") / "Program Files/example/greeting.txt").read_text() == "hello"
     finally:
         shutil.rmtree(windows.drive("win-a") / "Program Files/example", ignore_errors=True)
-        play("uninstall", "--limit=win-a,localhost")
+        play("uninstall", ONE_NODE)

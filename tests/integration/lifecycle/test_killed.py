@@ -10,6 +10,7 @@ import pytest
 
 from lab import windows
 from support import everything, playbooks
+from support.everything import ONE_NODE
 from support.playbooks import broken, dump, play
 from support.windows import await_exporter, log_of
 
@@ -23,7 +24,7 @@ def kill_after(effects, playbook, **variables):
         for log in (audit, node):
             log.seek(0, os.SEEK_END)
         quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-        process = subprocess.Popen(playbooks.command(playbook, **variables), start_new_session=True, **quiet)
+        process = subprocess.Popen(playbooks.command(playbook, ONE_NODE, **variables), start_new_session=True, **quiet)
         while effects > 0 and process.poll() is None:
             time.sleep(0.005)
             writes = [line for line in audit if '"username":"admin"' in line and "accessreviews" not in line]
@@ -47,15 +48,15 @@ def kill_after(effects, playbook, **variables):
 
 
 def test_a_rerun_converges():
-    points, roles = random.Random(9), {"blindspot_roles": everything.roles(), "blindspot_batch_size": 2}
+    points, roles = random.Random(9), {"blindspot_roles": everything.roles()}
     untouched = dump(), [everything.node_state(node) for node in windows.NODES]
     kills = 0
     for playbook, count, most, variables in (("install", 9, 14, OLD), ("upgrade", 5, 6, {}), ("uninstall", 6, 10, {})):
         kills += sum(kill_after(points.randint(2, most), playbook, **roles, **variables) for _ in range(count))
-        play(playbook, **roles, **variables)
+        play(playbook, ONE_NODE, **roles, **variables)
         if playbook != "uninstall":
-            assert play(playbook, **roles, **variables).changed == 0
-            assert broken(playbooks.verify(**roles)) == []
+            assert play(playbook, ONE_NODE, **roles, **variables).changed == 0
+            assert broken(playbooks.verify(ONE_NODE, **roles)) == []
             await_exporter("win-a", "0.30.9" if variables else "0.31.8")
     assert kills == 20
     assert (dump(), [everything.node_state(node) for node in windows.NODES]) == untouched

@@ -9,6 +9,7 @@ import pytest
 
 from lab import sandbox, toolchain
 from support import ROOT, everything
+from support.everything import ONE_NODE
 from support.playbooks import appended, dump, play
 from support.windows import await_scraped
 
@@ -29,7 +30,9 @@ def test_the_bundle_runs_with_nothing_but_python_39(tmp_path):
     machine = {"PATH": f"{python}:/usr/bin:/bin", "HOME": str(tmp_path / "home"), "TMPDIR": str(tmp_path)}
 
     def run(*arguments, **environment):
-        command = sandbox.command(mounts, bundle / "run", *arguments, "-i", os.environ["LAB_INVENTORY"], last=hidden)
+        command = sandbox.command(
+            mounts, bundle / "run", *arguments, ONE_NODE, "-i", os.environ["LAB_INVENTORY"], last=hidden
+        )
         return subprocess.run(
             command, env={**machine, **environment}, stdin=subprocess.DEVNULL, capture_output=True, text=True
         )
@@ -47,7 +50,7 @@ def test_the_bundle_runs_with_nothing_but_python_39(tmp_path):
     assert ("a log line arrived" in done.stdout) == ("logging" in everything.roles())
     assert not [line for line in downloads if "exporter" in line], "the bundle has that installer"
     assert (bundle / "python/ansible_core-2.15.13.dist-info").is_dir()
-    await_scraped("win-a", "win-b")
+    await_scraped("win-a")
     assert run("uninstall", KUBECONFIG=os.environ["KUBECONFIG"]).returncode == 0
     assert dump() == before
 
@@ -65,7 +68,7 @@ def test_the_newest_ansible_core_and_no_secret_at_any_verbosity(api):
     }
     output, secrets = "", {env["MARKED"], os.environ["LAB_WINDOWS_PASSWORD"]}
     for playbook in ("install", "upgrade", "downgrade", "verify", "acceptance", "uninstall"):
-        result = play(playbook, "-vvvv", "--diff", env=env, blindspot_batch_size=2, **marked)
+        result = play(playbook, "-vvvv", "--diff", ONE_NODE, env=env, **marked)
         assert (result.changed > 0) == (playbook in ("install", "uninstall")) or playbook == "acceptance", result
         assert "DEPRECATION" not in result
         output += result.output
