@@ -61,15 +61,14 @@ class Exporter(Program):
     def check_installer(self, path: Path) -> None:
         _msi.version_of(path, self._source, self.upgrade_code, self.version)
 
-    def installer_properties(self, slot: str) -> str:
-        """The MSI starts the service at once, so that first start must not use another port or plain HTTP."""
-        web = self._flags(slot)["--web.config.file"]
+    def installer_properties(self) -> str:
+        """The MSI starts the service at once, and that first start must not offer another port or plain HTTP."""
         return command_line.msi_properties(
             {
                 "ENABLED_COLLECTORS": ",".join(self._settings.collectors),
                 "LISTEN_PORT": str(self._settings.port),
                 "REMOTE_ADDR": ",".join(self._rule.sources),
-                "EXTRA_FLAGS": f'--web.config.file "{web}"' if web else "",
+                "LISTEN_ADDR": "127.0.0.1" if self._settings.tls else "",
             }
         )
 

@@ -114,9 +114,9 @@ class Fluentd(Program):
         folder = ntpath.dirname(command.partition(".exe")[0])
         return [ntpath.join(folder, "ruby.exe"), ntpath.join(folder, script)]
 
-    def install(self, remote: Remote, seen: Observation, installer: str, version: str, slot: str | None) -> None:
+    def install(self, remote: Remote, seen: Observation, installer: str, version: str, as_ours: bool) -> None:
         if not installer.endswith(".gem"):
-            super().install(remote, seen, installer, version, slot)
+            super().install(remote, seen, installer, version, as_ours)
             return
         gem, earlier = self._ruby(seen, "gem"), self._gem_version(seen)
         plugins = ["fluent-plugin-windows-eventlog"] if self._given.get("event_channels", True) else []

@@ -66,7 +66,7 @@ class Installer:
                 self._do("", lambda: self._remote.upload(installer, uploaded))
                 self._do(
                     f"install {program.title} {program.version}" + (f" in place of {version}" if version else ""),
-                    lambda: self._replace(before, uploaded, program.version, slot),
+                    lambda: self._replace(before, uploaded, program.version, as_ours=True),
                 )
                 seen = before if self._check_mode else self.observe()
             self._start(seen, slot, installs)
@@ -124,11 +124,11 @@ class Installer:
             self._do("", lambda: self._remote.files(write, copies, remove, program.path()))
         return slot
 
-    def _replace(self, seen: Observation, installer: str, version: str, slot: str | None) -> None:
+    def _replace(self, seen: Observation, installer: str, version: str, as_ours: bool) -> None:
         service = self.program.service(seen)
         if service and service.running:
             self._remote.service(service.name, "stopped")  # waits, so that no file is still in use
-        self.program.install(self._remote, seen, installer, version, slot)
+        self.program.install(self._remote, seen, installer, version, as_ours)
 
     def _start(self, seen: Observation, slot: str, just_installed: bool) -> None:
         program, service = self.program, self.program.service(seen)
@@ -219,7 +219,9 @@ class Installer:
                 self._do(f"uninstall {program.title} {version}", lambda: program.uninstall(self._remote, seen))
         elif version != earlier.version:
             wanted = earlier.version
-            self._do(f"put {program.title} {wanted} back", lambda: self._replace(seen, installer, wanted, None))
+            self._do(
+                f"put {program.title} {wanted} back", lambda: self._replace(seen, installer, wanted, as_ours=False)
+            )
         if version != earlier.version and not self._check_mode:
             seen = self.observe()
         service, as_it_was = program.service(seen), earlier.service

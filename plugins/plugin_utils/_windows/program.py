@@ -84,15 +84,15 @@ class Program(ABC):
             self._unverified = [f"{self._source} is not verified. To pin it, set {self.role}_checksum: {sha256(path)}"]
         return path
 
-    def installer_properties(self, slot: str) -> str:
+    def installer_properties(self) -> str:
         return ""
 
-    def install(self, remote: Remote, seen: Observation, installer: str, version: str, slot: str | None) -> None:
-        """Replace whatever version is there. Without a slot, the installer's own defaults apply."""
+    def install(self, remote: Remote, seen: Observation, installer: str, version: str, as_ours: bool) -> None:
+        """Replace whatever version is there. Unless `as_ours`, the installer's own defaults apply."""
         # The MSIs upgrade by themselves, but refuse a downgrade and do nothing for their own version.
         if seen.product and versions.key(seen.product.version) >= versions.key(version):
             self.uninstall(remote, seen)
-        remote.install_msi(installer, self.installer_properties(slot) if slot else "")
+        remote.install_msi(installer, self.installer_properties() if as_ours else "")
 
     def uninstall(self, remote: Remote, seen: Observation) -> None:
         if seen.product:

@@ -40,6 +40,23 @@ def test_an_installer_whose_service_never_answers_stops_at_the_first_node():
     play("uninstall")
 
 
+def test_the_exporter_moves_down_to_wmi_exporter_and_up_again():
+    play("install", "--limit=win-a")
+    assert "blindspot.openshift.downgrade" in play("upgrade", windows_monitoring_version="0.12", fails=True)
+    result = play("downgrade", windows_monitoring_version="0.12")
+    assert "the exporter on win-a: 0.31.8 -> 0.12.0" in result
+    assert "prefix changes from windows_ to wmi_" in result
+    await_exporter("win-a", "0.12.0")
+    assert service("win-a", "windows_exporter") == {}
+    assert len(firewall("win-a")) == 1, "the MSI's own rule admits everyone"
+    assert service("win-b", "wmi_exporter") == {}, "only what is installed moves"
+
+    assert "prefix changes from wmi_ to windows_" in play("upgrade")
+    await_exporter("win-a", "0.31.8")
+    assert service("win-a", "wmi_exporter") == {}
+    play("uninstall", "--limit=win-a")
+
+
 def test_an_exporter_that_was_there_before_us_comes_back():
     shutil.copy(
         Path(os.environ["LAB_MIRROR"], "windows_exporter-0.25.1-amd64.msi"), windows.drive("win-a") / "theirs.msi"

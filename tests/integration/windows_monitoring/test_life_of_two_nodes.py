@@ -12,7 +12,6 @@ from lab.world import wait_for
 from support import playbooks
 from support.playbooks import api_writes, appended, broken, dump
 from support.windows import (
-    await_exporter,
     await_scraped,
     by_node,
     firewall,
@@ -156,21 +155,6 @@ def test_the_old_address_goes_when_a_node_moves():
         assert scrape_urls() == ["http://192.0.2.12:9182/metrics"]
     finally:
         windows.set_ip("win-a", windows.NODES["win-a"])
-
-
-def test_the_exporter_moves_down_to_wmi_exporter_and_up_again():
-    assert "blindspot.openshift.downgrade" in play("upgrade", windows_monitoring_version="0.12", fails=True)
-    result = play("downgrade", windows_monitoring_version="0.12")
-    assert "the exporter on win-a: 0.31.8 -> 0.12.0" in result
-    assert "prefix changes from windows_ to wmi_" in result
-    await_exporter("win-a", "0.12.0")
-    assert service("win-a", "windows_exporter") == {}
-    assert len(firewall("win-a")) == 1, "the MSI's own rule admits everyone"
-    assert service("win-b", "wmi_exporter") == {}, "only what is installed moves"
-
-    assert "prefix changes from wmi_ to windows_" in play("upgrade")
-    await_exporter("win-a", "0.31.8")
-    assert service("win-a", "wmi_exporter") == {}
 
 
 def test_absent_removes_the_last_node_and_a_wmco_exporter_is_left_alone(before, tmp_path):
