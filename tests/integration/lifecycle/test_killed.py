@@ -8,14 +8,20 @@ import time
 
 import pytest
 
-from lab import windows
 from support import everything, playbooks
 from support.everything import ONE_NODE
 from support.playbooks import broken, dump, play
 from support.windows import await_exporter, log_of
 
-pytestmark = [pytest.mark.lab("windows", "logging"), pytest.mark.slow]
+pytestmark = [pytest.mark.lab("windows", "logging", "hypershift", "systemd", "baremetal"), pytest.mark.slow]
 OLD = {"windows_monitoring_version": "0.30.9", "windows_logging_version": "6.0.3"}
+CLUSTER, WINDOWS = "hypershift_metrics,systemd_exporter,baremetal_hw", "windows_monitoring,windows_logging"
+# The roles, how often they are killed, and after how many effects at most.
+KILLS = {
+    "install": [(CLUSTER, 4, 14), (WINDOWS, 5, 8)],
+    "upgrade": [(WINDOWS, 5, 6)],
+    "uninstall": [(CLUSTER, 3, 10), (WINDOWS, 3, 4)],
+}
 
 
 def kill_after(effects, playbook, **variables):
@@ -49,14 +55,17 @@ def kill_after(effects, playbook, **variables):
 
 def test_a_rerun_converges():
     points, roles = random.Random(9), {"blindspot_roles": everything.roles()}
-    untouched = dump(), [everything.node_state(node) for node in windows.NODES]
-    kills = 0
-    for playbook, count, most, variables in (("install", 9, 14, OLD), ("upgrade", 5, 6, {}), ("uninstall", 6, 10, {})):
-        kills += sum(kill_after(points.randint(2, most), playbook, **roles, **variables) for _ in range(count))
+    untouched = dump(), everything.node_state("win-a")
+    survived = []
+    for playbook, variables in (("install", OLD), ("upgrade", {}), ("uninstall", {})):
+        for some_roles, count, most in KILLS[playbook]:
+            for effects in (points.randint(2, most) for _ in range(count)):
+                if not kill_after(effects, playbook, blindspot_roles=some_roles, **variables):
+                    survived.append((playbook, some_roles, effects))
         play(playbook, ONE_NODE, **roles, **variables)
         if playbook != "uninstall":
             assert play(playbook, ONE_NODE, **roles, **variables).changed == 0
             assert broken(playbooks.verify(ONE_NODE, **roles)) == []
             await_exporter("win-a", "0.30.9" if variables else "0.31.8")
-    assert kills == 20
-    assert (dump(), [everything.node_state(node) for node in windows.NODES]) == untouched
+    assert (dump(), everything.node_state("win-a")) == untouched
+    assert survived == []

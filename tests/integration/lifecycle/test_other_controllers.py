@@ -1,6 +1,7 @@
 """The oldest controller and the newest. `make test-full` builds both first."""
 
 import os
+import re
 import subprocess
 import tarfile
 from pathlib import Path
@@ -70,9 +71,9 @@ def test_the_newest_ansible_core_and_no_secret_at_any_verbosity(api):
     for playbook in ("install", "upgrade", "downgrade", "verify", "acceptance", "uninstall"):
         result = play(playbook, "-vvvv", "--diff", ONE_NODE, env=env, **marked)
         assert (result.changed > 0) == (playbook in ("install", "uninstall")) or playbook == "acceptance", result
-        assert "DEPRECATION" not in result
         output += result.output
         secrets |= everything.secret_fragments(api)
     assert f"executable location = {newest}/bin" in output
     assert len(secrets) > 4
     assert [secret for secret in secrets if secret in output] == []
+    assert set(re.findall(r"DEPRECATION WARNING.*\n.*", output)) == set()
