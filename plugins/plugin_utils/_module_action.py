@@ -9,11 +9,11 @@ import sys
 from typing import Any
 
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
-from ansible.module_utils.common.parameters import remove_values
 
 from ..module_utils._cluster import auth
 from ..module_utils._model.errors import BlindspotError, InputError
 from ..module_utils._role_module import RoleModule
+from . import _redaction
 from ._variables import RoleAction
 
 
@@ -40,8 +40,8 @@ class ModuleAction(RoleAction):
                 result = module.perform(options, bool(self._task.check_mode), bool(self._task.diff))
         except BlindspotError as error:
             result = {"failed": True, "msg": str(error)}
-        secrets = checked._no_log_values | auth.secrets(options)
-        return dict(remove_values(_plain(result), secrets)) if secrets else _plain(result)
+        secrets = {*_redaction.secrets_in(options, module.argument_spec), *auth.secrets(options)}
+        return dict(_redaction.without(secrets, _plain(result)))
 
     def _would_run_here(self) -> bool:
         variables = self.task_vars.get("ansible_delegated_vars", {}).get(self._task.delegate_to, self.task_vars)
