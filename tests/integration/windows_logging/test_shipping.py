@@ -163,7 +163,7 @@ def test_a_configuration_that_fluentd_refuses_never_replaces_the_old_one(play):
 @pytest.mark.slow
 def test_a_channel_that_the_node_lacks_is_named(play):
     result = play("install", "--limit=win-a", windows_logging_event_channels="Setup,Aplication", fails=True)
-    assert "find the event channel aplication" in result
+    assert "find the event channel Aplication" in result
 
 
 def test_a_rotated_certificate_restarts_fluentd_once_and_verify_warns_of_its_end(play, verify, api):
