@@ -81,6 +81,8 @@ def start_api_server(world, name, address, etcd_prefix):
         "--service-cluster-ip-range=172.30.0.0/16",
         "--kubelet-preferred-address-types=InternalIP",
         "--disable-admission-plugins=TaintNodesByCondition",
+        # With this etcd, it counts objects from a cache that is often behind, and then reports -1.
+        "--feature-gates=SizeBasedListCostEstimate=false",
         f"--audit-policy-file={policy}",
         f"--audit-log-path={world.path('logs') / f'{name}-audit.jsonl'}",
     )
