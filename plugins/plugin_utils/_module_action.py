@@ -32,7 +32,9 @@ class ModuleAction(RoleAction):
         module: RoleModule = importlib.import_module(f"..modules.{name}", __package__).MODULE
         checked = ArgumentSpecValidator(module.argument_spec).validate(_plain(args))
         options = checked.validated_parameters
-        gc.freeze()  # or each collection would walk through all of Ansible
+        # Frequent collections would walk through all of Ansible, and through every listed object.
+        gc.freeze()
+        gc.set_threshold(200_000)
         try:
             if checked.error_messages:
                 raise InputError(f"{name}: {checked.errors.msg}")
