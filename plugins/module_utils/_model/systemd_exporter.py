@@ -54,15 +54,18 @@ def upstream_version(given: Mapping[str, Any]) -> str | None:
     return version
 
 
+def _is_old(version: str | None) -> bool:
+    """An unknown version is taken for a current one."""
+    return bool(version and versions.key(version) < versions.key(_RENAMED_FLAGS))
+
+
 def upstream_bus_address(version: str | None, socket: str) -> str:
     """The D-Bus library of the old versions adds the transport itself."""
-    is_old = version and versions.key(version) < versions.key(_RENAMED_FLAGS)
-    return socket if is_old else f"unix:path={socket}"
+    return socket if _is_old(version) else f"unix:path={socket}"
 
 
 def upstream_flags(version: str | None, unit_regex: str) -> list[str]:
-    """An unknown version is taken for a current one."""
-    if version and versions.key(version) < versions.key(_RENAMED_FLAGS):
+    if _is_old(version):
         prefix, include, exclude = "--collector", "whitelist", "blacklist"
     else:
         prefix, include, exclude = "--systemd.collector", "include", "exclude"
