@@ -14,7 +14,7 @@ from typing import Callable
 
 from .._model import health, versions
 from .._model.errors import ClusterError
-from .._model.objects import CONFIG_MAP, NAMESPACE, Object, Ref
+from .._model.objects import CONFIG_MAP, NAMESPACE, Object, Ref, dig
 from .._model.run import Run
 from . import diff, permissions, record
 from .client import ApiError, Cluster, concurrently, poll
@@ -23,11 +23,13 @@ from .plan import CREATE, DELETE, RELEASE, TERMINATION_TIMEOUT, Plan, Planner, W
 from .reader import Reader
 from .record import Record
 
+# The token controller deletes a Secret of this type that arrives before its ServiceAccount.
+_ACCOUNT_TOKEN = "kubernetes.io/service-account-token"
 # What others refer to comes first, and goes last.
 _WAVES = (
     ("Namespace",),
     ("ServiceAccount", "Role", "ClusterRole", "ConfigMap", "Secret", "Service", "SecurityContextConstraints"),
-    ("RoleBinding", "ClusterRoleBinding"),
+    ("RoleBinding", "ClusterRoleBinding", _ACCOUNT_TOKEN),
 )
 _ROUNDS = 20
 
@@ -49,7 +51,8 @@ class Outcome:
 
 
 def _wave(write: Write) -> int:
-    number = next((number for number, kinds in enumerate(_WAVES) if write.ref.kind.name in kinds), len(_WAVES))
+    what = _ACCOUNT_TOKEN if dig(write.wanted, "type") == _ACCOUNT_TOKEN else write.ref.kind.name
+    number = next((number for number, members in enumerate(_WAVES) if what in members), len(_WAVES))
     return number if write.wanted else 2 * len(_WAVES) + 1 - number
 
 

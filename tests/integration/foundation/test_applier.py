@@ -3,6 +3,7 @@
 import base64
 import itertools
 import json
+import time
 import uuid
 
 import pytest
@@ -14,6 +15,7 @@ from ansible_collections.blindspot.openshift.plugins.module_utils._model.errors 
 from ansible_collections.blindspot.openshift.plugins.module_utils._model.objects import CONFIG_MAP, Ref
 from ansible_collections.blindspot.openshift.plugins.module_utils._model.run import Run
 from lab.api import manifest
+from lab.world import wait_for
 from support.playbooks import api_requests, api_writes
 
 pytestmark = pytest.mark.lab("cluster")
@@ -189,6 +191,24 @@ def test_a_rerun_converges_after_an_interruption_at_any_write(name, api):
             converge(name, settings(name, a="3"))
             assert (api.get("Secret", "new", name), api.get("ServiceAccount", "old", name)) == (None, None)
     assert survivors >= 5
+
+
+def test_a_token_survives_an_account_that_is_slow_to_be_written(name, api):
+    slow = applier(name)
+    send = slow.cluster.transport.send
+
+    def delayed(method, path, *rest):
+        time.sleep(2 * (method == "PATCH" and "/serviceaccounts/" in path))
+        return send(method, path, *rest)
+
+    slow.cluster.transport.send = delayed
+    owner = {"kubernetes.io/service-account.name": "a"}
+    token = manifest("Secret", "a", name, annotations=owner, type="kubernetes.io/service-account-token")
+    slow.converge(
+        lambda old: {}, lambda new: [manifest("Namespace", name), token, manifest("ServiceAccount", "a", name)]
+    )
+    assert api.get("Secret", "a", name), "the token controller has deleted it"
+    wait_for(lambda: "token" in api.get("Secret", "a", name).get("data", {}), "the token")
 
 
 def test_simultaneous_admins_lose_nothing(name, api):
