@@ -23,7 +23,8 @@ def enter(name):
 def assign(name, address):
     script = f"link set lo up\naddress flush dev eth0\naddress add {address}/24 dev eth0\nlink set eth0 up\n"
     subprocess.run([*enter(name), "ip", "-batch", "-"], input=script, text=True, check=True)
-    ip("neighbour", "flush", "dev", BRIDGE)
+    # Not a flush, which fails when another one takes an entry first. This fails only if there is no entry.
+    subprocess.run(["ip", "neighbour", "delete", address, "dev", BRIDGE], capture_output=True)
 
 
 def plug(name, pid, address):

@@ -11,6 +11,7 @@ from lab.api import Api, Cache
 from lab.monitoring.operator import selects
 from lab.pods import volumes
 from lab.pods.container import Container
+from lab.world import wait_for
 
 cache = Cache("Pod", "Node", "ConfigMap", "Secret")
 addresses = itertools.cycle(
@@ -35,10 +36,17 @@ def choose_node(pod):
     return None
 
 
+def bind(api, name, namespace, node):
+    live = api.get("Pod", name, namespace)
+    if live and not live["spec"].get("nodeName"):
+        binding = {"apiVersion": "v1", "kind": "Binding", "metadata": {"name": name}, "target": {"name": node}}
+        api.call("POST", api.url("Pod", name, namespace) + "/binding", json=binding)
+    return True
+
+
 def supervise(api, pod, node):
     name, namespace, uid = (pod["metadata"][key] for key in ("name", "namespace", "uid"))
-    binding = {"apiVersion": "v1", "kind": "Binding", "metadata": {"name": name}, "target": {"name": node}}
-    api.call("POST", api.url("Pod", name, namespace) + "/binding", json=binding)
+    wait_for(lambda: bind(api, name, namespace, node), f"the binding of {name}")  # the API server may be away
     pods.folder_of(pod).mkdir(parents=True)
     host_address = address = cache.get("Node", node)["status"]["addresses"][0]["address"]
     network, holder = node, None
