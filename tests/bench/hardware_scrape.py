@@ -14,7 +14,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from lab.api import Api
 from lab.baremetal.hosts import NAMESPACE
 from lab.world import wait_for
-from support import hardware, playbooks
+from support import hardware, playbooks, programs
 from support.measuring import ROUNDS, cost, median, report, report_growth
 
 TIMEOUT = 10  # Prometheus' default, which the ServiceMonitor keeps
@@ -36,7 +36,7 @@ def one_install(api, count):
     status, page = hardware.scrape(pod)
     assert status == 200
     scrape = statistics.median(seconds(lambda: hardware.scrape(pod)) for _ in range(5))
-    figures = {"first baseline, s": start, "scrape, s": scrape, "MiB": hardware.peak_memory(pod)}
+    figures = {"first baseline, s": start, "scrape, s": scrape, "MiB": programs.peak_memory(pod)}
     hardware.play("uninstall")
     return playbook, figures, page
 

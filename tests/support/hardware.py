@@ -3,14 +3,12 @@
 import base64
 import gzip
 import json
-import os
 import random
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from pathlib import Path
 
-from lab import baremetal, monitoring, pods
+from lab import baremetal, monitoring
 from lab.api import Api, manifest
 from lab.baremetal import hosts
 from lab.baremetal.hosts import NAMESPACE
@@ -45,12 +43,6 @@ def pod_of(api, name, node=None):
         return next((pod for pod in found if node in (None, pod["spec"]["nodeName"])), None)
 
     return until(running, f"a pod of {name}")
-
-
-def process_of(pod):
-    """The program inside its sandbox."""
-    pid = (pods.folder_of(pod) / f"{pod['spec']['containers'][0]['name']}.pid").read_text()
-    return int(Path(f"/proc/{pid}/task/{pid}/children").read_text().split()[0])
 
 
 def scrape(pod, *options, as_prometheus=True):
@@ -138,13 +130,3 @@ def fleet(count, namespace=FLEET):
     finally:
         api.delete("Namespace", namespace)
         until(lambda: not api.get("Namespace", namespace), "the fleet to go", 900)
-
-
-def peak_memory(pod):
-    """In MiB."""
-    status = dict(line.split(":", 1) for line in Path(f"/proc/{process_of(pod)}/status").read_text().splitlines())
-    return int(status["VmHWM"].split()[0]) / 1024
-
-
-def kill(pod):
-    os.kill(process_of(pod), 9)

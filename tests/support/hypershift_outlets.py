@@ -3,10 +3,8 @@
 import contextlib
 import os
 import re
-import signal
-from pathlib import Path
 
-from lab import machines, monitoring, pods
+from lab import monitoring
 from lab.world import wait_for
 from support import ROOT, playbooks
 
@@ -61,19 +59,6 @@ def running_pod(api, namespace, labels):
         return next((pod for pod in live if pod["status"].get("phase") == "Running"), None)
 
     return wait_for(find, f"a pod with {labels}")
-
-
-def program_pid(pod, container):
-    sandbox = (pods.folder_of(pod) / f"{container}.pid").read_text()
-    return int(Path(f"/proc/{sandbox}/task/{sandbox}/children").read_text().split()[0])
-
-
-def kill(pod, container):
-    os.kill(program_pid(pod, container), signal.SIGKILL)
-
-
-def in_network_of(pod):
-    return machines.enter(f"pods/{pod['metadata']['uid']}")
 
 
 def in_tenant(expression, labels):

@@ -86,14 +86,6 @@ def pod_on(api, node, mode):
     return next(pod for pod in found if pod["spec"].get("nodeName") == node)
 
 
-def exporter_pid(pod):
-    (file,) = pods.folder_of(pod).glob("*systemd-exporter.pid")
-    pid = int(file.read_text())
-    while below := hosts.children(pid):
-        pid = below[0]
-    return pid
-
-
 def textfile_of(pod):
     return pods.folder_of(pod) / "volumes/node-exporter-textfile/systemd_exporter.prom"
 

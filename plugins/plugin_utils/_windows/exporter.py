@@ -20,8 +20,7 @@ from .program import SLOTS, Program
 RULE_NAME = "blindspot-windows-exporter"
 # Ours, and those that the MSIs make, which would otherwise keep the port open to everyone.
 _RULE_NAMES = rf"\|Name=({RULE_NAME}|windows_exporter|(windows_exporter|WMI Exporter) \(HTTP \d+\))\|"
-# Our flags, and those in which the MSIs differ.
-_NOT_THEIRS = ("--collectors.enabled", "--web.listen-address", "--web.config.file", "--telemetry.", "--log.")
+_SET_BY_SOME_MSIS = ("--web.listen-address", "--telemetry.", "--log.")
 _HEALTH_LINES = r"^(windows|wmi)_exporter_(build_info|collector_success)\{.*"
 
 
@@ -113,7 +112,8 @@ class Exporter(Program):
     def _lost_flags(self, before: Observation, after: Observation) -> str:
         """They are not carried over, because one that the new version does not know would stop it."""
         old, new = (command_line.flags_of(one.command if one else "") for one in map(self.service, (before, after)))
-        return " ".join(text for flag, text in old.items() if flag not in new and not flag.startswith(_NOT_THEIRS))
+        not_theirs = (*self._flags(SLOTS[0]), *_SET_BY_SOME_MSIS)
+        return " ".join(text for flag, text in old.items() if flag not in new and not flag.startswith(not_theirs))
 
     def hops(self, seen: Observation) -> Iterator[health.Hop]:
         failing = _failing(seen)

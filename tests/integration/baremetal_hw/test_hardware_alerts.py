@@ -9,7 +9,7 @@ from lab.api import manifest
 from lab.baremetal import hosts, servers
 from lab.baremetal.hosts import NAMESPACE
 from lab.pki import Authority
-from support import ROOT, hardware, playbooks, reference
+from support import ROOT, hardware, playbooks, programs, reference
 from support.hardware import COLLECTOR, DAEMON, alert, changes, play, pod_of, query, set_hardware, until
 
 pytestmark = [pytest.mark.lab("baremetal"), pytest.mark.usefixtures("installed")]
@@ -208,7 +208,7 @@ def test_verify_names_a_daemon_that_cannot_read_its_node(api):
     folder = pods.host_root("worker-0") / "sys/block"
     folder.rename(folder.with_name("away"))
     try:
-        hardware.kill(pod_of(api, DAEMON, "worker-0"))
+        programs.kill(pod_of(api, DAEMON, "worker-0"))
         until(lambda: query('baremetal_hw_daemon_last_success_timestamp_seconds{node="worker-0"} == 0'))
         assert broken_hops() == [(DAEMON, "pods")]
     finally:

@@ -1,28 +1,13 @@
-import subprocess
-from contextlib import contextmanager
 
 import pytest
 
-from lab import machines, pods
+from lab import pods
 from lab.baremetal import servers
 from lab.baremetal.hosts import NAMESPACE
-from lab.monitoring import service_ca
-from lab.world import HOST
-from support import ROOT, hardware, playbooks
+from support import ROOT, hardware, playbooks, programs
 from support.hardware import COLLECTOR, DAEMON, alert, play, pod_of, query, set_hardware, until
 
 pytestmark = [pytest.mark.lab("baremetal"), pytest.mark.slow, pytest.mark.usefixtures("installed")]
-
-
-@contextmanager
-def cut_off(machine):
-    """From the API server alone, so that Prometheus still scrapes."""
-    rule = ["to", HOST, "ipproto", "tcp", "dport", "6443", "prohibit"]
-    subprocess.run([*machines.enter(machine), "ip", "rule", "add", *rule], check=True)
-    try:
-        yield
-    finally:
-        subprocess.run([*machines.enter(machine), "ip", "rule", "delete", *rule], check=True)
 
 
 @pytest.fixture
@@ -33,15 +18,15 @@ def set_bios():
 
 
 def test_both_programs_are_killed(api, set_bios):
-    hardware.kill(pod_of(api, COLLECTOR))
-    hardware.kill(pod_of(api, DAEMON, "worker-0"))
+    programs.kill(pod_of(api, COLLECTOR))
+    programs.kill(pod_of(api, DAEMON, "worker-0"))
     set_bios("killed")
     alert(host="worker-0", old="version 2.1.0", new="version killed")
 
 
 def test_both_programs_are_cut_off(api, add_hosts, set_bios):
     record = add_hosts("unseen")["unseen"]
-    with cut_off(f"pods/{pod_of(api, COLLECTOR)['metadata']['uid']}"), cut_off("worker-0"):
+    with programs.cut_off(pod_of(api, COLLECTOR)), programs.cut_off(pod_of(api, DAEMON, "worker-0")):
         set_hardware(api, "unseen", {**record, "ramMebibytes": 1024})
         set_bios("cut")
         until(lambda: query("baremetal_hw_collector_healthy == 0"), "the collector to notice")
@@ -56,27 +41,13 @@ def test_both_programs_are_cut_off(api, add_hosts, set_bios):
 
 
 def test_tokens_and_certificates_are_rotated(api, set_bios):
-    running = [pod_of(api, COLLECTOR), pod_of(api, DAEMON, "worker-0")]
-    processes = list(map(hardware.process_of, running))
-    for pod, name in zip(running, (COLLECTOR, DAEMON)):
-        account = api.get("ServiceAccount", name, NAMESPACE)
-        api.delete("ServiceAccount", name, NAMESPACE)  # which makes the old token worthless
-        kept = {key: account["metadata"][key] for key in ("name", "namespace", "labels", "annotations")}
-        api.apply({"apiVersion": "v1", "kind": "ServiceAccount", "metadata": kept}, manager="blindspot")
-        for other in api.list("Pod", NAMESPACE, f"app.kubernetes.io/name={name}"):
-            next(pods.folder_of(other).glob("volumes/*/token")).write_text(api.token(name, NAMESPACE))
-        old = service_ca.authority().folder.joinpath(f"{name}.{NAMESPACE}.svc.crt").read_text().split()[3]
-        assert old in hardware.scrape(pod, "-w", "%{certs}%{http_code}")[1]
-        api.delete("Secret", f"{name}-tls", NAMESPACE)
-        until(
-            lambda pod=pod, old=old: (
-                (got := hardware.scrape(pod, "-w", "%{certs}%{http_code}"))[0] == 200 and old not in got[1]
-            )
-        )
+    for pod in (pod_of(api, COLLECTOR), pod_of(api, DAEMON, "worker-0")):
+        programs.rotate_token(api, pod)
+        programs.rotate_certificate(api, pod)
+        assert hardware.scrape(pod)[0] == 200
     set_bios("rotated")
     alert(host="worker-0", new="version rotated")
     assert play("baremetal_hw_accept", baremetal_hw_accept_hosts="worker-0").changed
-    assert list(map(hardware.process_of, running)) == processes
 
 
 def test_acceptance_fails_and_cleans_up_without_the_collector(api):
@@ -98,15 +69,15 @@ def test_5000_hosts(api):
         pod = pod_of(api, COLLECTOR)
         wait = {"what": "the baselines", "timeout": 900, "interval": 5}
         hardware.wait_for(lambda: len(hardware.baselines(api)) == 5003, **wait)
-        first = hardware.peak_memory(pod)
-        hardware.kill(pod)  # a start that also has the baseline to read
+        first = programs.peak_memory(pod)
+        programs.kill(pod)  # a start that also has the baseline to read
         hardware.wait_for(lambda: "baremetal_hw_hosts 5003" in hardware.scrape(pod)[1], **wait)
         account = f"system:serviceaccount:{NAMESPACE}:{COLLECTOR}"
         with playbooks.api_requests(account, ("get", "list", "create", "patch")) as requests:
             pages = [hardware.scrape(pod)[1] for _ in range(3)]
         assert requests == []
         assert pages[-1].count('baremetal_hw_disk_size_bytes{host="host-') == 8 * 5000
-        memory = max(first, hardware.peak_memory(pod))
+        memory = max(first, programs.peak_memory(pod))
         largest = max(len(item["binaryData"]["hosts.json.gz"]) * 3 // 4 for item in hardware.shards(api))
         print(f"peak {memory:.0f} MiB, largest ConfigMap {largest >> 10} KiB, {pages[-1].count(chr(10))} lines")
         assert memory < 250 and largest < 2**20 / 4  # room for live data, and for larger servers

@@ -2,8 +2,6 @@
 
 import json
 import os
-import re
-import subprocess
 import time
 from pathlib import Path
 
@@ -14,16 +12,13 @@ from lab import crds, monitoring
 from lab.api import manifest
 from lab.hypershift import PLANES
 from lab.pki import Authority
-from lab.world import HOST, wait_for
-from support import playbooks
+from lab.world import wait_for
+from support import playbooks, programs
 from support.hypershift_outlets import (
     broken_hops,
     documented_queries,
     eventually,
-    in_network_of,
-    kill,
     play,
-    program_pid,
     running_pod,
     table,
 )
@@ -176,19 +171,23 @@ def test_only_prometheus_may_scrape(api):
 @pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:Unverified HTTPS")
 def test_a_lost_api_server_is_reported_and_the_fleet_stays(api):
-    pod = exporter(api)
-    # Only its own requests to the API server fail, so Prometheus still reaches it.
-    rule = ["to", HOST, "ipproto", "tcp", "dport", "6443", "prohibit"]
-    subprocess.run([*in_network_of(pod), "ip", "rule", "add", *rule], check=True)
-    try:
+    with programs.cut_off(exporter(api)):
         eventually(lambda: table("hypershift_fleet_api_up", "kind"), {"HostedCluster": 0, "NodePool": 0}, 150)
         assert table(QUERIES["1"], "") == {"": 5}
         assert ("fleet", "watch") in broken_hops()
         api.apply(hosted_cluster("west", "meanwhile", "AWS"))
-    finally:
-        subprocess.run([*in_network_of(pod), "ip", "rule", "del", *rule], check=True)
     eventually(lambda: table(QUERIES["1"], ""), {"": 6})
     api.delete("HostedCluster", "meanwhile", "west")
+    eventually(lambda: table(QUERIES["1"], ""), {"": 5})
+
+
+@pytest.mark.slow
+def test_a_rotated_token_and_certificate_need_no_restart(api):
+    programs.rotate_token(api, exporter(api))
+    programs.rotate_certificate(api, exporter(api))
+    api.apply(hosted_cluster("west", "afterwards", "AWS"))
+    eventually(lambda: table(QUERIES["1"], ""), {"": 6})
+    api.delete("HostedCluster", "afterwards", "west")
     eventually(lambda: table(QUERIES["1"], ""), {"": 5})
 
 
@@ -196,7 +195,7 @@ def test_a_lost_api_server_is_reported_and_the_fleet_stays(api):
 @pytest.mark.filterwarnings("ignore:Unverified HTTPS")
 def test_a_restart_without_access_reports_no_fleet_rather_than_an_empty_one(api):
     api.delete("ClusterRoleBinding", f"blindspot-{NAME}")
-    kill(exporter(api), NAME)
+    programs.kill(exporter(api))
     eventually(lambda: table("hypershift_fleet_api_up", "kind"), {"HostedCluster": 0, "NodePool": 0})
     assert table(QUERIES["1"], "") == {}
     play("install", mode="managed")
@@ -220,14 +219,12 @@ def test_500_clusters_and_2500_pools(api):
             )
         pod = exporter(api)
         eventually(lambda: "hypershift_fleet_nodepools 2503.0" in scrape(pod).text, True)
-        kill(pod, NAME)  # so that the peak includes listing them all
+        programs.kill(pod)  # so that the peak includes listing them all
         time.sleep(3)
         eventually(lambda: "hypershift_fleet_nodepools 2503.0" in scrape(pod).text, True)
         with playbooks.api_requests(ACCOUNT) as made:
             pages = [scrape(pod).text for _ in range(10)]
-        peak = (
-            int(re.search(r"VmHWM:\s+(\d+) kB", Path(f"/proc/{program_pid(pod, NAME)}/status").read_text())[1]) / 1024
-        )
+        peak = programs.peak_memory(pod)
         print(f"peak {peak:.0f} MiB, {sum(not line.startswith('#') for line in pages[-1].splitlines())} series")
         assert pages[-1].count("hypershift_fleet_hostedcluster_info{") == 505
         assert [request for request in made if not request.startswith("watch ")] == []

@@ -14,14 +14,12 @@ from lab import pods
 from lab.api import manifest
 from lab.hypershift import PLANES, guest, pages
 from lab.world import HOST, wait_for
-from support import playbooks
+from support import playbooks, programs
 from support.hypershift_outlets import (
     ROLE,
     broken_hops,
     dump,
     eventually,
-    in_network_of,
-    kill,
     play,
     running_pod,
     table,
@@ -140,7 +138,7 @@ def test_series_return_within_an_interval_of_the_pushgateways_restart(api):
         lines = requests.get(f"http://{pod['status']['podIP']}:9091/metrics", timeout=5).text.splitlines()
         return [float(line.split()[-1]) for line in lines if line.startswith(name)]
 
-    kill(pod, "pushgateway")
+    programs.kill(pod, "pushgateway")
     wait_for(lambda: figures("push_time_seconds") == [] or None, "the empty Pushgateway", interval=0.05)
     wait_for(
         lambda: guest.api().get("Endpoints", "pushgateway", NAMESPACE)["subsets"][0].get("addresses"), "its address"
@@ -163,21 +161,21 @@ def test_a_group_whose_pod_went_while_the_pusher_was_down_is_deleted(api):
 
 @pytest.mark.slow
 def test_pushes_go_on_without_the_management_api_server_and_after_a_kill(api):
-    pod, rule = pusher(api), ["to", HOST, "ipproto", "tcp", "dport", "6443", "prohibit"]
+    pod = pusher(api)
 
     def await_push():
         began = time.time()
         wait_for(lambda: in_guest("min(push_time_seconds)", "")[""] > began, "a push of every group")
 
-    subprocess.run([*in_network_of(pod), "ip", "rule", "add", *rule], check=True)
-    await_push()
-    subprocess.run([*in_network_of(pod), "ip", "rule", "del", *rule], check=True)
-    kill(pod, PUSHER)
+    with programs.cut_off(pod):
+        await_push()
+    programs.kill(pod, PUSHER)
     await_push()
 
 
 @pytest.mark.slow
 def test_rotated_certificates_and_a_revoked_token(api, token):
+    programs.rotate_token(api, pusher(api))
     ALPHA.issue_certificates(api)
     guest.api().delete("Secret", PUSHER, NAMESPACE)
     assert (f"{ALPHA.cluster} guest", "guest objects") in broken_hops()
@@ -192,17 +190,14 @@ def test_rotated_certificates_and_a_revoked_token(api, token):
 @pytest.mark.slow
 def test_verify_names_a_pusher_that_cannot_push_and_a_source_that_is_down(api):
     subject, pod = f"{ALPHA.cluster} guest", pusher(api)
-    for hop, rule, is_visible in (
-        ("source", ["ipproto", "tcp", "dport", "2381"], lambda: len(in_guest("up == 0", "instance")) == 3),
-        ("push", ["to", guest.ADDRESS], lambda: in_guest("time() - max(push_time_seconds) > 35", "")),
+    for hop, traffic, is_visible in (
+        ("source", "ipproto tcp dport 2381", lambda: len(in_guest("up == 0", "instance")) == 3),
+        ("push", f"to {guest.ADDRESS}", lambda: in_guest("time() - max(push_time_seconds) > 35", "")),
     ):
-        subprocess.run([*in_network_of(pod), "ip", "rule", "add", *rule, "prohibit"], check=True)
-        try:
+        with programs.cut_off(pod, traffic):
             wait_for(is_visible, hop, interval=1)
             assert in_guest('{job="etcd", __name__=~"etcd.*"}', "") == {} or hop == "push"
             assert (subject, hop) in broken_hops()
-        finally:
-            subprocess.run([*in_network_of(pod), "ip", "rule", "del", *rule, "prohibit"], check=True)
     play("install", **SETTINGS)
 
 

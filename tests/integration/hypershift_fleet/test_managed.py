@@ -4,7 +4,6 @@ import base64
 import itertools
 import json
 import os
-import subprocess
 import time
 
 import pytest
@@ -13,8 +12,8 @@ import requests
 from lab import monitoring
 from lab.api import manifest
 from lab.hypershift import PLANES, observatorium, planes
-from lab.world import HOST, wait_for
-from support import playbooks
+from lab.world import wait_for
+from support import playbooks, programs
 from support.hypershift_outlets import (
     AGENT_NAMESPACE,
     AGENT_PODS,
@@ -23,9 +22,7 @@ from support.hypershift_outlets import (
     dump,
     eventually,
     fresh,
-    in_network_of,
     in_tenant,
-    kill,
     play,
     replicas_of,
     running_pod,
@@ -134,23 +131,19 @@ def test_no_sample_is_lost_in_an_outage_of_30_seconds():
 
 
 @pytest.mark.slow
-def test_it_recovers_from_kills_a_lost_api_server_and_new_certificates(api):
-    pod, rule = (
-        running_pod(api, AGENT_NAMESPACE, AGENT_PODS),
-        ["to", HOST, "ipproto", "tcp", "dport", "6443", "prohibit"],
-    )
-    subprocess.run([*in_network_of(pod), "ip", "rule", "add", *rule], check=True)
-    try:
-        kill(pod, "hypershift-agent")  # one that knows nothing must not take targets away
+def test_it_recovers_from_kills_a_lost_api_server_and_new_credentials(api):
+    pod = running_pod(api, AGENT_NAMESPACE, AGENT_PODS)
+    with programs.cut_off(pod):
+        programs.kill(pod, "hypershift-agent")  # one that knows nothing must not take targets away
         time.sleep(10)
         await_delivery()
-    finally:
-        subprocess.run([*in_network_of(pod), "ip", "rule", "del", *rule], check=True)
+    programs.rotate_token(api, pod)
+    programs.rotate_certificate(api, pod)
     ALPHA.issue_certificates(api)
     ALPHA.replace_pod(api, "etcd")
     eventually(scraped_into_tenant, replicas_of(api, *PLANES), 150)
     # Last, and then a new pod: after replaying its log, the agent of Prometheus 2.34 confuses new series with old ones.
-    kill(pod, "prometheus")
+    programs.kill(pod, "prometheus")
     time.sleep(3)
     await_delivery()
     api.delete("Pod", pod["metadata"]["name"], AGENT_NAMESPACE)

@@ -1,5 +1,3 @@
-import os
-import signal
 
 import pytest
 
@@ -8,7 +6,7 @@ from lab.api import role_for
 from lab.systemd import UPSTREAM
 from lab.systemd.hosts import Host
 from lab.world import wait_for
-from support import playbooks
+from support import playbooks, programs
 from support import systemd as role
 from support.systemd import CORE_UNITS, MODES, value
 
@@ -44,7 +42,7 @@ def test_the_upstream_exporter_gives_the_same_series(mode, version):
 def test_a_killed_exporter_loses_no_restart(api, mode):
     with role.installed(**MODES[mode]):
         before = int(Host("worker-0").show("kubelet", "NRestarts"))
-        os.kill(role.exporter_pid(role.pod_on(api, "worker-0", mode)), signal.SIGKILL)
+        programs.kill(role.pod_on(api, "worker-0", mode))
         Host("worker-0").crash("kubelet")
         wait_for(lambda: value(role.RESTARTS) == before + 1, "the count")
 

@@ -1,18 +1,16 @@
 import os
 import re
-import ssl
-import subprocess
 from pathlib import Path
 
 import pytest
 import requests
 
-from lab import machines, pods
+from lab import pods
 from lab.monitoring import query
 from lab.pki import Authority
 from lab.systemd.hosts import Host
 from lab.world import wait_for
-from support import ROOT, playbooks
+from support import ROOT, playbooks, programs
 from support import systemd as role
 from support.systemd import CORE_UNITS, OWN_NAMESPACE, RESTARTS, value
 
@@ -100,35 +98,22 @@ class TestInstalled:
     @pytest.mark.slow
     def test_acceptance_fails_and_cleans_up_when_the_count_does_not_arrive(self, api, acceptance):
         before = playbooks.dump()
-        with role.frozen(role.exporter_pid(role.pod_on(api, "master-0", "daemonset"))):
+        with role.frozen(programs.pid(role.pod_on(api, "master-0", "daemonset"))):
             assert "restart is not in Prometheus" in role.play(acceptance, fails=True, timeout=25)
         assert playbooks.dump() == before
         assert "acceptance" not in Host("master-0").systemctl("list-units", "--all")
 
     @pytest.mark.slow
-    def test_a_rotated_certificate_is_served_without_a_restart(self, api):
+    def test_a_rotated_token_and_certificate_need_no_restart(self, api):
         pod = role.pod_on(api, "worker-0", "daemonset")
-        pid = role.exporter_pid(pod)
-
-        def served():
-            return ssl.get_server_certificate((pod["status"]["podIP"], 8443))
-
-        old = served()
-        api.delete("Secret", "systemd-exporter-tls", OWN_NAMESPACE)
-        wait_for(lambda: served() != old, "the new certificate")
+        programs.rotate_token(api, pod)
+        programs.rotate_certificate(api, pod)
         role.assert_three_crashes_count_three()
-        assert role.exporter_pid(pod) == pid
 
     @pytest.mark.slow
     def test_it_works_while_cut_off_from_the_api_server(self, api):
-        pod = role.pod_on(api, "worker-0", "daemonset")
-        rule = [*machines.enter(f"pods/{pod['metadata']['uid']}"), "ip", "rule"]
-        to_api_server = ["ipproto", "tcp", "dport", "6443", "unreachable"]
-        subprocess.run([*rule, "add", *to_api_server], check=True)
-        try:
+        with programs.cut_off(role.pod_on(api, "worker-0", "daemonset")):
             role.assert_three_crashes_count_three()
-        finally:
-            subprocess.run([*rule, "delete", *to_api_server], check=True)
 
 
 @pytest.mark.slow

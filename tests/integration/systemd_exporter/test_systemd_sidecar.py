@@ -13,7 +13,7 @@ from lab.monitoring import query
 from lab.systemd import NAMESPACE, OPERATOR, OVERRIDE
 from lab.systemd.hosts import Host
 from lab.world import wait_for
-from support import playbooks, reference
+from support import playbooks, programs, reference
 from support import systemd as role
 from support.systemd import CORE_UNITS, OWN_NAMESPACE, SIDECAR
 
@@ -87,7 +87,7 @@ class TestInstalled:
     def test_verify_names_a_file_that_is_old_or_missing(self, api):
         pod = role.pod_on(api, "worker-1", "sidecar")
         file, last = role.textfile_of(pod), "systemd_exporter_last_success_timestamp_seconds"
-        with role.frozen(role.exporter_pid(pod)):
+        with role.frozen(programs.pid(pod)):
             file.write_text(re.sub(rf"(?m)^{last} .*", f"{last} 1", file.read_text()))
             wait_for(lambda: query(f"{last} == 1"), "the old time")
             assert role.broken_hop()["hop"] == "freshness"

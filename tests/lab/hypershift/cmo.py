@@ -2,7 +2,6 @@
 
 import base64
 import json
-from concurrent.futures import ThreadPoolExecutor
 
 import yaml
 
@@ -16,7 +15,6 @@ ADDRESS = "192.0.2.30"
 INTERVAL = "5s"
 REMOTE_WRITE_FIELDS = """url name authorization basicAuth bearerTokenFile oauth2 sigv4 tlsConfig headers proxyUrl
 remoteTimeout queueConfig metadataConfig sendExemplars messageVersion writeRelabelConfigs"""
-_LASTING = ThreadPoolExecutor(1)
 
 ALLOW_LIST = [
     '{__name__=~"cluster:usage:.*"}',
@@ -74,8 +72,7 @@ def start(world, api):
         manifest("PrometheusRule", "telemetry", monitoring.NAMESPACE, spec={"groups": [group]}),
         pull_secret({"cloud.openshift.com": {"auth": telemeter.CREDENTIAL}}),
     )
-    # A sandbox ends with the thread that started it, and ours ends once the lab is up. This pool's stays.
-    return _LASTING.submit(monitoring.start_prometheus, world, api, NAME, NAMESPACE, ADDRESS).result()
+    return monitoring.start_prometheus(world, api, NAME, NAMESPACE, ADDRESS)
 
 
 def prometheus(remote_writes=()):
