@@ -28,8 +28,13 @@ if ($module.CheckMode) { $module.ExitJson() }
 
 if ($options.private_folder) {
     $null = [System.IO.Directory]::CreateDirectory($options.private_folder)
-    # SYSTEM and Administrators by number, because their names are translated.
-    $output = & icacls.exe $options.private_folder /inheritance:r /grant:r '*S-1-5-18:(OI)(CI)F' '*S-1-5-32-544:(OI)(CI)F'
+    # By number, because the names are translated: SYSTEM and Administrators; Everyone, Authenticated Users and Users.
+    $grant = '*S-1-5-18:(OI)(CI)F', '*S-1-5-32-544:(OI)(CI)F'
+    $revoke = '*S-1-1-0', '*S-1-5-11', '*S-1-5-32-545'
+    $output = & {
+        $ErrorActionPreference = 'Continue'  # or 5.1 throws at the first line on stderr
+        & icacls.exe $options.private_folder /inheritance:r /grant:r $grant /remove:g $revoke 2>&1
+    }
     if ($LASTEXITCODE) { $module.FailJson("icacls cannot restrict $($options.private_folder): $output") }
 }
 

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import base64
-import ipaddress
 import struct
 import uuid
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from .windows_nodes import merge_networks
+from .windows_firewall import FirewallRule
 
 _START_MODES = {2: "auto", 3: "manual", 4: "disabled"}
 _FAILURE_ACTIONS = {0: "none", 1: "restart", 2: "reboot", 3: "run_command"}
@@ -71,39 +70,6 @@ def _failure_actions(data: bytes) -> list[dict[str, Any]]:
     count = min(struct.unpack_from("<I", data, 12)[0], (len(data) - 20) // 8)
     pairs = struct.iter_unpack("<II", data[20 : 20 + 8 * count])
     return [{"type": _FAILURE_ACTIONS.get(kind, "none"), "delay_ms": delay} for kind, delay in pairs]
-
-
-@dataclass(frozen=True)
-class FirewallRule:
-    name: str
-    port: str
-    sources: list[str]  # none means everyone
-    admits: bool = True  # an enabled rule that allows inbound TCP
-
-    @classmethod
-    def parse(cls, text: str) -> FirewallRule:
-        """From the registry's form: v2.30|Action=Allow|Dir=In|LPort=9182|RA4=10.0.0.0/255.0.0.0|Name=x|"""
-        pairs = [part.split("=", 1) for part in text.split("|") if "=" in part]
-        last = dict(pairs)
-        sources = [value for key, value in pairs if key.startswith(("RA4", "RA6"))]
-        try:
-            sources = merge_networks(network for source in sources for network in _networks(source))
-        except ValueError:  # a keyword, such as LocalSubnet
-            sources = sorted(set(sources))
-        switches = [last.get(key, "").lower() for key in ("Action", "Active", "Dir", "Protocol")]
-        return cls(last.get("Name", ""), last.get("LPort", "any"), sources, switches == ["allow", "true", "in", "6"])
-
-    @classmethod
-    def admitting(cls, name: str, port: int, networks: list[str]) -> FirewallRule:
-        # netsh refuses a prefix length of 0.
-        return cls(name, str(port), [] if any(network.endswith("/0") for network in networks) else networks)
-
-
-def _networks(source: str) -> list[str]:
-    first, dash, last = source.partition("-")
-    if not dash:
-        return [source]
-    return [str(part) for part in ipaddress.summarize_address_range(*map(ipaddress.ip_address, (first, last)))]
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,10 @@ def expiries(name: str, pem: str) -> list[datetime]:
     ]
 
 
+def has_alternative_name(name: str, pem: str) -> bool:
+    return any(isinstance(one.value, x509.SubjectAlternativeName) for one in _certificates(name, pem)[0].extensions)
+
+
 def check_key_matches(cert_name: str, cert_pem: str, key_name: str, key_pem: str) -> None:
     certificate = _certificates(cert_name, cert_pem)[0]
     try:

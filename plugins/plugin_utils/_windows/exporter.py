@@ -11,7 +11,8 @@ from typing import Any
 
 from ...module_utils._model import health, windows_exporter
 from ...module_utils._model.windows_exporter import ROLE, Settings
-from ...module_utils._model.windows_state import FirewallRule, Observation, Service
+from ...module_utils._model.windows_firewall import FirewallRule, untouchable
+from ...module_utils._model.windows_state import Observation, Service
 from ...module_utils._render import command_line
 from .. import _msi
 from .._download import Downloader
@@ -99,6 +100,8 @@ class Exporter(Program):
 
     def warnings(self, before: Observation, after: Observation) -> list[str]:
         warnings = super().warnings(before, after)
+        if others := self._rules_of_others(after):
+            warnings.append(f"On this node, {others}. Remove it if nothing needs it.")
         earlier = self.installed_version(before)
         if earlier and windows_exporter.program_name(earlier) != self.title:
             old, new = (name.partition("_")[0] for name in (windows_exporter.program_name(earlier), self.title))
@@ -108,6 +111,11 @@ class Exporter(Program):
         if failing := _failing(after):
             warnings.append(f"These collectors fail: {failing}. See the Application event log.")
         return warnings
+
+    def _rules_of_others(self, seen: Observation) -> str:
+        kept = untouchable(seen.firewall, self._rule)
+        names = ", ".join(sorted({rule.name for rule in seen.firewall if rule.admits and rule.name in kept}))
+        return names and f"the firewall rule {names} may admit others, and stays because it could not be put back"
 
     def _lost_flags(self, before: Observation, after: Observation) -> str:
         """They are not carried over, because one that the new version does not know would stop it."""
@@ -125,9 +133,8 @@ class Exporter(Program):
         ]
         if not ours:
             yield health.check("firewall", f"no rule of ours opens port {self._rule.port}")
-        problem = (
-            None if seen.firewall == [self._rule] else "the rules differ from the networks that should be admitted"
-        )
+        differs = [rule for rule in seen.firewall if rule.admits] != [self._rule]
+        problem = self._rules_of_others(seen) or ("the rules differ from the wanted networks" if differs else None)
         yield health.check("firewall", problem, detail=" ".join(self._rule.sources), state=health.WARNING)
         if self._settings.tls:
             slot = self.slot(self.service(seen)) or SLOTS[0]

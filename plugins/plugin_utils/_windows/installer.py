@@ -16,7 +16,8 @@ from typing import Callable
 from ...module_utils._model import health
 from ...module_utils._model.errors import NodeError
 from ...module_utils._model.run import Run
-from ...module_utils._model.windows_state import FirewallRule, Observation, Service, Snapshot
+from ...module_utils._model.windows_firewall import FirewallRule, untouchable
+from ...module_utils._model.windows_state import Observation, Service, Snapshot
 from .program import SLOTS, Program
 from .remote import Remote
 
@@ -172,7 +173,8 @@ class Installer:
         def named(rules: list[FirewallRule], name: str) -> list[FirewallRule]:
             return [rule for rule in rules if rule.name == name]
 
-        for name in sorted({rule.name for rule in [*present, *wanted]}):
+        kept = untouchable(present, self.program.firewall_rule)
+        for name in sorted({rule.name for rule in [*present, *wanted]} - kept):
             if named(present, name) != named(wanted, name):
                 if named(present, name):
                     change = "" if named(wanted, name) else f"remove the firewall rule {name}"
@@ -227,7 +229,9 @@ class Installer:
         service, as_it_was = program.service(seen), earlier.service
         if service and as_it_was and service != as_it_was:
             self._do("put the service's settings back", lambda: self._switch(service, as_it_was))
-        self._set_firewall(seen.firewall, [rule for rule in earlier.firewall if rule.admits or rule in seen.firewall])
+        self._set_firewall(
+            seen.firewall, [rule for rule in earlier.firewall if rule.can_be_remade or rule in seen.firewall]
+        )
 
     def _tidy(self, seen: Observation, slot: str | None) -> None:
         entries = {name.partition("/")[0] for name in seen.files} - {slot}

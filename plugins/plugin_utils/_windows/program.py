@@ -10,7 +10,8 @@ from typing import Any
 
 from ...module_utils._model import health, versions
 from ...module_utils._model.sources import Source
-from ...module_utils._model.windows_state import FirewallRule, Observation, Service, Snapshot, pack_guid
+from ...module_utils._model.windows_firewall import FirewallRule
+from ...module_utils._model.windows_state import Observation, Service, Snapshot, pack_guid
 from .._download import Downloader, sha256
 from .remote import Remote
 

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from ...module_utils._model.errors import NodeError
-from ...module_utils._model.windows_state import FirewallRule, Service
+from ...module_utils._model.windows_firewall import FirewallRule
+from ...module_utils._model.windows_state import Service
 from .._action import Action
 
 _INSTALLER_BUSY, _REBOOT_NEEDED = 1618, 3010
@@ -124,8 +125,7 @@ class Remote:
         self._checked(f"configure and start the service {service.name}", result)
 
     def add_rule(self, rule: FirewallRule) -> None:
-        settings = (f"localport={rule.port}", f"remoteip={','.join(rule.sources) or 'any'}")
-        self._firewall("add", rule.name, "dir=in", "action=allow", "protocol=TCP", *settings)
+        self._firewall("add", rule.name, *rule.netsh_arguments())
 
     def delete_rules(self, name: str) -> None:
         self._firewall("delete", name)

@@ -116,6 +116,7 @@ def test_changes_in_a_record_alert_once_each_until_they_are_accepted(api, add_ho
     assert query('baremetal_hw_system_info{host="noisy"}') and not changes("noisy")
 
     dashboard = json.loads(*api.get("ConfigMap", "dashboard-baremetal-hw", "openshift-config-managed")["data"].values())
+    assert [(one["name"], one["hide"]) for one in dashboard["templating"]["list"]] == [("host", 0), ("source", 0)]
     for (panel,) in (row["panels"] for row in dashboard["rows"]):
         rows = query(panel["targets"][0]["expr"].replace("$host", ".+").replace("$source", ".+"))
         assert rows and len({labels[min(labels)] for labels, _value in rows}) == len(rows), panel["title"]

@@ -1,6 +1,5 @@
 """The mirror converges by itself, and `verify` names what it cannot mend."""
 
-
 import pytest
 
 from lab import monitoring

@@ -11,6 +11,7 @@ import pytest
 from lab import logging as store
 from lab import windows
 from lab.windows.installers import SILENT_EXPORTER
+from lab.windows.programs import FIREWALL_RULES
 from lab.world import wait_for
 from support import everything, playbooks
 from support.playbooks import broken
@@ -62,11 +63,15 @@ def test_an_exporter_that_was_there_before_us_comes_back():
         Path(os.environ["LAB_MIRROR"], "windows_exporter-0.25.1-amd64.msi"), windows.drive("win-a") / "theirs.msi"
     )
     windows.run("win-a", r"msiexec /i C:\theirs.msi /qn LISTEN_PORT=9400 EXTRA_FLAGS=--web.max-requests=9")
+    narrow = "v2.30|Action=Allow|Active=TRUE|Dir=In|Protocol=6|LPort2_10=9100-9500|Name=windows_exporter|"
+    windows.run("win-a", f'reg add {FIREWALL_RULES} /v narrow /d "{narrow}" /f')
     theirs = service("win-a", "windows_exporter")["ImagePath"].split(), firewall("win-a")
     try:
         result = play("install", "--limit=win-a")
         assert "take over" in result
         assert "made the service anew, without: --web.max-requests=9." in result
+        assert "the firewall rule windows_exporter may admit others, and stays" in result
+        assert narrow in firewall("win-a") and len(firewall("win-a")) == 2
         await_exporter("win-a", "0.31.8")
         play("uninstall", "--limit=win-a")
         assert (service("win-a", "windows_exporter")["ImagePath"].split(), firewall("win-a")) == theirs
@@ -76,6 +81,7 @@ def test_an_exporter_that_was_there_before_us_comes_back():
     finally:
         windows.run("win-a", r"msiexec /x C:\theirs.msi /qn")
         windows.run("win-a", 'netsh advfirewall firewall delete rule "name=windows_exporter (HTTP 9400)"')
+        windows.run("win-a", "netsh advfirewall firewall delete rule name=windows_exporter")
 
 
 def installing(node):

@@ -30,7 +30,7 @@ def folder():
 
 
 def authority():
-    """Signs the gateway's certificate, and the tenant's, whose common name is the tenant."""
+    """Signs the gateway's certificate, and the tenant's, whose alternative name is the tenant."""
     return Authority("observatorium-ca", folder())
 
 
@@ -56,7 +56,8 @@ class Gateway(BaseHTTPRequestHandler):
         elif self.path != RECEIVE:
             self._answer(404, b"no such tenant")
         elif not self._credential():
-            self._answer(401, b"not authenticated")
+            # The real one's answers: for a token that it cannot verify, and for a certificate without a user.
+            self._answer(500 if "Authorization" in self.headers else 400, b"not authenticated")
         else:
             headers = {name: self.headers[name] for name in ("Content-Encoding", "Content-Type")}
             stored = requests.post(f"{STORE}/api/v1/write", body, headers=headers, timeout=60)
@@ -71,11 +72,11 @@ class Gateway(BaseHTTPRequestHandler):
 
     def _credential(self):
         token = self.headers.get("Authorization", "").removeprefix("Bearer ")
-        subject = dict(pair for part in (self.connection.getpeercert() or {}).get("subject", ()) for pair in part)
+        names = (self.connection.getpeercert() or {}).get("subjectAltName", ())
         ways = {
             "oauth2": token in self.issued,
             "bearer": token == BEARER_TOKEN,
-            "certificate": subject.get("commonName") == TENANT,
+            "certificate": ("DNS", TENANT) in names,
         }
         return next((way for way, is_valid in ways.items() if is_valid), None)
 

@@ -49,6 +49,7 @@ def netsh(program, arguments):
             return "A specified IP address or address keyword is not valid.", 1
         text = network.with_netmask if network.version == 4 else network.with_prefixlen
         fields.append(f"RA{network.version}={network.network_address if network.num_addresses == 1 else text}")
+    fields += [f"App={options['program']}"] if "program" in options else []
     rule = "|".join(["v2.30", *fields, f"Name={options['name']}", ""])
     reg("add", FIREWALL_RULES, "/v", f"{{{uuid.uuid4()}}}", "/t", "REG_SZ", "/d", rule, "/f")
     return "Ok.", 0
@@ -56,7 +57,7 @@ def netsh(program, arguments):
 
 def icacls(program, arguments):
     """Wine has no ACLs, but shows a folder that Unix keeps private as closed to Everyone."""
-    if "/inheritance:r" in arguments:
+    if {"/inheritance:r", "/remove:g", "*S-1-1-0"} <= set(arguments):  # inherited grants, and explicit ones
         unix_path(arguments[0]).chmod(0o700)
     return "Successfully processed 1 files.", 0
 

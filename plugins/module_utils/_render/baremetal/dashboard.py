@@ -27,7 +27,8 @@ def _table(title: str, series: str, columns: str, value: tuple[str, str] | None 
 def _variable(label: str, series: str) -> Object:
     query = f"label_values(baremetal_hw_{series}, {label})"
     current = {"text": "All", "value": "$__all"}
-    return {"name": label, "type": "query", "query": query, "includeAll": True, "allValue": ".+", "current": current}
+    choices = {"query": query, "includeAll": True, "allValue": ".+", "current": current}
+    return {"name": label, "type": "query", "hide": 0, **choices}  # without `hide`, the console hides it
 
 
 def content() -> Object:

@@ -98,6 +98,12 @@ class Managed(Feature):
             certificates.check_key_matches(
                 f"{prefix}client_cert", secrets["client_cert"], f"{prefix}client_key", secrets["client_key"]
             )
+            is_login = "token" not in secrets and not receiver["oauth2"]
+            if is_login and not certificates.has_alternative_name(f"{prefix}client_cert", secrets["client_cert"]):
+                self.role.warnings.append(
+                    f"{prefix}client_cert has no subject alternative name, which Observatorium takes the user from. "
+                    "Unless a proxy checks it in Observatorium's place, have it issued with one."
+                )
         for name in ("url", "token_url"):
             if public.get(name, "").startswith("http:"):
                 self.role.warnings.append(

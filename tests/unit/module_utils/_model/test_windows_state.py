@@ -1,7 +1,6 @@
 import base64
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._model.windows_state import (
-    FirewallRule,
     Service,
     Snapshot,
     pack_guid,
@@ -22,19 +21,21 @@ def test_a_services_recovery_is_read_from_the_registry():
     assert service.failure_actions == [{"type": "restart", "delay_ms": 60000}, {"type": "none", "delay_ms": 0}]
 
 
-def test_each_form_of_a_rules_sources_reads_as_networks():
-    text = "v2.30|Action=Allow|Active=TRUE|Dir=In|Protocol=6|LPort=9|RA4=10.0.0.0/255.255.0.0|RA4=10.2.0.1"
-    rule = FirewallRule.parse(text + "|RA4=10.3.0.0-10.3.0.255|RA6=fd00::/64|Name=n|")
-    assert rule == FirewallRule("n", "9", ["10.0.0.0/16", "10.2.0.1/32", "10.3.0.0/24", "fd00::/64"])
-    assert not FirewallRule.parse(text.replace("TRUE", "FALSE")).admits
-
-
 def test_a_nodes_original_state_of_format_1_opens():
     service = {"name": "s", "command": "c", "start_mode": "auto", "running": True, "failure_actions": []}
     service.update(restarts_after_errors=False, options={}, description="")
     stored = {
         "version": "0.25.1",
         "service": service,
-        "firewall": [{"name": "n", "port": "9", "sources": [], "admits": True}],
+        "firewall": [
+            {
+                "name": "n",
+                "port": "9",
+                "sources": [],
+                "admits": True,
+                "options": {"program": "p"},
+                "can_be_remade": False,
+            }
+        ],
     }
     assert Snapshot.from_data({"format": 1, **stored}).to_data() == stored
