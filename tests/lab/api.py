@@ -155,7 +155,9 @@ class Cache:
                 objects = self._objects[kind] = {key(item): item for item in listing["items"]}
                 self._notify()
                 parameters = {"watch": "1", "resourceVersion": listing["metadata"]["resourceVersion"]}
-                for line in api.http.get(api.url(kind), params=parameters, stream=True).iter_lines(chunk_size=None):
+                events = api.http.get(api.url(kind), params=parameters, stream=True)
+                events.raise_for_status()
+                for line in events.iter_lines(chunk_size=None):
                     event = json.loads(line)
                     if event["type"] == "ERROR":
                         break

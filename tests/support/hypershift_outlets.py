@@ -1,6 +1,5 @@
 """What the tests of the fleet exporter, the agent and the pusher share."""
 
-import contextlib
 import os
 import re
 
@@ -40,17 +39,6 @@ def table(expression, labels, store="PROMETHEUS_URL"):
 def fresh(selector, seconds=12):
     """Without series that only linger: a scrape job that is gone leaves no staleness marks."""
     return f"last_over_time({selector}[{seconds}s])"
-
-
-def eventually(read, expected, timeout=60):
-    with contextlib.suppress(TimeoutError):
-        wait_for(lambda: read() == expected, "the expected value", timeout, 0.5)
-        return
-    found = read()
-    if isinstance(found, dict) and found != expected:  # only what differs
-        keys = [key for key in {**found, **expected} if found.get(key) != expected.get(key)]
-        found, expected = ({key: side.get(key) for key in keys} for side in (found, expected))
-    assert found == expected, f"{found} is not {expected}"
 
 
 def running_pod(api, namespace, labels):

@@ -10,6 +10,7 @@ from pathlib import Path
 from lab.api import Api
 
 BOOKKEEPING = ("uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "ownerReferences")
+IN_EVERY_NAMESPACE = {("ConfigMap", "kube-root-ca.crt"), ("ServiceAccount", "default")}  # a moment after it is made
 
 
 class Result:
@@ -111,7 +112,7 @@ def dump():
                     derived = metadata.get("ownerReferences") or "endpoints.kubernetes.io/managed-by" in metadata.get(
                         "labels", {}
                     )
-                    if not derived:
+                    if not derived and (resource["kind"], metadata["name"]) not in IN_EVERY_NAMESPACE:
                         item["metadata"] = {key: value for key, value in metadata.items() if key not in BOOKKEEPING}
                         item["metadata"].get("annotations", {}).pop("deployment.kubernetes.io/revision", None)
                         item["metadata"].get("annotations", {}).pop("deprecated.daemonset.template.generation", None)

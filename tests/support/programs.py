@@ -27,6 +27,15 @@ def kill(pod, container=None):
     os.kill(pid(pod, container), signal.SIGKILL)
 
 
+@contextmanager
+def frozen(process):
+    os.kill(process, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        os.kill(process, signal.SIGCONT)
+
+
 def peak_memory(pod):
     """In MiB."""
     return int(re.search(r"VmHWM:\s+(\d+) kB", Path(f"/proc/{pid(pod)}/status").read_text())[1]) / 1024

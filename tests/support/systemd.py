@@ -1,7 +1,5 @@
 """What the tests of the role systemd_exporter share."""
 
-import os
-import signal
 from contextlib import contextmanager
 
 from lab import pods, systemd
@@ -88,12 +86,3 @@ def pod_on(api, node, mode):
 
 def textfile_of(pod):
     return pods.folder_of(pod) / "volumes/node-exporter-textfile/systemd_exporter.prom"
-
-
-@contextmanager
-def frozen(pid):
-    os.kill(pid, signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        os.kill(pid, signal.SIGCONT)

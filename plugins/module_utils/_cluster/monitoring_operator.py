@@ -63,9 +63,14 @@ class MonitoringOperator:
 
     def stop(self) -> Outcome:
         outcome = shared.edit(self._applier, CLUSTER_VERSION, self._override, _show_overrides)
-        outcome.add(shared.edit(self._applier, OPERATOR, self._scale_down, _show_replicas))
+
+        def has_stopped() -> bool:
+            # Each time, because a sync that began before the override scales it up again.
+            outcome.add(shared.edit(self._applier, OPERATOR, self._scale_down, _show_replicas))
+            return self._applier.check_mode or self._has_ended()
+
         # Whatever blindspot_wait says: a last sync would revert our edit.
-        if not self._applier.check_mode and not poll(self._has_ended, self._applier.run.wait_timeout):
+        if not poll(has_stopped, self._applier.run.wait_timeout):
             raise ClusterError(f"{OPERATOR} is scaled to 0, but its pod does not end. Run again when it has.")
         return outcome
 

@@ -9,7 +9,7 @@ from lab.api import manifest
 from lab.baremetal import hosts, servers
 from lab.baremetal.hosts import NAMESPACE
 from lab.pki import Authority
-from support import ROOT, hardware, playbooks, programs, reference
+from support import ROOT, eventually, hardware, playbooks, programs, reference
 from support.hardware import COLLECTOR, DAEMON, alert, changes, play, pod_of, query, set_hardware, until
 
 pytestmark = [pytest.mark.lab("baremetal"), pytest.mark.usefixtures("installed")]
@@ -21,14 +21,20 @@ def broken_hops():
 
 
 def test_every_node_is_reported_by_both_sources_and_a_rerun_writes_nothing():
-    found = query("baremetal_hw_system_info")
-    assert {(one["host"], one["node"], one["source"], one["serial"]) for one, _value in found} == {
-        (node, node, source, f"SN-{node}") for node in pods.NODES for source in ("inspection", "live")
-    }
-    addresses = {one["addresses"] for one, _value in query('baremetal_hw_nic_info{source="live"}')}
-    assert addresses == {*pods.NODES.values(), baremetal.MASTER_SECOND_ADDRESS}
+    def systems():
+        return {
+            (one["host"], one["node"], one["source"], one["serial"]) for one, _ in query("baremetal_hw_system_info")
+        }
+
+    eventually(
+        systems, {(node, node, source, f"SN-{node}") for node in pods.NODES for source in ("inspection", "live")}
+    )
+    eventually(
+        lambda: {one["addresses"] for one, _value in query('baremetal_hw_nic_info{source="live"}')},
+        {*pods.NODES.values(), baremetal.MASTER_SECOND_ADDRESS},
+    )
     until(lambda: query('count(time() - baremetal_hw_observed_timestamp_seconds{source="live"} < 60) == 3'))
-    assert len(query('baremetal_hw_observed_timestamp_seconds{source="inspection"} == 1767323045')) == 3
+    eventually(lambda: len(query('baremetal_hw_observed_timestamp_seconds{source="inspection"} == 1767323045')), 3)
     accounts = [f"system:serviceaccount:{NAMESPACE}:{name}" for name in (COLLECTOR, DAEMON)]
     with (
         playbooks.api_writes() as ours,
@@ -86,7 +92,7 @@ def test_a_new_address_on_a_node_reaches_alertmanager_and_noise_does_not():
         text = alert(host="worker-1", source="live", component="nic", change="modified")["annotations"]["description"]
         assert "eth0" in text and "Old: address 192.0.2.21. New: address 192.0.2.29." in text
         alert(host="worker-0", component="bios")
-        assert (changes("worker-0"), changes("worker-1")) == (["live bios modified"], ["live nic modified"])
+        eventually(lambda: (changes("worker-0"), changes("worker-1")), (["live bios modified"], ["live nic modified"]))
     finally:
         ip("worker-0", "link delete br-ex")
         machines.assign("worker-0", pods.NODES["worker-0"])
@@ -113,13 +119,15 @@ def test_changes_in_a_record_alert_once_each_until_they_are_accepted(api, add_ho
         f"{one['labels']['component']} {one['labels']['change']}" for one in baremetal.alerts(host="changed")
     )
     assert found == ["bios modified", "disk removed", "disk replaced", "memory modified", "nic modified"]
-    assert query('baremetal_hw_system_info{host="noisy"}') and not changes("noisy")
+    until(lambda: query('baremetal_hw_system_info{host="noisy"}'))
+    assert not changes("noisy")
 
     dashboard = json.loads(*api.get("ConfigMap", "dashboard-baremetal-hw", "openshift-config-managed")["data"].values())
     assert [(one["name"], one["hide"]) for one in dashboard["templating"]["list"]] == [("host", 0), ("source", 0)]
     for (panel,) in (row["panels"] for row in dashboard["rows"]):
-        rows = query(panel["targets"][0]["expr"].replace("$host", ".+").replace("$source", ".+"))
-        assert rows and len({labels[min(labels)] for labels, _value in rows}) == len(rows), panel["title"]
+        expression = panel["targets"][0]["expr"].replace("$host", ".+").replace("$source", ".+")
+        rows = until(lambda expression=expression: query(expression), panel["title"])
+        assert len({labels[min(labels)] for labels, _value in rows}) == len(rows), panel["title"]
 
     assert "64 GiB -> 32 GiB" in play("baremetal_hw_accept", fails=True)
     assert "Did you mean changed?" in play("baremetal_hw_accept", fails=True, baremetal_hw_accept_hosts="chnaged")
@@ -178,10 +186,11 @@ def test_a_node_is_linked_by_provider_id_or_mac_and_else_stands_alone(api):
     finally:
         api.patch("BareMetalHost", "worker-0", NAMESPACE, {"spec": spec})
         api.delete("BareMetalHost", "spare", NAMESPACE)
+        # The DaemonSet controller takes no notice of a deleted Node, so it must let go of this one first.
+        api.patch("Node", "provided", None, {"metadata": {"labels": None}})
+        until(lambda: all(pod["spec"].get("nodeName") for pod in api.list("Pod", NAMESPACE)), "its pod to go")
+        until(lambda: api.get("DaemonSet", DAEMON, NAMESPACE)["status"]["desiredNumberScheduled"] == len(pods.NODES))
         api.delete("Node", "provided")
-        for pod in api.list("Pod", NAMESPACE):
-            if not pod["spec"].get("nodeName"):
-                api.delete("Pod", pod["metadata"]["name"], NAMESPACE)
 
 
 def test_acceptance_sees_its_alert_and_cleans_up(api):

@@ -4,7 +4,7 @@ from lab import pods
 from lab.api import manifest
 from lab.baremetal import hosts, servers
 from lab.baremetal.hosts import NAMESPACE
-from support import ROOT, playbooks
+from support import ROOT, eventually, playbooks
 from support.hardware import COLLECTOR, changes, play, query, until
 
 pytestmark = pytest.mark.lab("baremetal")
@@ -70,7 +70,7 @@ def test_hosts_are_updated_without_an_alert_and_restored(api):
         servers.write(dmi[1], bios_version="8")
         until(lambda: query('baremetal_hw_bios_info{source="inspection",version="8"}'))
         until(lambda: versions() == ["7", "8", "7"])
-        assert [changes(node) for node in pods.NODES] == [[], ["live bios modified"], []]
+        eventually(lambda: [changes(node) for node in pods.NODES], [[], ["live bios modified"], []])
 
         state = {"status": {"provisioning": {"state": "deprovisioning"}}}
         api.patch("BareMetalHost", "worker-1", NAMESPACE, state, "/status")

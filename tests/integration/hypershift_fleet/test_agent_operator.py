@@ -14,9 +14,9 @@ from lab import crds
 from lab.api import manifest
 from lab.hypershift import PLANES, observatorium
 from lab.world import wait_for
-from support import playbooks
+from support import eventually, playbooks
 from support.hypershift_outlets import AGENT_NAMESPACE as NAMESPACE
-from support.hypershift_outlets import ROLE, broken_hops, eventually, in_tenant, play, replicas_of
+from support.hypershift_outlets import ROLE, broken_hops, in_tenant, play, replicas_of
 
 pytestmark = [pytest.mark.lab("hypershift"), pytest.mark.slow]
 

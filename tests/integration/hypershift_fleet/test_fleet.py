@@ -13,11 +13,10 @@ from lab.api import manifest
 from lab.hypershift import PLANES
 from lab.pki import Authority
 from lab.world import wait_for
-from support import playbooks, programs
+from support import eventually, playbooks, programs
 from support.hypershift_outlets import (
     broken_hops,
     documented_queries,
-    eventually,
     play,
     running_pod,
     table,
@@ -129,24 +128,25 @@ def fleet(api):
     ],
 )
 def test_documented_query(number, labels, answer):
-    assert table(QUERIES[number], labels) == answer
+    eventually(lambda: table(QUERIES[number], labels), answer)
 
 
 def test_running_and_desired_version_are_told_apart():
-    found = table('hypershift_fleet_hostedcluster_info{namespace="east"}', "name version desired_version")
-    assert found == {"new//": 1, "shop/4.20.3/4.21.0": 1}
+    info = 'hypershift_fleet_hostedcluster_info{namespace="east"}'
+    eventually(lambda: table(info, "name version desired_version"), {"new//": 1, "shop/4.20.3/4.21.0": 1})
 
 
 def test_a_change_shows_in_the_next_scrape(api):
-    def scraped_at():
-        return table("timestamp(hypershift_fleet_nodepools)", "")[""]
-
     api.apply(node_pool("east", "extra", "new", replicas=7))
     changed = time.time() + 0.5  # for the watch's event to arrive
-    wait_for(lambda: scraped_at() > changed, "a scrape")
+    scraped = f"and on () timestamp(hypershift_fleet_nodepools) > {changed}"
+
+    def first_answer(number):
+        return wait_for(lambda: table(f"({QUERIES[number]}) {scraped}", "namespace name"), "a scrape")
+
     try:
-        assert table(QUERIES["5"], "namespace name")["east/new"] == 1
-        assert table(QUERIES["6"], "namespace name")["east/extra"] == 7
+        assert first_answer("5")["east/new"] == 1
+        assert first_answer("6")["east/extra"] == 7
     finally:
         api.delete("NodePool", "extra", "east")
     eventually(lambda: "east/extra" in table(QUERIES["6"], "namespace name"), False)
@@ -158,7 +158,7 @@ def test_every_panel_of_the_dashboard_has_data(api):
     panels = [panel for row in json.loads(content)["rows"] for panel in row["panels"]]
     assert item["metadata"]["labels"]["console.openshift.io/dashboard"] == "true"
     assert len(panels) > 6
-    assert [panel["title"] for panel in panels if not monitoring.query(panel["targets"][0]["expr"])] == []
+    eventually(lambda: [panel["title"] for panel in panels if not monitoring.query(panel["targets"][0]["expr"])], [])
 
 
 @pytest.mark.filterwarnings("ignore:Unverified HTTPS")

@@ -14,12 +14,11 @@ from lab import pods
 from lab.api import manifest
 from lab.hypershift import PLANES, guest, pages
 from lab.world import HOST, wait_for
-from support import playbooks, programs
+from support import eventually, playbooks, programs
 from support.hypershift_outlets import (
     ROLE,
     broken_hops,
     dump,
-    eventually,
     play,
     running_pod,
     table,
@@ -81,7 +80,7 @@ def token(api):
 
 
 def test_each_replica_arrives_with_the_set_and_nothing_of_another_cluster(api):
-    assert pushed() == replicas(api)
+    eventually(pushed, replicas(api))
     assert set(in_guest('{_id!=""}', "_id")) == {ALPHA.cluster_id}
     names = set(in_guest('{_id!=""}', "__name__"))
     assert {"apiserver_request_total", "etcd_disk_wal_fsync_duration_seconds_bucket", "cluster_version"} <= names
@@ -131,6 +130,7 @@ def test_timestamps_and_repeats_are_accepted_and_a_push_replaces_the_group():
         page.unlink()
 
 
+@pytest.mark.slow  # beside a second lab, the push itself may take longer than this allows
 def test_series_return_within_an_interval_of_the_pushgateways_restart(api):
     pod = gateway()
 
@@ -199,6 +199,20 @@ def test_verify_names_a_pusher_that_cannot_push_and_a_source_that_is_down(api):
             assert in_guest('{job="etcd", __name__=~"etcd.*"}', "") == {} or hop == "push"
             assert (subject, hop) in broken_hops()
     play("install", **SETTINGS)
+
+
+@pytest.mark.slow
+def test_verify_names_a_component_of_which_nothing_has_arrived(api):
+    with programs.frozen(programs.pid(pusher(api))):
+        url = f"http://{gateway()['status']['podIP']}:9091"
+        for group in requests.get(f"{url}/api/v1/metrics", timeout=30).json()["data"]:
+            if group["labels"].pop("job") == "etcd":
+                path = "".join(f"/{label}/{value}" for label, value in group["labels"].items())
+                requests.delete(f"{url}/metrics/job/etcd{path}", timeout=30).raise_for_status()
+        eventually(lambda: in_guest('up{job="etcd"}', ""), {})
+        hops = playbooks.verify(fails=True, blindspot_roles=ROLE)
+    assert [hop["detail"] for hop in hops if hop["state"] == "broken"] == ["nothing has been pushed of etcd"]
+    eventually(pushed, replicas(api))
 
 
 @pytest.mark.slow

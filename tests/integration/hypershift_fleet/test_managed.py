@@ -13,14 +13,13 @@ from lab import monitoring
 from lab.api import manifest
 from lab.hypershift import PLANES, observatorium, planes
 from lab.world import wait_for
-from support import playbooks, programs
+from support import eventually, playbooks, programs
 from support.hypershift_outlets import (
     AGENT_NAMESPACE,
     AGENT_PODS,
     ROLE,
     broken_hops,
     dump,
-    eventually,
     fresh,
     in_tenant,
     play,
@@ -40,10 +39,15 @@ NO_OAUTH2 = {f"observatorium_{name}": "" for name in ("client_id", "client_secre
 def await_delivery(credential="oauth2"):
     """Wait for samples newer than now, and see that the gateway took them with this credential."""
     began = time.time()
-    with playbooks.appended(observatorium.folder() / "requests.jsonl") as lines:
+    with open(observatorium.folder() / "requests.jsonl") as log:
         wait_for(lambda: in_tenant(f"timestamp(cluster_version) > {began}", "_id"), "new samples")
-    taken = [one for one in map(json.loads, lines) if one["path"] == observatorium.RECEIVE and one["status"] == 200]
-    assert taken[-1]["credential"] == credential
+        log.seek(0, os.SEEK_END)
+
+        def taken():
+            new = map(json.loads, log.readlines())
+            return [one for one in new if one["path"] == observatorium.RECEIVE and one["status"] == 200]
+
+        assert wait_for(taken, "a further request")[-1]["credential"] == credential
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -59,7 +63,7 @@ def installed():
 def test_every_replica_arrives_once_under_its_id(api, installed):
     eventually(scraped_into_tenant, replicas_of(api, *PLANES))
     await_delivery()
-    assert set(in_tenant(fresh("up"), "hypershift_cluster_id")) == {
+    assert set(in_tenant(fresh("up", 30), "hypershift_cluster_id")) == {
         api.get("ClusterVersion", "version")["spec"]["clusterID"]
     }
     assert observatorium.CLIENT_SECRET not in installed
@@ -68,9 +72,12 @@ def test_every_replica_arrives_once_under_its_id(api, installed):
 
 def test_the_set_is_kept_with_the_inputs_that_hypershift_drops():
     eventually(lambda: len(in_tenant(fresh("etcd_debugging_mvcc_keys_total"), "_id")), 2)
-    names = set(in_tenant(fresh('{job=~"etcd|apiserver|cluster-version-operator"}'), "__name__"))
-    assert {"apiserver_request_total", "cluster_version_capability"} <= names
-    assert not {"etcd_server_has_leader", "go_goroutines"} & names
+
+    def names():
+        return set(in_tenant(fresh('{job=~"etcd|apiserver|cluster-version-operator"}', 30), "__name__"))
+
+    eventually(lambda: {"apiserver_request_total", "cluster_version_capability"} - names(), set())
+    assert not {"etcd_server_has_leader", "go_goroutines"} & names()
 
 
 def test_the_rules_that_it_hands_over_make_the_telemetry_in_the_receiver(api):

@@ -5,7 +5,7 @@ from lab.api import role_for
 from lab.systemd import UPSTREAM
 from lab.systemd.hosts import Host
 from lab.world import wait_for
-from support import playbooks, programs
+from support import eventually, playbooks, programs
 from support import systemd as role
 from support.systemd import CORE_UNITS, MODES, value
 
@@ -25,8 +25,8 @@ slow = pytest.mark.slow
 def test_the_upstream_exporter_gives_the_same_series(mode, version):
     with role.installed(image=f"{UPSTREAM}:v{version}", **MODES[mode]):
         for series in ("systemd_service_restart_total", "systemd_unit_state", "systemd_unit_start_time_seconds"):
-            assert role.units_on("worker-0", series) == {*CORE_UNITS, "dbus-broker.service"}
-        assert {labels["type"] for labels, _ in role.current("systemd_unit_state")} == {"service"}
+            eventually(lambda series=series: role.units_on("worker-0", series), {*CORE_UNITS, "dbus-broker.service"})
+        eventually(lambda: {labels["type"] for labels, _ in role.current("systemd_unit_state")}, {"service"})
         role.assert_three_crashes_count_three()
         bus = Host("worker-1").bus
         aside = bus.rename(bus.with_name("aside"))

@@ -10,7 +10,7 @@ from lab.monitoring import query
 from lab.pki import Authority
 from lab.systemd.hosts import Host
 from lab.world import wait_for
-from support import ROOT, playbooks, programs
+from support import ROOT, eventually, playbooks, programs
 from support import systemd as role
 from support.systemd import CORE_UNITS, OWN_NAMESPACE, RESTARTS, value
 
@@ -47,17 +47,17 @@ class TestInstalled:
         assert playbooks.dump() == before
 
     def test_every_node_has_the_listed_units_and_no_other(self):
-        assert role.units_on("worker-0") == role.units_on("worker-1") == {*CORE_UNITS, "dbus-broker.service"}
-        assert role.units_on("master-0") == {*CORE_UNITS, "dbus.service"}  # which is tainted
+        buses = {"worker-0": "dbus-broker", "worker-1": "dbus-broker", "master-0": "dbus"}  # the master is tainted
+        for node, bus in buses.items():
+            eventually(lambda node=node: role.units_on(node), {*CORE_UNITS, f"{bus}.service"})
 
     def test_the_documented_query_outlives_a_reset_of_the_count(self):
         role.assert_three_crashes_count_three()
         documented = re.search(r"```promql\n(.+)\n", (ROOT / "docs/systemd_exporter.md").read_text())[1]
         start = RESTARTS.replace("service_restart_total", "unit_start_time_seconds")
-        wait_for(lambda: value(start), "the kubelet to be active")
-        started = value(start)
+        started = wait_for(lambda: value(start), "the kubelet to be active")
         Host("worker-0").systemctl("restart", "kubelet")
-        wait_for(lambda: value(RESTARTS) == 0 and value(start) > started, "the reset and the new start time")
+        wait_for(lambda: value(RESTARTS) == 0 and (value(start) or 0) > started, "the reset and the new start time")
         found = [labels for labels, _ in query(documented)]
         assert found == [{"instance": "worker-0", "name": "kubelet.service"}]
 
@@ -76,7 +76,7 @@ class TestInstalled:
 
     @pytest.mark.slow
     def test_verify_names_a_hung_bus(self):
-        with role.frozen(Host("worker-1").bus_pid):
+        with programs.frozen(Host("worker-1").bus_pid):
             wait_for(lambda: value('systemd_exporter_collection_success{instance="worker-1"}') == 0, "the failure")
             assert not role.units_on("worker-1")
             hop = role.broken_hop()
@@ -98,7 +98,7 @@ class TestInstalled:
     @pytest.mark.slow
     def test_acceptance_fails_and_cleans_up_when_the_count_does_not_arrive(self, api, acceptance):
         before = playbooks.dump()
-        with role.frozen(programs.pid(role.pod_on(api, "master-0", "daemonset"))):
+        with programs.frozen(programs.pid(role.pod_on(api, "master-0", "daemonset"))):
             assert "restart is not in Prometheus" in role.play(acceptance, fails=True, timeout=25)
         assert playbooks.dump() == before
         assert "acceptance" not in Host("master-0").systemctl("list-units", "--all")

@@ -14,7 +14,8 @@ from ansible_collections.blindspot.openshift.plugins.module_utils._programs.syst
 from ansible_collections.blindspot.openshift.plugins.module_utils._programs.systemd.units import Units
 from lab.systemd.hosts import Host
 from lab.world import wait_for
-from support.systemd import CORE_UNITS, frozen
+from support.programs import frozen
+from support.systemd import CORE_UNITS
 
 pytestmark = pytest.mark.lab("systemd")
 SUCCESS, LAST = "systemd_exporter_collection_success", "systemd_exporter_last_success_timestamp_seconds"

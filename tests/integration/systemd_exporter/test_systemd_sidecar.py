@@ -7,13 +7,17 @@ import pytest
 import requests
 import yaml
 
+from ansible_collections.blindspot.openshift.plugins.module_utils._cluster.applier import Applier
+from ansible_collections.blindspot.openshift.plugins.module_utils._cluster.client import Cluster
+from ansible_collections.blindspot.openshift.plugins.module_utils._cluster.monitoring_operator import MonitoringOperator
+from ansible_collections.blindspot.openshift.plugins.module_utils._model.run import Run
 from lab import systemd
 from lab.api import manifest
 from lab.monitoring import query
 from lab.systemd import NAMESPACE, OPERATOR, OVERRIDE
 from lab.systemd.hosts import Host
 from lab.world import wait_for
-from support import playbooks, programs, reference
+from support import eventually, playbooks, programs, reference
 from support import systemd as role
 from support.systemd import CORE_UNITS, OWN_NAMESPACE, SIDECAR
 
@@ -57,10 +61,10 @@ class TestInstalled:
 
     def test_the_units_arrive_through_node_exporter(self, api):
         escaped = r"systemd-fsck@dev-disk-by\x2dlabel-boot.service"
-        assert role.units_on("worker-0") == {*CORE_UNITS, "dbus-broker.service", escaped}
+        eventually(lambda: role.units_on("worker-0"), {*CORE_UNITS, "dbus-broker.service", escaped})
         role.assert_three_crashes_count_three()
         assert query("max(max_over_time(node_textfile_scrape_error[1m]))") == [({}, 0)]
-        assert len(role.current('systemd_exporter_collection_success{job="node-exporter"}')) == 3
+        eventually(lambda: len(role.current('systemd_exporter_collection_success{job="node-exporter"}')), 3)
 
     def test_the_liveness_probe_tells_a_fresh_file_from_an_old_one(self, api, tmp_path):
         pod = role.pod_on(api, "worker-0", "sidecar")
@@ -77,7 +81,7 @@ class TestInstalled:
         assert writes == []
 
     def test_verify_names_a_hung_bus(self):
-        with role.frozen(Host("worker-1").bus_pid):
+        with programs.frozen(Host("worker-1").bus_pid):
             wait_for(lambda: not role.units_on("worker-1"), "the series to go")
             hop = role.broken_hop()
         assert (hop["hop"], hop["detail"]) == ("dbus", "the exporter cannot read systemd on worker-1")
@@ -87,7 +91,7 @@ class TestInstalled:
     def test_verify_names_a_file_that_is_old_or_missing(self, api):
         pod = role.pod_on(api, "worker-1", "sidecar")
         file, last = role.textfile_of(pod), "systemd_exporter_last_success_timestamp_seconds"
-        with role.frozen(programs.pid(pod)):
+        with programs.frozen(programs.pid(pod)):
             file.write_text(re.sub(rf"(?m)^{last} .*", f"{last} 1", file.read_text()))
             wait_for(lambda: query(f"{last} == 1"), "the old time")
             assert role.broken_hop()["hop"] == "freshness"
@@ -128,6 +132,27 @@ def test_switching_modes_never_leaves_both(api):
         assert (overrides(api), replicas(api)) == (None, 1)
         wait_for(lambda: [one["job"] for one, _ in role.current(role.RESTARTS)] == ["systemd-exporter"], "one source")
     assert playbooks.dump() == before
+
+
+@pytest.mark.slow
+def test_the_operator_is_stopped_though_a_sync_under_way_scales_it_up_again(api):
+    applier = Applier(Cluster.connect({}), "late_sync", Run("install", "1.0.0", wait_timeout=20))
+    send, syncs = applier.cluster.transport.send, [{"spec": {"replicas": 1}}]
+
+    def undone_once(method, path, *rest):
+        answer = send(method, path, *rest)
+        if syncs and method == "PATCH" and path.endswith(f"/deployments/{OPERATOR}"):
+            api.patch("Deployment", OPERATOR, NAMESPACE, syncs.pop())
+        return answer
+
+    applier.cluster.transport.send = undone_once
+    try:
+        MonitoringOperator(applier).stop()
+        assert (syncs, replicas(api)) == ([], 0)
+    finally:
+        role.set_overrides(api, None)
+        api.delete("ConfigMap", "blindspot-late-sync", "openshift-config")
+        wait_for(lambda: replicas(api), "the operator")
 
 
 def test_auto_takes_the_side_car_where_others_unmanaged_the_operator_and_leaves_it_so(api):

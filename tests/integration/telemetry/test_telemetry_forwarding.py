@@ -90,11 +90,19 @@ def prometheus(folder, config):
             process.kill()
 
 
-def query(url, selector, without=()):
-    answer = requests.post(f"{url}/api/v1/query", data={"query": selector})
+def await_scrapes(url, count):
+    def succeeded():
+        answer = requests.post(f"{url}/api/v1/query", data={"query": f"sum_over_time(up[5m]) >= {count}"})
+        return answer.json()["data"]["result"]
+
+    wait_for(succeeded, f"{count} scrapes")
+
+
+def stored(url, selector, without=()):
+    """Unlike a query, this also finds the series of a target whose last scrape was late."""
+    answer = requests.post(f"{url}/api/v1/series", data={"match[]": selector})
     assert answer.ok, f"{selector}: {answer.text}"
-    labels = (item["metric"] for item in answer.json()["data"]["result"])
-    return {frozenset(pair for pair in one.items() if pair[0] not in without) for one in labels}
+    return {frozenset(pair for pair in one.items() if pair[0] not in without) for one in answer.json()["data"]}
 
 
 def scrape(target, job="source", **fields):
@@ -120,17 +128,17 @@ def check_forwarding(folder, series, cases):
         ]
         config = {"scrape_configs": [scrape(target)], "remote_write": queues}
         sender = stack.enter_context(prometheus(folder / "sender", config))
-        wait_for(lambda: query(sender, "count_over_time(up[1m]) >= 2") and query(sender, "up == 1"), "scrapes", 30)
-        expected = [set().union(*(query(sender, selector) for selector in selectors)) for selectors in cases]
+        await_scrapes(sender, 2)
+        expected = [set().union(*(stored(sender, selector) for selector in selectors)) for selectors in cases]
         # What a queue sends wrongly arrives with the first scrape, so after a later one nothing more can come.
-        wait_for(lambda: query(sender, "count_over_time(up[1m]) >= 4"), "more scrapes", 30)
+        await_scrapes(sender, 4)
         for number, selectors in enumerate(cases):
 
             def arrived(number=number):
-                return query(receiver, f'{{case="{number}"}}', without=["case"])
+                return stored(receiver, f'{{case="{number}"}}', without=["case"])
 
             with suppress(TimeoutError):
-                wait_for(lambda number=number: arrived() >= expected[number], "the series", 10)
+                wait_for(lambda number=number: arrived() >= expected[number], "the series", 30)
             assert arrived() == expected[number], selectors
         return expected
 
@@ -195,8 +203,8 @@ def test_the_entry_sends_only_series_with_an_id_in_bodies_that_telemeter_takes(t
         stack.enter_context(
             prometheus(tmp_path / "sender", {"scrape_configs": [scrape(target)], "remote_write": [entry]})
         )
-        wait_for(lambda: len(sizes) > 10, "two scrapes to be sent", 30)
-        assert len(query(receiver, '{job="source"}')) == len(query(receiver, 'cluster_version{_id="one"}')) == 600
+        wait_for(lambda: len(sizes) > 10 and len(stored(receiver, "cluster_version")) >= 600, "two scrapes to be sent")
+        assert len(stored(receiver, '{job="source"}')) == len(stored(receiver, 'cluster_version{_id="one"}')) == 600
     assert max(sizes) < 128 * 1024
 
 
@@ -213,8 +221,8 @@ def test_a_followed_sre_configuration_still_keeps_telemetry(tmp_path):
     with http_server(lambda _: (200, exposition(series))) as target:
         config = {"scrape_configs": [scrape(target, metric_relabel_configs=as_prometheus_spells_it(steps))]}
         with prometheus(tmp_path / "prometheus", config) as url:
-            wait_for(lambda: query(url, "up == 1"), "a scrape", 30)
-            kept = query(url, '{job="source",__name__!~"up|scrape_.+"}', without=["job", "instance"])
+            await_scrapes(url, 1)
+            kept = stored(url, '{job="source",__name__!~"up|scrape_.+"}', without=["job", "instance"])
     assert kept == {
         frozenset({("__name__", "apiserver_request_total")}),
         frozenset({("__name__", "bucket"), ("le", "1")}),

@@ -15,6 +15,7 @@ from ansible_collections.blindspot.openshift.plugins.plugin_utils._store_probe i
 from lab import logging as store
 from lab.logging import operator
 from lab.pki import Authority
+from lab.world import wait_for
 
 pytestmark = pytest.mark.lab("cluster", "logging")
 
@@ -24,6 +25,8 @@ def restore(api):
     yield
     api.delete("Secret", "fluentd", operator.NAMESPACE)
     api.delete("Service", "elasticsearch", operator.NAMESPACE)
+    # The controller deletes a Service's Endpoints after it, and must not take the new ones.
+    wait_for(lambda: not api.get("Endpoints", "elasticsearch", operator.NAMESPACE), "the Endpoints to go")
     api.patch("ClusterVersion", "version", None, {"status": {"desired": {"version": "4.21.0"}}}, "/status")
     operator.install(api, store.ADDRESS, store.PORT)
 

@@ -15,7 +15,6 @@ from support.windows import (
     await_scraped,
     by_node,
     firewall,
-    fresh,
     home,
     inventory_with,
     remote_tasks,
@@ -58,7 +57,7 @@ def test_an_unreachable_node_does_not_hold_up_the_other(tmp_path):
 def test_both_nodes_are_scraped_under_their_names_after_one_download():
     with appended(Path(os.environ["LAB_DIR"], "logs/mirror.log")) as downloads:
         playbooks.play("windows_monitoring")
-    assert by_node(fresh('up{job="windows-exporter"}')) == {"win-a": 1, "win-b": 1}
+    assert by_node('max_over_time(up{job="windows-exporter"}[10s])') == {"win-a": 1, "win-b": 1}
     assert len(downloads) == 1
     wait_for(
         lambda: by_node('instance:node_num_cpu:sum{instance=~"win-.*"}') == {"win-a": 2, "win-b": 2},
@@ -130,7 +129,7 @@ def test_a_new_port_collectors_and_tls_reach_only_the_limited_node(api):
     assert scrape_urls() == ["http://192.0.2.10:9182/metrics", "https://192.0.2.11:9200/metrics"]
     await_scraped("win-a", "win-b")
     wait_for(
-        lambda: by_node("count by (instance) (windows_exporter_collector_success)")["win-b"] == 2, "two collectors"
+        lambda: by_node("count by (instance) (windows_exporter_collector_success)").get("win-b") == 2, "two collectors"
     )
     assert ["LPort=9200" in rule for rule in firewall("win-b")] == [True]
     key = next(home("win-b", "windows_monitoring").glob("*/tls.key")).read_text().splitlines()[1]

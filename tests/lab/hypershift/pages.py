@@ -1,5 +1,6 @@
 """What the planes' pods serve. The API servers and etcd pass on the metrics of the lab's real ones."""
 
+import contextlib
 import os
 import re
 import threading
@@ -51,7 +52,9 @@ def real(server):
     if server == "etcd":
         return requests.get("http://127.0.0.1:2379/metrics", timeout=30).text
     api = Api()
-    return api.http.get(f"{api.server}/metrics", timeout=30).text
+    answer = api.http.get(f"{api.server}/metrics", timeout=30)
+    answer.raise_for_status()
+    return answer.text
 
 
 def page(app, namespace=""):
@@ -62,7 +65,19 @@ def page(app, namespace=""):
         return (WRITTEN[app] + PROCESS).encode()
     server = "etcd" if app == "etcd" else "apiserver"
     with _lock:
-        if server not in _cache or time.monotonic() - _cache[server][0] > MAX_AGE:
-            lines = [line for line in real(server).splitlines(keepends=True) if not _BULK.search(line)]
-            _cache[server] = (time.monotonic(), "".join(lines).encode())
-        return _cache[server][1]
+        if server not in _cache:
+            _cache[server] = _trimmed(server)
+            threading.Thread(target=_keep_fresh, args=(server,), daemon=True).start()
+    return _cache[server]
+
+
+def _trimmed(server):
+    return "".join(line for line in real(server).splitlines(keepends=True) if not _BULK.search(line)).encode()
+
+
+def _keep_fresh(server):
+    """Apart from the scrapes, which would all time out behind a slow one."""
+    while True:
+        time.sleep(MAX_AGE)
+        with contextlib.suppress(OSError):
+            _cache[server] = _trimmed(server)

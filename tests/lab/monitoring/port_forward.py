@@ -36,9 +36,11 @@ def _forward(api, client):
         client.close()
 
     threading.Thread(target=answer, daemon=True).start()
-    with pod, contextlib.suppress(OSError, ConnectionClosed):
+    with contextlib.suppress(OSError, ConnectionClosed):
         for message in client:
             pod.sendall(message[1:])
+    with pod, contextlib.suppress(OSError):
+        pod.shutdown(socket.SHUT_RDWR)  # closing alone does nothing while `answer` waits
 
 
 def serve(api, address=HOST):

@@ -70,4 +70,6 @@ class Reloader:
             stale.unlink()
         for path, data in wanted.items():
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data.replace(b"$(SHARD)", b"0").replace(b"$(POD_NAME)", f"prometheus-{name}-0".encode()))
+            draft = root / "draft"  # a scrape may be reading the certificate
+            draft.write_bytes(data.replace(b"$(SHARD)", b"0").replace(b"$(POD_NAME)", f"prometheus-{name}-0".encode()))
+            draft.replace(path)

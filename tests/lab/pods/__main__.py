@@ -15,7 +15,7 @@ from lab.world import wait_for
 
 cache = Cache("Pod", "Node", "ConfigMap", "Secret")
 addresses = itertools.cycle(
-    f"192.0.2.{number}" for number in range(*map(int, os.environ.get("LAB_POD_RANGE", "150 250").split()))
+    [f"192.0.2.{number}" for number in range(*map(int, os.environ.get("LAB_POD_RANGE", "150 250").split()))]
 )
 in_use, taken = set(), set()
 

@@ -87,6 +87,7 @@ def start(world):
         "ansible_connection": "winrm",
         "ansible_port": 5985,
         "ansible_winrm_transport": "basic",
+        "ansible_winrm_connection_timeout": 120,  # a Send waits until PowerShell has started under Wine
         "ansible_user": os.environ["LAB_WINDOWS_USER"],
         "ansible_password": os.environ["LAB_WINDOWS_PASSWORD"],
     }

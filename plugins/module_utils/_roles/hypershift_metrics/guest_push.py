@@ -16,6 +16,7 @@ from typing import Any, ClassVar
 from ..._cluster import guests, workloads
 from ..._cluster.applier import Applier, Outcome
 from ..._cluster.client import concurrently, poll
+from ..._cluster.control_planes import pods
 from ..._cluster.guests import Guest
 from ..._cluster.prometheus import Prometheus
 from ..._model import components, control_planes, health, inputs, pins
@@ -266,7 +267,10 @@ class GuestPush(Feature):
         late = [one for one in ages if one.value > render.stale_after(interval)]
         late += prometheus.query(f"push_time_seconds{ours} < {self._pushers_start(namespace)}")
         stale = sorted({one.labels["instance"] for one in late})
-        problem = f"no fresh push of {', '.join(stale)}" if stale else None if ages else "nothing has been pushed"
+        missing = sorted(self._running_jobs(namespace, state) - {one.labels["job"] for one in ages})
+        problem = f"no fresh push of {', '.join(stale)}" if stale else None
+        if missing or not ages:
+            problem = f"nothing has been pushed of {', '.join(missing) or 'any component'}"
         yield health.check("push", problem, logs, f"{len(ages)} replicas")
         ups = prometheus.query(f"up{ours}")
         down = sorted(one.labels["instance"] for one in ups if not one.value)
@@ -279,10 +283,17 @@ class GuestPush(Feature):
                 "overlap", f"the guest now scrapes {', '.join(doubled)} itself too", state=health.WARNING
             )
 
+    def _running_jobs(self, namespace: str, state: Object) -> set[str]:
+        """Those that the pusher should find a pod of."""
+        entry, running = state["planes"][namespace], pods(self.reader, [namespace])[namespace]
+        sources = [Source(**source) for source in state["sources"][entry["sources"]]]
+        jobs = {components.for_monitor(one.monitor).job for one in sources if any(one.targets(running))}
+        return jobs - set(entry["scraped_by_guest"])
+
     def _pushers_start(self, namespace: str) -> int:
         """What an earlier pod pushed says nothing about the present settings."""
-        pods = self.cluster.items(POD, namespace, "=".join(*render.LABELS.items()))
-        created = (time.strptime(pod["metadata"]["creationTimestamp"], "%Y-%m-%dT%H:%M:%SZ") for pod in pods)
+        pushers = self.cluster.items(POD, namespace, "=".join(*render.LABELS.items()))
+        created = (time.strptime(pod["metadata"]["creationTimestamp"], "%Y-%m-%dT%H:%M:%SZ") for pod in pushers)
         return max(map(calendar.timegm, created), default=0)
 
 
