@@ -79,6 +79,7 @@ class Snapshot:
     version: str | None = None
     service: Service | None = None
     firewall: list[FirewallRule] = field(default_factory=list)
+    is_ours: bool = False  # whether we had changed the node by then
 
     def to_data(self) -> dict[str, Any]:
         return asdict(self)
@@ -86,7 +87,7 @@ class Snapshot:
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Snapshot:
         service = Service(**data["service"]) if data["service"] else None
-        return cls(data["version"], service, [FirewallRule(**rule) for rule in data["firewall"]])
+        return cls(data["version"], service, [FirewallRule(**rule) for rule in data["firewall"]], data["is_ours"])
 
 
 @dataclass(frozen=True)

@@ -81,7 +81,7 @@ class Informer(Generic[T]):
                 break
             except ApiError as error:
                 # A restarting server answers 404 for a moment, which must not read as "all are gone".
-                vanished = self._items and not self._server_is_ready()
+                vanished = (self._items or not self.synced.is_set()) and not self._server_is_ready()
                 if error.status != 404 or vanished or (path == self._paths[-1] and not self._optional):
                     raise
         else:

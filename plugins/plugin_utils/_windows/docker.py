@@ -16,6 +16,7 @@ from .remote import Remote
 EARLIER = "docker.json"  # daemon.json as it was before us
 _FORMAT = 1
 _RESTART = f"Drain the node, then restart Docker, or run again with {ROLE}_restart_docker=true. That kills its pods."
+_RESTART_BY_HAND = "Drain the node, then restart Docker yourself: a later run cannot tell that this is due."
 
 
 class LogDriver:
@@ -47,15 +48,17 @@ class LogDriver:
             self.changes.append(f"{'set' if self._wanted else 'restore'} Docker's log driver")
         if not check_mode:
             self._write(edits)
-        if (self._wanted or edits) and self._needs_restart():
-            if not restart:
-                self.warnings.append(
-                    f"Docker on {self._remote.host} takes the log driver only after a restart. {_RESTART}"
-                )
-                return
+        runs_ours = self._runs_fluentd() if self._wanted or edits else None
+        is_plain_to_see = self._wanted and runs_ours is False  # Docker tells its driver, but not the options
+        if not (is_plain_to_see or (edits and runs_ours)):
+            return
+        if restart:
             self.changes.append("restart Docker")
             if not check_mode:
                 self._remote.service("docker", "restarted", force_dependent_services=True)
+        else:
+            advice = _RESTART if is_plain_to_see else _RESTART_BY_HAND
+            self.warnings.append(f"Docker on {self._remote.host} takes the log driver only after a restart. {advice}")
 
     def _write(self, edits: bool) -> None:
         if edits and not self._earlier:  # first, so that an interruption cannot lose it
@@ -67,15 +70,15 @@ class LogDriver:
         if self._earlier and not self._wanted:
             self._remote.files(remove=[self._earlier_path])
 
-    def _needs_restart(self) -> bool:
+    def _runs_fluentd(self) -> bool | None:
         try:
             driver = self._remote.run("ask Docker", "docker.exe", "info", "--format", "{{json .LoggingDriver}}")
         except NodeError:  # it does not run, and will read the file when it starts
-            return False
-        return ("fluentd" in driver) != self._wanted
+            return None
+        return "fluentd" in driver
 
     def hops(self) -> Iterator[health.Hop]:
         if self._wanted:
             yield health.check("docker", "daemon.json lacks our log settings" if self._new_text != self._text else None)
-            if self._needs_restart():
+            if self._runs_fluentd() is False:
                 yield health.check("docker", "Docker still uses its earlier log driver", _RESTART)

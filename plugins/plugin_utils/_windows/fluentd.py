@@ -80,7 +80,8 @@ class Fluentd(Program):
 
     def query(self) -> dict[str, Any]:
         own = [_STATUS, _GEM_VERSION, docker.EARLIER, *(f"{slot}/{name}" for slot in SLOTS for name in _CERTIFICATES)]
-        return {**super().query(), "read": [*map(self.path, own), docker_daemon.PATH], "programs": ["ruby.exe"]}
+        query = super().query()
+        return {**query, "read": [*query["read"], *map(self.path, own), docker_daemon.PATH], "programs": ["ruby.exe"]}
 
     def _gem_version(self, seen: Observation) -> str | None:
         return seen.texts.get(self.path(_GEM_VERSION))

@@ -1,12 +1,11 @@
 """Brings a program on one node to the wanted state, and back to the earlier one if that fails.
 
-Every step is decided from what is on the node, so a rerun finishes an interrupted run, and an
-unchanged node costs one remote call.
+Every step is decided from what is on the node, so a rerun finishes an interrupted run or takes it
+back, and an unchanged node costs one remote call.
 """
 
 from __future__ import annotations
 
-import json
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -18,15 +17,23 @@ from ...module_utils._model.errors import NodeError
 from ...module_utils._model.run import Run
 from ...module_utils._model.windows_firewall import FirewallRule, untouchable
 from ...module_utils._model.windows_state import Observation, Service, Snapshot
+from . import snapshots
 from .program import SLOTS, Program
 from .remote import Remote
+from .snapshots import ORIGINAL, PREVIOUS
 
-FORMAT = 1
-ORIGINAL = "original.json"  # how the node was before we first changed it
 _NEW, _PREVIOUS = "new", "previous"  # installers, while a run needs them
+_FAILED = "failed.txt"  # shows `remove` a folder that has nothing else but `state`
 _START_TIMEOUT = 120
 _RESTARTS = [{"type": "restart", "delay_ms": delay} for delay in (5000, 30000, 60000)]
 _EVERY_USER = {"S-1-1-0": "Everyone", "S-1-5-11": "Authenticated Users", "S-1-5-32-545": "Users"}
+
+
+def _entries(seen: Observation) -> list[str]:
+    """Those of our folder, in the order to remove them: a snapshot must not outlast what it refers to."""
+    return sorted(
+        {name.partition("/")[0] for name in seen.files}, key=lambda name: (name not in (ORIGINAL, PREVIOUS), name)
+    )
 
 
 class Installer:
@@ -37,9 +44,10 @@ class Installer:
         self.warnings: list[str] = []
 
     def observe(self) -> Observation:
-        query = self.program.query()
-        query["read"] = [*query["read"], self.program.path(ORIGINAL)]
-        return Observation.of(self._remote.inspect(query), self.program.option_names)
+        return Observation.of(self._remote.inspect(self.program.query()), self.program.option_names)
+
+    def _stored(self, seen: Observation, name: str) -> Snapshot | None:
+        return snapshots.read(seen, self.program.path(name), self._remote.host)
 
     def _do(self, change: str, step: Callable[[], object]) -> None:
         if change:
@@ -49,7 +57,9 @@ class Installer:
 
     def ensure(self, before: Observation) -> None:
         program = self.program
-        self._original(before)  # refuses a format that we cannot read
+        self._stored(before, ORIGINAL)  # refuses a format that we cannot read
+        unfinished = self._stored(before, PREVIOUS)
+        earlier = unfinished or program.snapshot(before)
         service, version = program.service(before), program.installed_version(before)
         program.check(before, ORIGINAL in before.files)
         if service and version is None:
@@ -59,7 +69,8 @@ class Installer:
             )
         installs = version != program.version or service is None
         installer = program.installer() if installs else None
-        slot = self._stage(before, installs)
+        self.changes += ["finish an interrupted change"] * bool(unfinished)
+        slot, on_trial = self._stage(before, earlier, installs)
         seen = before
         try:
             if installer:
@@ -70,7 +81,7 @@ class Installer:
                     lambda: self._replace(before, uploaded, program.version, as_ours=True),
                 )
                 seen = before if self._check_mode else self.observe()
-            self._start(seen, slot, installs)
+            self._start(seen, slot, installs, bool(unfinished))
             self._set_firewall(seen.firewall, [program.firewall_rule] if program.firewall_rule else [])
             if self._check_mode:
                 return
@@ -80,50 +91,63 @@ class Installer:
                 "does not come up",
                 bool(self.changes),
             )
-            if self._run.wait and self.changes:
+            if self._run.wait and on_trial:
                 seen = self._await(seen, program.delivery_problem, "runs but delivers nothing", False)
         except NodeError as error:
-            raise NodeError(f"{error} {self._roll_back(before)}") from None
+            raise NodeError(f"{error} {self._roll_back(earlier)}") from None
         self._tidy(seen, slot)
-        if self._run.wait:  # with nothing changed, there is nothing to go back to
+        if self._run.wait:  # with nothing on trial, there is nothing to go back to
             seen = self._await(seen, program.delivery_problem, "runs but delivers nothing", False)
         self.warnings += program.warnings(before, seen)
 
-    def _stage(self, seen: Observation, installs: bool) -> str:
-        """Put the files in place without disturbing the running service, and return their slot."""
-        program = self.program
-        active = program.slot(program.service(seen))
-        slot = active or SLOTS[0]
-        if active and not program.has_files(seen, active):
-            slot = SLOTS[1 - SLOTS.index(active)]
-        files = program.files(slot)
-        write, copies, remove = {}, {}, []
-        if not program.has_files(seen, slot):
-            write = {program.path(f"{slot}/{name}"): data for name, data in files.items() if data is not None}
-            for name in (name for name, data in files.items() if data is None):
-                if f"{active}/{name}" not in seen.files:
-                    raise NodeError(
-                        f"{self._remote.host} no longer has {name}. Run install, giving the credentials again."
-                    )
-                copies[program.path(f"{slot}/{name}")] = program.path(f"{active}/{name}")
-            remove = [program.path(slot)]
-            self.changes += ["write the configuration"] * bool(files)
-        first_visit = ORIGINAL not in seen.files
-        if first_visit:
-            original = {"format": FORMAT, **program.snapshot(seen).to_data()}
-            write[program.path(ORIGINAL)] = json.dumps(original, indent=1).encode()
-            self.changes += [f"take over the installed {program.title}"] * bool(original["version"])
-        present = program.installer_on_node(seen)
+    def _stage(self, seen: Observation, earlier: Snapshot, installs: bool) -> tuple[str, bool]:
+        """Put the files in place, and the way back. Returns their slot, and whether the change must prove itself."""
+        program, service = self.program, self.program.service(seen)
+        proven = program.slot(earlier.service)
+        # An installer makes the service anew, without our slot.
+        current = program.slot(service) or proven or next(filter(seen.files_in, SLOTS), None)
+        slot = current or SLOTS[0]
+        if current and not program.has_files(seen, current):
+            slot = SLOTS[1 - SLOTS.index(proven or current)]
+        write, copies, remove = self._configuration(seen, slot, current)
+        reconfigures = bool(write or copies or remove)
+        self.changes += ["write the configuration"] * bool(write or copies)
+        relaunches = service is not None and program.launched(service, slot) != service
+        on_trial = installs or reconfigures or relaunches or PREVIOUS in seen.files
+
+        present, version = program.installer_on_node(seen), program.installed_version(seen)
+        original = self._stored(seen, ORIGINAL) or earlier
         if installs and present:
-            copies[program.installer_path(_PREVIOUS)] = present
-            was_here_first = first_visit or self._original(seen).version == program.installed_version(seen)
-            if was_here_first:
-                copies[program.installer_path("original")] = present
-        exposed = bool(files) and self._exposed_to(seen)
+            for name, snapshot in ((_PREVIOUS, earlier), ("original", original)):
+                if snapshot.version == version:
+                    copies[program.installer_path(name)] = present
+        if on_trial and PREVIOUS not in seen.files:
+            write[program.path(PREVIOUS)] = snapshots.text_of(earlier)
+        if ORIGINAL not in seen.files:
+            write[program.path(ORIGINAL)] = snapshots.text_of(earlier)
+            self.changes += [f"take over the installed {program.title}"] * bool(earlier.version)
+        exposed = bool(program.files(slot)) and self._exposed_to(seen)
         self.changes += ["restrict the folder"] * bool(exposed and not write)
         if write or copies or remove or exposed:
             self._do("", lambda: self._remote.files(write, copies, remove, program.path()))
-        return slot
+        return slot, on_trial
+
+    def _configuration(
+        self, seen: Observation, slot: str, current: str | None
+    ) -> tuple[dict[str, bytes], dict[str, str], list[str]]:
+        """What to write, to copy from the `current` slot, and to remove, so that `slot` is as we want it."""
+        program, files = self.program, self.program.files(slot)
+        if program.has_files(seen, slot, current):
+            return {}, {}, []
+        kept = [name for name, data in files.items() if data is None]
+        for name in kept:
+            if f"{current}/{name}" not in seen.files:
+                raise NodeError(f"{self._remote.host} no longer has {name}. Run install, giving the credentials again.")
+        return (
+            {program.path(f"{slot}/{name}"): data for name, data in files.items() if data is not None},
+            {program.path(f"{slot}/{name}"): program.path(f"{current}/{name}") for name in kept if slot != current},
+            [program.path(f"{slot}/{name}") for name in seen.files_in(slot) if name not in files],
+        )
 
     def _replace(self, seen: Observation, installer: str, version: str, as_ours: bool) -> None:
         service = self.program.service(seen)
@@ -131,7 +155,8 @@ class Installer:
             self._remote.service(service.name, "stopped")  # waits, so that no file is still in use
         self.program.install(self._remote, seen, installer, version, as_ours)
 
-    def _start(self, seen: Observation, slot: str, just_installed: bool) -> None:
+    def _start(self, seen: Observation, slot: str, just_installed: bool, resumes: bool) -> None:
+        """When a run `resumes`, the process may be older than its files."""
         program, service = self.program, self.program.service(seen)
         if self._check_mode and just_installed:
             self.changes.append("configure and start the service")
@@ -140,9 +165,9 @@ class Installer:
             raise NodeError(f"The installer made no service on {self._remote.host}. Check the Application event log.")
         launched = program.launched(service, slot)
         wanted = self._supervised(launched)
-        if launched != service or not service.running:
+        if launched != service or resumes or not service.running:
             self._started_after = seen.time
-        if launched != service or (just_installed and not service.running):
+        if launched != service or resumes or (just_installed and not service.running):
             self._do("", lambda: program.validate(self._remote, seen, slot))
             self._do("configure and start the service", lambda: self._switch(service, wanted))
         elif replace(wanted, running=service.running) != service:
@@ -199,67 +224,66 @@ class Installer:
             seen = self.observe()
         return seen
 
-    def _roll_back(self, before: Observation) -> str:
-        program, earlier = self.program, self.program.snapshot(before)
+    def _roll_back(self, earlier: Snapshot) -> str:
+        program = self.program
         try:
-            self._restore(earlier, self.observe(), program.installer_path(_PREVIOUS))
-            if ORIGINAL in before.files or program.keeps_state:
-                self._tidy(self.observe(), program.slot(earlier.service))
+            is_back = self._restore(earlier, self.observe(), _PREVIOUS)
+            seen = self.observe()
+            if earlier.is_ours:
+                self._tidy(seen, program.slot(earlier.service))
+            elif program.keeps_state:
+                note = {program.path(_FAILED): b"The first install failed. Its log is in the folder state.\r\n"}
+                self._remote.files(note, remove=[program.path(name) for name in _entries(seen)])
             else:
                 self._remote.files(remove=[program.path()])
         except NodeError as error:
             return f"Going back failed too: {error}"
+        if not is_back:
+            return f"Going back failed too: {self._no_installer(earlier)}."
         if earlier.version:
             return f"The node is back on {earlier.version} with its earlier configuration."
         return "It has been removed again."
 
-    def _restore(self, earlier: Snapshot, seen: Observation, installer: str) -> None:
-        program = self.program
-        version = program.installed_version(seen)
-        if earlier.version is None:
-            if version:
+    def _no_installer(self, earlier: Snapshot) -> str:
+        return f"{self._remote.host} has no installer of {earlier.version}, so {self.program.title} keeps its version"
+
+    def _restore(self, earlier: Snapshot, seen: Observation, installer_name: str) -> bool:
+        """False if the version stays, because someone else has changed it and we have no installer of the old one."""
+        program, installer = self.program, self.program.installer_path(installer_name)
+        version, wanted = program.installed_version(seen), earlier.version
+        is_possible = wanted in (None, version) or installer_name + program.installer_suffix in seen.files
+        if version != wanted and is_possible:
+            if wanted is None:
                 self._do(f"uninstall {program.title} {version}", lambda: program.uninstall(self._remote, seen))
-        elif version != earlier.version:
-            wanted = earlier.version
-            self._do(
-                f"put {program.title} {wanted} back", lambda: self._replace(seen, installer, wanted, as_ours=False)
-            )
-        if version != earlier.version and not self._check_mode:
-            seen = self.observe()
+            else:
+                self._do(
+                    f"put {program.title} {wanted} back", lambda: self._replace(seen, installer, wanted, as_ours=False)
+                )
+            seen = seen if self._check_mode else self.observe()
         service, as_it_was = program.service(seen), earlier.service
-        if service and as_it_was and service != as_it_was:
+        if service and as_it_was and service.name == as_it_was.name and service != as_it_was:
             self._do("put the service's settings back", lambda: self._switch(service, as_it_was))
         self._set_firewall(
             seen.firewall, [rule for rule in earlier.firewall if rule.can_be_remade or rule in seen.firewall]
         )
+        return is_possible
 
     def _tidy(self, seen: Observation, slot: str | None) -> None:
-        entries = {name.partition("/")[0] for name in seen.files} - {slot}
-        unused = {name for name in entries if name.partition(".")[0] in (*SLOTS, _NEW, _PREVIOUS)}
+        passing = (*SLOTS, _NEW, _PREVIOUS)
+        unused = [
+            name for name in _entries(seen) if name != slot and (name == _FAILED or name.partition(".")[0] in passing)
+        ]
         if unused:
             change = "" if self.changes else "remove left-over files"
-            self._do(change, lambda: self._remote.files(remove=[self.program.path(name) for name in sorted(unused)]))
+            self._do(change, lambda: self._remote.files(remove=[self.program.path(name) for name in unused]))
 
     def remove(self, seen: Observation) -> None:
         """Put the node back as it was before we first changed it. A node that we never changed is left alone."""
-        program = self.program
-        if ORIGINAL in seen.files:
-            self._restore(self._original(seen), seen, program.installer_path("original"))
-            self._do("remove our files", lambda: self._remote.files(remove=[program.path()]))
-
-    def _original(self, seen: Observation) -> Snapshot:
-        path = self.program.path(ORIGINAL)
-        if path not in seen.texts:
-            return Snapshot()
-        try:
-            data = json.loads(seen.texts[path])
-            if data["format"] > FORMAT:
-                raise NodeError(
-                    f"{path} on {self._remote.host} has the newer format {data['format']}. Use a newer release."
-                )
-            return Snapshot.from_data(data)
-        except (KeyError, TypeError, ValueError):
-            raise NodeError(f"{path} on {self._remote.host} is damaged. Delete it, and run install again.") from None
+        original = self._stored(seen, ORIGINAL)
+        if original and not self._restore(original, seen, "original"):
+            self.warnings.append(f"{self._no_installer(original)}.")
+        if seen.files:
+            self._do("remove our files", lambda: self._remote.files(remove=[self.program.path()]))
 
     def hops(self, seen: Observation) -> Iterator[health.Hop]:
         program, service = self.program, self.program.service(seen)

@@ -14,6 +14,7 @@ from ...module_utils._model.windows_firewall import FirewallRule
 from ...module_utils._model.windows_state import Observation, Service, Snapshot, pack_guid
 from .._download import Downloader, sha256
 from .remote import Remote
+from .snapshots import ORIGINAL, PREVIOUS
 
 # Not ProgramData: any user may create folders there, and a service running as SYSTEM reads ours.
 ROOT = r"C:\Program Files\blindspot"
@@ -49,7 +50,7 @@ class Program(ABC):
             "upgrade_code": pack_guid(self.upgrade_code),
             "services": list(self.service_names),
             "folder": self.path(),
-            "read": [],
+            "read": [self.path(ORIGINAL), self.path(PREVIOUS)],
         }
 
     def service(self, seen: Observation) -> Service | None:
@@ -59,15 +60,15 @@ class Program(ABC):
         return seen.product.version if seen.product else None
 
     def snapshot(self, seen: Observation) -> Snapshot:
-        return Snapshot(self.installed_version(seen), self.service(seen), seen.firewall)
+        return Snapshot(self.installed_version(seen), self.service(seen), seen.firewall, ORIGINAL in seen.files)
 
     def slot(self, service: Service | None) -> str | None:
         """The slot that a service reads its configuration from."""
         launch = " ".join([service.command, *service.options.values()]).replace("/", "\\") if service else ""
         return next((slot for slot in SLOTS if self.path(slot) in launch), None)
 
-    def has_files(self, seen: Observation, slot: str) -> bool:
-        in_use = seen.files_in(self.slot(self.service(seen)) or slot)
+    def has_files(self, seen: Observation, slot: str, kept_in: str | None = None) -> bool:
+        in_use = seen.files_in(kept_in or slot)
         return seen.files_in(slot) == {
             name: in_use.get(name) if data is None else hashlib.sha256(data).hexdigest()
             for name, data in self.files(slot).items()

@@ -48,8 +48,9 @@ class Remote:
         remove: Iterable[str] = (),
         private_folder: str | None = None,
     ) -> None:
-        entries = [{"path": path, "content": base64.b64encode(data).decode()} for path, data in (write or {}).items()]
-        entries += [{"path": path, "copy_of": source} for path, source in (copies or {}).items()]
+        """Removes, then copies, then writes, each in the given order."""
+        entries = [{"path": path, "copy_of": source} for path, source in (copies or {}).items()]
+        entries += [{"path": path, "content": base64.b64encode(data).decode()} for path, data in (write or {}).items()]
         result = self._call(
             "blindspot.openshift.windows_files", write=entries, remove=list(remove), private_folder=private_folder
         )

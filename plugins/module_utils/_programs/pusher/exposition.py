@@ -93,11 +93,12 @@ class Filter:
         labels = {**dict(_LABEL.findall(braces)), NAME: name}
         if not _VALUE.fullmatch(value) or not relabel(labels, self._rest) or not _NAME.fullmatch(labels.get(NAME, "")):
             return None
-        pairs = sorted(
-            f'{"exported_" if key in self._grouping else ""}{key}="{text}"'
-            for key, text in labels.items()
-            if text and not key.startswith("__")
-        )
+        for key in sorted(self._grouping & labels.keys()):
+            free = f"exported_{key}"
+            while labels.get(free):
+                free = f"exported_{free}"
+            labels[free] = labels.pop(key)
+        pairs = sorted(f'{key}="{text}"' for key, text in labels.items() if text and not key.startswith("__"))
         return f"{labels[NAME]}{{{','.join(pairs)}}}" if pairs else labels[NAME], value
 
 

@@ -27,6 +27,7 @@ def test_a_nodes_original_state_of_format_1_opens():
     stored = {
         "version": "0.25.1",
         "service": service,
+        "is_ours": False,
         "firewall": [
             {
                 "name": "n",

@@ -16,6 +16,7 @@ def filtered(page, steps=()):
         ('a{y="2",x="1",} 1\na{x="1", y="2", z=""} 2', 'a{x="1",y="2"} 1\n'),
         (r'a{path="} \"x\",b=\"\\"} +Inf 5', r'a{path="} \"x\",b=\"\\"} +Inf' + "\n"),
         ('a{job="x",_id="other"} NaN', 'a{exported__id="other",exported_job="x"} NaN\n'),
+        ('a{job="x",exported_job="y"} 1', 'a{exported_exported_job="x",exported_job="y"} 1\n'),
         ('# TYPE h histogram\nh_bucket{le="1"} 1e3\r', 'h_bucket{le="1"} 1e3\n'),
         ("up 0\npush_time_seconds 1\n<html>\nnot a number\nalone", ""),
     ],
