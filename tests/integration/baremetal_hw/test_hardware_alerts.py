@@ -172,6 +172,13 @@ def test_a_node_is_linked_by_provider_id_or_mac_and_else_stands_alone(api):
             )
         )
 
+    def is_forgotten():
+        """The controller counts the Nodes again only when a pod goes, and its cache may then still have this one."""
+        unplaced = [pod for pod in api.list("Pod", NAMESPACE) if not pod["spec"].get("nodeName")]
+        for pod in unplaced:
+            api.delete("Pod", pod["metadata"]["name"], NAMESPACE)
+        return not unplaced and api.get("DaemonSet", DAEMON, NAMESPACE)["status"]["desiredNumberScheduled"] == 3
+
     spec = api.get("BareMetalHost", "worker-0", NAMESPACE)["spec"]
     try:
         api.patch("BareMetalHost", "worker-0", NAMESPACE, {"spec": {"consumerRef": None, "bootMACAddress": None}})
@@ -186,11 +193,8 @@ def test_a_node_is_linked_by_provider_id_or_mac_and_else_stands_alone(api):
     finally:
         api.patch("BareMetalHost", "worker-0", NAMESPACE, {"spec": spec})
         api.delete("BareMetalHost", "spare", NAMESPACE)
-        # The DaemonSet controller takes no notice of a deleted Node, so it must let go of this one first.
-        api.patch("Node", "provided", None, {"metadata": {"labels": None}})
-        until(lambda: all(pod["spec"].get("nodeName") for pod in api.list("Pod", NAMESPACE)), "its pod to go")
-        until(lambda: api.get("DaemonSet", DAEMON, NAMESPACE)["status"]["desiredNumberScheduled"] == len(pods.NODES))
         api.delete("Node", "provided")
+        until(is_forgotten, "the DaemonSet to forget the Node")
 
 
 def test_acceptance_sees_its_alert_and_cleans_up(api):
