@@ -30,6 +30,10 @@ def remote_tasks(node):
     return node_log(node, "winrm command")
 
 
+def fluentd_starts(node):
+    return node_log(node, "run winsvc")
+
+
 def registry(node, key):
     return dict(re.findall(r"^ {4}(.+?) {4}REG_\w+ {4}(.*)$", windows.run(node, f'reg query "{key}"').stdout, re.M))
 

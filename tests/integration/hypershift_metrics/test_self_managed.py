@@ -175,6 +175,7 @@ def test_verify_names_monitoring_that_was_turned_off(api):
         api.patch("ConfigMap", *role.SWITCH, {"data": {"config.yaml": on}})
 
 
+@pytest.mark.slow
 def test_a_later_plane_keeps_its_own_monitors_until_nothing_would_be_silenced_and_takes_its_keys_along(api):
     late = planes.Plane("t" * 57, "alpha")  # a namesake, whose namespace has 63 characters
     late.create(api)

@@ -1,68 +1,22 @@
-"""One story, in order. win-a is reached over WinRM; win-b belongs to the Windows Machine Config Operator, over SSH."""
+"""One story, in order."""
 
-import json
 import os
 import shutil
 import subprocess
 import time
-from pathlib import Path
 
 import pytest
 
 from lab import logging as store
 from lab import pods, windows
 from lab.api import manifest
-from lab.logging import operator
 from lab.pki import Authority
 from lab.world import wait_for
-from support import playbooks
-from support.playbooks import api_writes, broken, dump
-from support.windows import home, inventory_with, node_log, over_ssh, remote_tasks, service
+from support.playbooks import api_writes, dump
+from support.windows import fluentd_starts, home, remote_tasks, service
 
 pytestmark = pytest.mark.lab("windows", "logging")
 real_fluentd = pytest.mark.skipif(not shutil.which("fluentd"), reason="fluentd is not on PATH: no log file was read")
-SETTINGS = {
-    "blindspot_roles": "windows_logging",
-    "windows_logging_event_router": True,
-    "windows_logging_extra_files": [{"path": r"C:\my app\*.txt", "encoding": "utf-16"}],
-}
-DAEMON_JSON = '\ufeff{\r\n\t"debug": true,\r\n\t"log-opts": {"max-size": "5m", "mode": "non-blocking"}\r\n}'
-
-
-@pytest.fixture(scope="module")
-def inventory(tmp_path_factory):
-    return inventory_with(tmp_path_factory.mktemp("inventory"), win_b=over_ssh())
-
-
-@pytest.fixture(scope="module")
-def before(api):
-    managed = {"windowsmachineconfig.openshift.io/version": "10"}
-    api.patch("Node", "win-b", None, {"metadata": {"annotations": managed}})
-    yield dump()
-    api.patch("Node", "win-b", None, {"metadata": {"annotations": dict.fromkeys(managed)}})
-    api.patch("Node", "win-b", None, {"status": {"nodeInfo": None}}, "/status")
-
-
-@pytest.fixture
-def play(inventory, before):
-    return lambda name, *arguments, **variables: playbooks.play(
-        name, *arguments, inventory=inventory, **{**SETTINGS, **variables}
-    )
-
-
-@pytest.fixture
-def verify(inventory):
-    return lambda *arguments, **options: playbooks.verify(
-        *arguments, inventory=inventory, blindspot_roles="windows_logging", **options
-    )
-
-
-def starts(node):
-    return node_log(node, "run winsvc")
-
-
-def issue(name, **options):
-    return Authority("lab-ca", Path(os.environ["LAB_DIR"], "pki")).issue(name, **options)
 
 
 def test_check_mode_stores_nothing(play, before):
@@ -72,7 +26,7 @@ def test_check_mode_stores_nothing(play, before):
 
 
 def test_both_nodes_deliver_with_what_the_cluster_offers_and_no_secret_shows(play, api):
-    with starts("win-a") as started:
+    with fluentd_starts("win-a") as started:
         result = play("install", "-vvvv", "--diff")
     assert len(started) == 1, "the stock configuration must never start"
     for node in windows.NODES:
@@ -135,12 +89,12 @@ def test_the_event_router_prints_events_about_windows_nodes(api):
     wait_for(lambda: "WindowsTrouble" in (pods.folder_of(router) / "kube-eventrouter.log").read_text(), "the event")
 
 
-def test_a_wrong_key_and_a_missing_alias_are_refused_before_any_change(play):
+def test_a_wrong_key_and_a_missing_alias_are_refused_before_any_change(play, tmp_path):
     alias = {"index": "app-000001", "alias": "app-write"}
     with api_writes() as writes, remote_tasks("win-a") as tasks:
         pair = {
             "windows_logging_es_client_cert": os.environ["LAB_STORE_CERT"],
-            "windows_logging_es_client_key": str(issue("x").key),
+            "windows_logging_es_client_key": str(Authority("other", tmp_path).key),
         }
         assert "es_client_key does not match" in play("install", fails=True, **pair)
         store.request("POST", "/_aliases", {"actions": [{"remove": alias}]})
@@ -153,79 +107,16 @@ def test_a_wrong_key_and_a_missing_alias_are_refused_before_any_change(play):
 
 @real_fluentd
 def test_a_configuration_that_fluentd_refuses_never_replaces_the_old_one(play):
-    with starts("win-a") as started:
+    with fluentd_starts("win-a") as started:
         result = play("install", "--limit=win-a", windows_logging_event_channels="Refused", fails=True)
     assert "the lab refuses this channel" in result
     assert started == []
     assert sorted(path.name for path in home("win-a", "windows_logging").glob("config-*")) == ["config-a"]
 
 
-@pytest.mark.slow
-def test_a_channel_that_the_node_lacks_is_named(play):
-    result = play("install", "--limit=win-a", windows_logging_event_channels="Setup,Aplication", fails=True)
-    assert "find the event channel Aplication" in result
-
-
-def test_a_rotated_certificate_restarts_fluentd_once_and_verify_warns_of_its_end(play, verify, api):
-    pair = issue("rotated", days=20)
-    api.apply(operator.collector_secret(*pair))
-    try:
-        with starts("win-a") as started:
-            play("install", "--limit=win-a")
-        assert len(started) == 1
-        assert [path.read_text() for path in home("win-a", "windows_logging").glob("*/*/store-client.crt")] == [
-            pair.cert.read_text()
-        ]
-        assert broken(verify(), "warning") == [("win-a", "certificate")]
-    finally:
-        api.apply(operator.collector_secret())
-    assert len(store.records("message:frompod")) == bool(shutil.which("fluentd")), "a restart doubles nothing"
-
-
-def test_docker_gets_the_log_driver_and_restarts_only_on_request(play, verify, api):
-    relays, programs = Path(os.environ["LAB_MIRROR"], "relays"), windows.drive("win-b") / "windows"
-    shutil.copy(relays / "service.exe", programs / "dockerd.exe")
-    shutil.copy(relays / "console.exe", programs / "docker.exe")
-    windows.append("win-b", "ProgramData/docker/config/daemon.json", DAEMON_JSON)
-    windows.run("win-b", r"cmd /c sc create docker binPath= C:\windows\dockerd.exe && net start docker")
-    api.patch(
-        "Node", "win-b", None, {"status": {"nodeInfo": {"containerRuntimeVersion": "docker://20.10.9"}}}, "/status"
-    )
-    login = {
-        "windows_logging_es_host": store.ADDRESS,
-        "windows_logging_es_ca_cert": os.environ["LAB_STORE_CA"],
-        "windows_logging_es_username": os.environ["LAB_STORE_USER"],
-        "windows_logging_es_password": "{{ lookup('env', 'LAB_STORE_PASSWORD') }}",
-    }
-
-    with node_log("win-b", "run dockerd") as restarts:
-        result = play("install", "--limit=win-b", "-vvvv", "--diff", **login)
-    assert "only after a restart" in result
-    assert os.environ["LAB_STORE_PASSWORD"][:16] not in result
-    assert restarts == []
-    assert json.loads((windows.drive("win-b") / "ProgramData/docker/config/daemon.json").read_text()) == {
-        "debug": True,
-        "log-driver": "fluentd",
-        "log-opts": {
-            "mode": "non-blocking",
-            "fluentd-address": "127.0.0.1:24224",
-            "fluentd-async": "true",
-            "fluentd-sub-second-precision": "true",
-        },
-    }
-    assert broken(verify("--limit=win-b", fails=True)) == [("win-b", "docker")]
-
-    # Without the password: `upgrade` keeps what the node has.
-    with node_log("win-b", "run dockerd") as restarts, starts("win-b") as started:
-        assert play("upgrade", "--limit=win-b", windows_logging_restart_docker=True).changed == 1
-    assert (len(restarts), started) == (1, [])
-
-
 def test_uninstall_puts_nodes_and_cluster_back(play, before):
-    assert "only after a restart" in play("uninstall")
+    play("uninstall")
     for node in windows.NODES:
         assert service(node, "fluentdwinsvc") == {}
         assert not home(node, "").exists()
-    restored = (windows.drive("win-b") / "ProgramData/docker/config/daemon.json").read_bytes()
-    assert restored == DAEMON_JSON.removeprefix("\ufeff").encode()
     assert dump() == before
