@@ -11,7 +11,9 @@ import yaml
 
 API_VERSIONS = {
     "v1": "ConfigMap Endpoints Namespace Node Pod Secret Service ServiceAccount",
-    "admissionregistration.k8s.io/v1": "ValidatingWebhookConfiguration",
+    "admissionregistration.k8s.io/v1": "ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding "
+    "ValidatingWebhookConfiguration",
+    "admissionregistration.k8s.io/v1beta1": "MutatingAdmissionPolicy MutatingAdmissionPolicyBinding",
     "apiextensions.k8s.io/v1": "CustomResourceDefinition",
     "apps/v1": "DaemonSet Deployment StatefulSet",
     "config.openshift.io/v1": "ClusterVersion Network",
@@ -38,10 +40,15 @@ def manifest(kind, name, namespace=None, *, labels=None, annotations=None, **fie
     return {"apiVersion": api_version(kind), "kind": kind, "metadata": metadata, **fields}
 
 
+def _rule(group, resources, verbs, *names):
+    rule = {"apiGroups": [group], "resources": resources.split(), "verbs": verbs.split()}
+    return {**rule, "resourceNames": list(names)} if names else rule
+
+
 def role_for(subject, name, namespace, rules):
-    """A Role, or without a namespace a ClusterRole, and its binding. Rules are (group, resources, verbs)."""
+    """A Role, or without a namespace a ClusterRole, and its binding. Rules are (group, resources, verbs, *names)."""
     kind = "Role" if namespace else "ClusterRole"
-    rules = [{"apiGroups": [group], "resources": what.split(), "verbs": verbs.split()} for group, what, verbs in rules]
+    rules = [_rule(*rule) for rule in rules]
     reference = {"apiGroup": "rbac.authorization.k8s.io", "kind": kind, "name": name}
     return [
         manifest(kind, name, namespace, rules=rules),

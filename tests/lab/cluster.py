@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from lab import crds, toolchain
+from lab import admission, crds, toolchain
 from lab.api import Api, manifest
 from lab.pki import Authority
 from lab.world import HOST, listening
@@ -15,6 +15,7 @@ SERVER = f"https://{HOST}:6443"
 MASTER = "master-0"
 CLUSTER_ID = "00000000-0000-4000-8000-00000000c1d0"
 POD_NETWORK = "10.128.0.0/14"  # only named in the cluster's configuration: every real address is in 192.0.2.0/24
+SERVICE_NETWORK = "172.30.0.0/16"
 CONTROLLERS = "namespace garbagecollector serviceaccount serviceaccount-token root-ca-cert-publisher "
 CONTROLLERS += "clusterrole-aggregation endpoint deployment replicaset daemonset"
 AUDIT_POLICY = {
@@ -78,9 +79,10 @@ def start_api_server(world, name, address, etcd_prefix):
         "--service-account-issuer=https://kubernetes.default.svc",
         f"--service-account-key-file={signing.cert}",
         f"--service-account-signing-key-file={signing.key}",
-        "--service-cluster-ip-range=172.30.0.0/16",
+        f"--service-cluster-ip-range={SERVICE_NETWORK}",
         "--kubelet-preferred-address-types=InternalIP",
         "--disable-admission-plugins=TaintNodesByCondition",
+        *admission.flags(world.path(name)),
         # With this etcd, it counts objects from a cache that is often behind, and then reports -1.
         "--feature-gates=SizeBasedListCostEstimate=false",
         f"--audit-policy-file={policy}",
@@ -90,7 +92,9 @@ def start_api_server(world, name, address, etcd_prefix):
 
 
 def wait_for_api_server(world, name, api):
+    """Until it answers, and admits only what OpenShift's admits."""
     world.wait_until_ready(name, lambda: api.http.get(f"{api.server}/readyz", timeout=5).ok)
+    admission.install(api, [POD_NETWORK, SERVICE_NETWORK])
 
 
 def start(world):
@@ -125,7 +129,7 @@ def start(world):
         crds.open_schema("ImageStream"),
     )
     install_config = yaml.safe_dump({"networking": {"machineNetwork": [{"cidr": "192.0.2.0/24"}]}})
-    networks = {"clusterNetwork": [{"cidr": POD_NETWORK}], "serviceNetwork": ["172.30.0.0/16"]}
+    networks = {"clusterNetwork": [{"cidr": POD_NETWORK}], "serviceNetwork": [SERVICE_NETWORK]}
     api.apply(
         manifest("Namespace", "openshift"),
         manifest("Namespace", "openshift-config"),

@@ -197,7 +197,6 @@ def test_it_enters_and_leaves_a_real_daemon_set(api, release):
 
     with role.unmanaged(api):
         api.apply(*(manifest(kind, name, NAMESPACE, data={"config.yaml": ""}) for kind, name in mounted))
-        api.apply(manifest("ServiceAccount", "node-exporter", NAMESPACE))
         replace_with(real)
         try:
             before = playbooks.dump()
@@ -207,5 +206,5 @@ def test_it_enters_and_leaves_a_real_daemon_set(api, release):
             assert playbooks.dump() == before
         finally:
             replace_with(systemd.node_exporter())
-            for kind, name in [*mounted, ("ServiceAccount", "node-exporter")]:
+            for kind, name in mounted:
                 api.delete(kind, name, NAMESPACE)

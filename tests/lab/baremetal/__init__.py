@@ -8,7 +8,7 @@ import sys
 
 import requests
 
-from lab import cluster, crds, machines, monitoring, pods, sandbox, toolchain
+from lab import admission, cluster, crds, machines, monitoring, pods, sandbox, toolchain
 from lab.api import API_VERSIONS, Api, manifest, role_for
 from lab.baremetal import hosts, servers
 from lab.baremetal.hosts import NAMESPACE
@@ -82,7 +82,7 @@ def start(world):
     )
     prometheus = {"kind": "ServiceAccount", "name": "prometheus-k8s", "namespace": monitoring.NAMESPACE}
     api.apply(
-        manifest("Namespace", NAMESPACE, labels=monitoring.MONITORED),
+        manifest("Namespace", NAMESPACE, labels={**monitoring.MONITORED, **admission.PRIVILEGED}),
         *role_for(prometheus, "prometheus-k8s", NAMESPACE, [("", "services endpoints pods", "get list watch")]),
     )
     _give_the_master_ports()

@@ -4,7 +4,7 @@ import shutil
 import sys
 
 from lab import cluster, monitoring, pods, toolchain
-from lab.api import Api, manifest
+from lab.api import Api, manifest, role_for
 from lab.systemd import hosts
 from lab.systemd.hosts import Host
 from lab.world import wait_for
@@ -43,7 +43,9 @@ def node_exporter():
         "volumeMounts": [{"name": "node-exporter-textfile", "mountPath": folder, "readOnly": True}],
     }
     volumes = [{"name": "node-exporter-textfile", "emptyDir": {}}]
-    item = _workload("DaemonSet", "node-exporter", {"hostNetwork": True, "containers": [container], "volumes": volumes})
+    pod = {"serviceAccountName": "node-exporter", "hostNetwork": True, "containers": [container], "volumes": volumes}
+    item = _workload("DaemonSet", "node-exporter", pod)
+    item["spec"]["template"]["metadata"]["annotations"] = {"openshift.io/required-scc": "node-exporter"}
     item["spec"]["updateStrategy"] = {"rollingUpdate": {"maxUnavailable": "100%"}}  # OpenShift's 10% is slower
     return item
 
@@ -70,9 +72,13 @@ def start(world):
     pods.add_image("registry.example/node-exporter", [provision()])
     pods.add_image(f"registry.example/{OPERATOR}", ["sleep", "infinity"])
     _add_upstream_images(world)
-    operator = {"hostNetwork": True, "containers": [{"name": OPERATOR, "image": f"registry.example/{OPERATOR}"}]}
+    operator = {"containers": [{"name": OPERATOR, "image": f"registry.example/{OPERATOR}"}]}
     service = {"clusterIP": "None", "selector": LABELS, "ports": [{"name": "metrics", "port": 9100}]}
+    account = {"kind": "ServiceAccount", "name": "node-exporter", "namespace": NAMESPACE}
+    use = ("security.openshift.io", "securitycontextconstraints", "use", "node-exporter")
     api.apply(
+        manifest("ServiceAccount", "node-exporter", NAMESPACE),
+        *role_for(account, "node-exporter", None, [use]),
         _workload("Deployment", OPERATOR, operator),
         node_exporter(),
         manifest("Service", "node-exporter", NAMESPACE, labels=LABELS, spec=service),
