@@ -10,7 +10,7 @@ from .scrape_sources import Source, Target, TlsFile
 
 NAME = "control-plane"  # of the Service, the Endpoints, the Secret and the ServiceMonitor
 LABEL = KEY_PREFIX + "mirror"
-TLS_VERSION = KEY_PREFIX + "tls-version"
+TLS_VERSION = KEY_PREFIX + "tls-version"  # the monitor's label, which holds the Secret's resourceVersion
 
 
 def tls_files(sources: Iterable[Source]) -> list[TlsFile]:

@@ -112,8 +112,8 @@ class PlaneMirror:
         if wanted != present:
             return self._patch("api/v1", "secrets", {"data": {**dict.fromkeys(present), **wanted}})
         if version != self._announced:
-            # prometheus-operator may not watch Secrets outside its own namespace, but it does watch the monitor.
-            change = {"metadata": {"annotations": {mirror.TLS_VERSION: version}}}
+            # prometheus-operator ignores this Secret, and from 0.85 a monitor's annotations too. A label wakes it.
+            change = {"metadata": {"labels": {mirror.TLS_VERSION: version}}}
             if not self._patch("apis/monitoring.coreos.com/v1", "servicemonitors", change):
                 return False
             self._announced = version
