@@ -57,6 +57,7 @@ def http_server(answer):
         def do_GET(self):
             status, body = answer(self.rfile.read(int(self.headers.get("Content-Length", 0))))
             self.send_response(status)
+            self.send_header("Content-Type", "text/plain; version=0.0.4")  # Prometheus 3 does not guess
             self.end_headers()
             self.wfile.write(body)
 

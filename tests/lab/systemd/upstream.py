@@ -68,6 +68,7 @@ class Handler(BaseHTTPRequestHandler):
         except Exception as error:
             print("error collecting metrics:", error, flush=True)
         self.send_response(200)
+        self.send_header("Content-Type", "text/plain; version=0.0.4")
         self.end_headers()
         self.wfile.write("".join(line for lines in families.values() for line in lines).encode())
 

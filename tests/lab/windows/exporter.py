@@ -75,6 +75,7 @@ def main(build_file, *flags):
             for name in collectors:
                 lines += [f'exporter_collector_success{{collector="{name}"}} 1', *available[name]]
             self.send_response(200 if self.path == "/metrics" else 404)
+            self.send_header("Content-Type", "text/plain; version=0.0.4")
             self.end_headers()
             self.wfile.write("".join(f"{prefix}_{line}\n" for line in lines).encode())
 
