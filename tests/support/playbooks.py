@@ -112,6 +112,8 @@ def dump():
                     derived = metadata.get("ownerReferences") or "endpoints.kubernetes.io/managed-by" in metadata.get(
                         "labels", {}
                     )
+                    # prometheus-operator lists the kubelets, every three minutes.
+                    derived = derived or (metadata.get("namespace"), metadata["name"]) == ("kube-system", "kubelet")
                     if not derived and (resource["kind"], metadata["name"]) not in IN_EVERY_NAMESPACE:
                         item["metadata"] = {key: value for key, value in metadata.items() if key not in BOOKKEEPING}
                         item["metadata"].get("annotations", {}).pop("deployment.kubernetes.io/revision", None)

@@ -40,7 +40,7 @@ def test_the_operators_stand_in_writes_what_the_real_one_wrote(settings):
     platform = monitoring.prometheus_object("k8s", monitoring.NAMESPACE, "", {"matchLabels": monitoring.MONITORED})
     prometheus = platform if settings == "platform" else cmo.prometheus()
     prometheus["metadata"]["name"] = "k8s"
-    prometheus["spec"].update(scrapeInterval="30s", evaluationInterval="30s")
+    prometheus["spec"].update(version="v2.34.0", scrapeInterval="30s", evaluationInterval="30s")
 
     rendering = operator.Rendering(prometheus, Objects(items))
 

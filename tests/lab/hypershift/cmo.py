@@ -72,6 +72,7 @@ def start(world, api):
         manifest("PrometheusRule", "telemetry", monitoring.NAMESPACE, spec={"groups": [group]}),
         pull_secret({"cloud.openshift.com": {"auth": telemeter.CREDENTIAL}}),
     )
+    monitoring.start_operator(world, f"prometheus-operator-{NAME}", NAMESPACE)
     return monitoring.start_prometheus(world, api, NAME, NAMESPACE, ADDRESS)
 
 
@@ -95,6 +96,7 @@ def prometheus(remote_writes=()):
         enforcedNamespaceLabel="namespace",
         ignoreNamespaceSelectors=True,
         overrideHonorLabels=True,
+        scrapeClasses=[{"name": "global-config", "default": True, "fallbackScrapeProtocol": "PrometheusText1.0.0"}],
         remoteWrite=list(remote_writes),
     )
 

@@ -11,7 +11,7 @@ import yaml
 from ansible_collections.blindspot.openshift.plugins.module_utils._model.pins import PUSHGATEWAY_IMAGE
 from lab import cluster, crds, monitoring, pods, prometheus_tools, sandbox, toolchain
 from lab.api import Api, Cache, manifest, plural, role_for
-from lab.monitoring import port_forward, reloader
+from lab.monitoring import openshift, port_forward, reloader
 from lab.world import listening
 
 ADDRESS = "192.0.2.101"
@@ -67,6 +67,7 @@ def _start_prometheus(world, guest):
         "--storage.tsdb.path=/prometheus",
         f"--web.listen-address={ADDRESS}:9090",
         "--web.enable-lifecycle",
+        *openshift.prometheus_flags(monitoring.NAMESPACE),
     )
     world.spawn(
         "prometheus-guest", *program, env={"KUBERNETES_SERVICE_HOST": ADDRESS, "KUBERNETES_SERVICE_PORT": "6443"}

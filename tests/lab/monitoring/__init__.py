@@ -8,10 +8,10 @@ import requests
 
 from lab import cluster, crds, prometheus_tools, sandbox
 from lab.api import Api, manifest, plural, role_for
-from lab.monitoring import reloader, service_ca
+from lab.monitoring import openshift, reloader, service_ca
 from lab.world import HOST, listening
 
-NAMESPACE = "openshift-monitoring"
+NAMESPACE = openshift.PLATFORM
 MONITORED = {"openshift.io/cluster-monitoring": "true"}
 INTERVAL = "2s"  # OpenShift's is 30s
 
@@ -31,8 +31,12 @@ def prometheus_object(name, namespace, address, namespace_selector, **spec):
     selectors = {}
     for prefix in ("serviceMonitor", "podMonitor", "rule"):
         selectors.update({f"{prefix}Selector": {}, f"{prefix}NamespaceSelector": namespace_selector})
-    spec = {"version": "v2.34.0", "scrapeInterval": INTERVAL, "evaluationInterval": INTERVAL, **selectors, **spec}
-    annotations = {reloader.URL_ANNOTATION: f"http://{address}:9090"}
+    version = f"v{prometheus_tools.version()}"
+    spec = {"version": version, "scrapeInterval": INTERVAL, "evaluationInterval": INTERVAL, **selectors, **spec}
+    annotations = {
+        reloader.URL_ANNOTATION: f"http://{address}:9090",
+        openshift.CONTROLLER_ID: openshift.controller_id(namespace),
+    }
     # No replica: the lab starts the process itself.
     return manifest("Prometheus", name, namespace, annotations=annotations, spec={"replicas": 0, **spec})
 
@@ -75,12 +79,20 @@ def start_prometheus(world, api, name, namespace, address):
         "--storage.tsdb.path=/prometheus",
         f"--web.listen-address={address}:9090",
         "--web.enable-lifecycle",
+        *openshift.prometheus_flags(namespace),
     )
     world.spawn(
         f"prometheus-{name}", *program, env={"KUBERNETES_SERVICE_HOST": HOST, "KUBERNETES_SERVICE_PORT": "6443"}
     )
     world.wait_until_ready(f"prometheus-{name}", lambda: requests.get(f"http://{address}:9090/-/ready", timeout=5).ok)
     return f"http://{address}:9090"
+
+
+def start_operator(world, name, namespace):
+    """The real one, where it is on the path. Otherwise the process `monitoring` does its work."""
+    if shutil.which("prometheus-operator"):
+        environment = {**os.environ, "KUBECONFIG": os.environ["LAB_KUBECONFIG"]}
+        world.spawn(name, "prometheus-operator", *openshift.operator_flags(namespace), env=environment)
 
 
 def start(world):
@@ -103,13 +115,6 @@ def start(world):
     api.apply(
         prometheus_object("k8s", NAMESPACE, HOST, {"matchLabels": MONITORED}), prometheus_pod("k8s", NAMESPACE, HOST)
     )
-    if shutil.which("prometheus-operator"):
-        world.spawn(
-            "prometheus-operator",
-            "prometheus-operator",
-            "--web.listen-address=127.0.0.1:8079",
-            "--watch-referenced-objects-in-all-namespaces",
-            env={**os.environ, "KUBECONFIG": os.environ["LAB_KUBECONFIG"]},
-        )
+    start_operator(world, "prometheus-operator", NAMESPACE)
     world.spawn("monitoring", sys.executable, "-m", "lab.monitoring")
     world.wait_until_ready("monitoring", lambda: listening(HOST, 10250))

@@ -232,6 +232,9 @@ class Rendering:
             job["metric_relabel_configs"] = relabelings(endpoint.get("metricRelabelings")) + forced
         if "tlsConfig" in endpoint:
             job["tls_config"] = self._tls(endpoint["tlsConfig"], namespace)
+        usual = next((one for one in self.spec.get("scrapeClasses", []) if one.get("default")), {})
+        if "fallbackScrapeProtocol" in usual and self.spec["version"].startswith("v3."):
+            job["fallback_scrape_protocol"] = usual["fallbackScrapeProtocol"]
         return job
 
     def _value(self, kind, namespace, reference):

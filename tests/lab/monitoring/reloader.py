@@ -1,15 +1,18 @@
 """Keeps each Prometheus' files in step with the operator, real or stand-in, and makes it reload."""
 
 import base64
+import functools
 import gzip
 import os
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import requests
 import yaml
 
-from lab.monitoring import operator
+from lab.api import Api
+from lab.monitoring import operator, triggers
 
 CONFIG = "/etc/prometheus/config_out/prometheus.env.yaml"
 URL_ANNOTATION = "lab/url"
@@ -20,9 +23,20 @@ def folder_of(name):
     return Path(os.environ["LAB_DIR"], f"prometheus-{name}", "etc")
 
 
-def _from_stand_in(prometheus, cache):
-    rendering = operator.Rendering(prometheus, cache)
-    return {CONFIG: yaml.dump(rendering.config, Dumper=yaml.CSafeDumper).encode(), **rendering.files}
+class _StandIn:
+    """Renders only when the real operator would, and like it reads Secrets and ConfigMaps from the API server."""
+
+    def __init__(self):
+        self.api, self.last = Api(), {}
+
+    def __call__(self, prometheus, cache):
+        name, noticed = prometheus["metadata"]["name"], triggers.noticed(prometheus, cache)
+        if name not in self.last or self.last[name][0] != noticed:
+            cluster = SimpleNamespace(list=cache.list, get=functools.cache(self.api.get))
+            rendering = operator.Rendering(prometheus, cluster)
+            config = yaml.dump(rendering.config, Dumper=yaml.CSafeDumper).encode()
+            self.last[name] = noticed, {CONFIG: config, **rendering.files}
+        return self.last[name][1]
 
 
 def _from_real_operator(prometheus, cache):
@@ -45,7 +59,7 @@ def _from_real_operator(prometheus, cache):
 class Reloader:
     def __init__(self, cache):
         self.cache, self.loaded, self.urls = cache, {}, {}
-        self.source = _from_real_operator if shutil.which("prometheus-operator") else _from_stand_in
+        self.source = _from_real_operator if shutil.which("prometheus-operator") else _StandIn()
 
     def __call__(self):
         wanted = {name: {CONFIG: b"{}"} for name in self.urls}  # one whose object is gone does nothing
