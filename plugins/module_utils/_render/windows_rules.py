@@ -9,6 +9,7 @@ from .._model.objects import Object
 JOB = "windows-exporter"
 _OURS = f'job="{JOB}"'
 _OLD_MEMORY = "windows_cs_physical_memory_bytes"  # gone in 0.31
+_CONTAINERS = "kube_pod_container_info"  # dropped by the collection profile `minimal`
 
 
 def _either(template: str) -> str:
@@ -16,11 +17,13 @@ def _either(template: str) -> str:
     return " or ".join(template.replace("PREFIX", prefix) for prefix in ("windows", "wmi"))
 
 
-def _per_pod(expression: str) -> str:
-    # Only 0.31 and newer name the pod themselves. `max` keeps the join one-to-one while two series overlap.
-    pods = 'max by (container_id, namespace, pod) (kube_pod_container_info{container_id!=""})'
-    containers = f"sum by (container_id) ({_either(expression)})"
-    return f"sum by (namespace, pod) ({containers} * on (container_id) group_left (namespace, pod) {pods})"
+def _per_pod(template: str) -> str:
+    """From 0.31 the exporter names a container's pod. Where it does not, only kube-state-metrics can."""
+    named = template.replace("PREFIX", "windows").replace(_OURS, f'{_OURS},pod!=""')
+    # `max` keeps the join one-to-one while two series overlap.
+    pods = f'max by (container_id, namespace, pod) ({_CONTAINERS}{{container_id!=""}})'
+    joined = f"sum by (container_id) ({_either(template)}) * on (container_id) group_left (namespace, pod) {pods}"
+    return f"sum by (namespace, pod) ({named} or on (container_id) {joined})"
 
 
 def _expressions() -> dict[str, str]:
@@ -57,4 +60,6 @@ def group(recorded_elsewhere: Mapping[str, str] | None = None) -> Object:
             rules.append({"record": name, "expr": expression})
         elif _OLD_MEMORY in theirs:
             rules.append({"record": name, "expr": f"({expression}) unless on (instance) {_OLD_MEMORY}"})
+        elif _CONTAINERS in theirs:
+            rules.append({"record": name, "expr": f"({expression}) unless on (namespace, pod) {_CONTAINERS}"})
     return {"name": "windows-exporter.rules", "rules": rules}

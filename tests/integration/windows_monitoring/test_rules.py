@@ -36,10 +36,15 @@ NEW = {
     "memory_physical_total_bytes{NODE}": "8000x10",
     "memory_available_bytes{NODE}": "3000x10",
     **{
-        name.replace('"openshift-windows"', '"shop",pod="web"'): values
+        name.replace('"openshift-windows"', '"shop",pod="web",container="iis"'): values
         for name, values in OLD.items()
         if "container" in name
     },
+}
+# It reads a container's pod from containerd's files once, and keeps empty labels if that fails.
+PARTLY_NAMED = {
+    **{name: values for name, values in NEW.items() if '"c2"' not in name},
+    **{name: values for name, values in OLD.items() if '"c2"' in name},
 }
 SERIES = {
     "0.12": ("wmi", {**COMMON, **OLD}),
@@ -47,6 +52,7 @@ SERIES = {
     "0.25 with memory": ("windows", {**COMMON, **OLD, "memory_available_bytes{NODE}": "3000x10"}),
     "0.30": ("windows", {**COMMON, **OLD, "memory_physical_total_bytes{NODE}": "8000x10"}),
     "0.31": ("windows", {**COMMON, **NEW}),
+    "0.31, one container unnamed": ("windows", {**COMMON, **PARTLY_NAMED}),
 }
 EXPECTED = {
     "round(instance:node_cpu:rate:sum, 0.001)": ('{instance="n"}', 0.75),
@@ -59,23 +65,53 @@ EXPECTED = {
 }
 
 
+OF_PODS = [expression for expression in EXPECTED if "container" in expression]
+# The collection profile `minimal` drops these.
+CONTAINER_INFO = {
+    f'kube_pod_container_info{{container_id="{container}",namespace="shop",pod="web",from="{replica}"}}': "1x10"
+    for container, replica in (("c1", "a"), ("c1", "b"), ("c2", "a"))
+}
+
+
+def scraped(version):
+    prefix, series = SERIES[version]
+    return {f"{prefix}_{name.replace('NODE', NODE)}": values for name, values in series.items()}
+
+
 @pytest.mark.parametrize("version", SERIES)
 def test_the_consoles_series(version, tmp_path):
-    prefix, series = SERIES[version]
-    inputs = {f"{prefix}_{name.replace('NODE', NODE)}": values for name, values in series.items()}
-    for container, replica in (("c1", "a"), ("c1", "b"), ("c2", "a")):
-        inputs[f'kube_pod_container_info{{container_id="{container}",namespace="shop",pod="web",from="{replica}"}}'] = (
-            "1x10"
-        )
+    assert_recorded({**scraped(version), **CONTAINER_INFO}, tmp_path)
+
+
+def test_under_the_profile_minimal_the_exporter_names_the_pods(tmp_path):
+    assert_recorded(scraped("0.31"), tmp_path)
+
+
+def test_under_the_profile_minimal_an_old_exporter_has_its_node_graphs_and_invents_no_pod(tmp_path):
+    assert_recorded(scraped("0.25"), tmp_path, absent=OF_PODS)
+
+
+def test_the_operators_pod_rules_are_stood_in_for_only_while_they_find_nothing(tmp_path):
+    theirs = yaml.safe_load(reference("windows/wmco-10.22.1-prometheusrule.yaml").read_text())["spec"]["groups"][0]
+    elsewhere = {rule["record"]: rule["expr"] for rule in theirs["rules"] if "container" in rule["record"]}
+    assert_recorded(scraped("0.31"), tmp_path, elsewhere)
+    assert_recorded({**scraped("0.31"), **CONTAINER_INFO}, tmp_path, elsewhere, absent=OF_PODS)
+
+
+def assert_recorded(inputs, tmp_path, elsewhere=None, absent=()):
     test = {
         "interval": "1m",
         "input_series": [{"series": name, "values": values} for name, values in inputs.items()],
         "promql_expr_test": [
-            {"expr": expression, "eval_time": "10m", "exp_samples": [{"labels": labels, "value": value}]}
+            {
+                "expr": expression,
+                "eval_time": "10m",
+                "exp_samples": [] if expression in absent else [{"labels": labels, "value": value}],
+            }
             for expression, (labels, value) in EXPECTED.items()
         ],
     }
-    (tmp_path / "rules.yml").write_text(yaml.safe_dump({"groups": [windows_rules.group()]}))
+    (tmp_path / "rules.yml").write_text(yaml.safe_dump({"groups": [windows_rules.group(elsewhere)]}))
     (tmp_path / "test.yml").write_text(yaml.safe_dump({"rule_files": ["rules.yml"], "tests": [test]}))
     done = subprocess.run(["promtool", "test", "rules", "test.yml"], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
