@@ -103,7 +103,7 @@ def _settings(nic: Nic) -> dict[str, str]:
     return {"address": " ".join(routable(nic.addresses)), "VLAN": " ".join(map(str, nic.vlans))}
 
 
-def _nic_text(nic: Nic) -> str:
+def nic_text(nic: Nic) -> str:
     return _words(MAC=nic.mac, model=nic.model, **_settings(nic)) or nic.name
 
 
@@ -130,17 +130,17 @@ def _compare_nics(
             changes.append(Change("nic", MODIFIED, now.name or now.mac, *texts))
         kept.append(_filled(before, now)._replace(addresses=now.addresses, vlans=now.vlans))
     for before, now in _pair(gone, came, lambda a, b: _same(a.pci, b.pci), lambda a, b: _same(a.name, b.name)):
-        changes.append(Change("nic", REPLACED, now.name or now.mac, _nic_text(before), _nic_text(now)))
+        changes.append(Change("nic", REPLACED, now.name or now.mac, nic_text(before), nic_text(now)))
         kept.append(now)
     kept += [nic for nic in gone if nic.pci in lent]
     changes += [
-        Change("nic", REMOVED, nic.name or nic.mac, _nic_text(nic), "none") for nic in gone if nic.pci not in lent
+        Change("nic", REMOVED, nic.name or nic.mac, nic_text(nic), "none") for nic in gone if nic.pci not in lent
     ]
-    changes += [Change("nic", ADDED, nic.name or nic.mac, "none", _nic_text(nic)) for nic in came]
+    changes += [Change("nic", ADDED, nic.name or nic.mac, "none", nic_text(nic)) for nic in came]
     return tuple(sorted(kept + came))
 
 
-def _disk_text(disk: Disk) -> str:
+def disk_text(disk: Disk) -> str:
     return _words(model=disk.model, serial=disk.serial, WWN=disk.wwn, size=disk.size and _size(disk.size)) or disk.name
 
 
@@ -179,8 +179,8 @@ def _compare_disks(old: Sequence[Disk], new: Sequence[Disk], changes: list[Chang
             changes.append(Change("disk", MODIFIED, now.name, *sizes))
         kept.append(_filled(before, now))
     for before, now in _pair(gone, came, _share_a_slot, _look_alike, lambda a, b: len(gone) == len(came) == 1):
-        changes.append(Change("disk", REPLACED, now.name, _disk_text(before), _disk_text(now)))
+        changes.append(Change("disk", REPLACED, now.name, disk_text(before), disk_text(now)))
         kept.append(now)
-    changes += [Change("disk", REMOVED, disk.name, _disk_text(disk), "none") for disk in gone]
-    changes += [Change("disk", ADDED, disk.name, "none", _disk_text(disk)) for disk in came]
+    changes += [Change("disk", REMOVED, disk.name, disk_text(disk), "none") for disk in gone]
+    changes += [Change("disk", ADDED, disk.name, "none", disk_text(disk)) for disk in came]
     return tuple(sorted(kept + came))

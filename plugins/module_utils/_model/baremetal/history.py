@@ -7,9 +7,9 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ..objects import Object
-from . import inventory
+from . import devices, false_changes, inventory
 from .changes import Change, compare
-from .inventory import Reading
+from .inventory import Inventory, Reading
 from .names import INSPECTION, LIVE
 
 STATUS, DATA = "status", "data"  # the two copies of the operator's record
@@ -44,6 +44,7 @@ class History:
         """A new object of the same name is another host."""
         history = cls(json.loads(text)) if text else None
         if history and history.uid == uid:
+            history._drop_false_changes()
             return history
         return cls({"uid": uid, "seen": {}, "newest": DATA, "baselines": {}, "changes": []})
 
@@ -81,6 +82,16 @@ class History:
     def expire(self, before: int) -> None:
         self.events = [event for event in self.events if event.time > before]
 
+    def _drop_false_changes(self) -> None:
+        for source in {event.source for event in self.events} & self._baselines.keys():
+            changes = [event.change for event in self.events if event.source == source]
+            false = false_changes.among(changes, inventory.load(self._baselines[source]), source == LIVE)
+            self.events = [event for event in self.events if event.source != source or event.change not in false]
+
+    def _baseline(self, track: str) -> Inventory:
+        """Release 0.1.0 stored devices that are no parts, and their absence must not look like a removal."""
+        return devices.parts_of(inventory.load(self._baselines[track]), track == LIVE)
+
     def _is_news(self, copy: str, reading: Reading) -> bool:
         earlier, self._seen[copy] = self._seen.get(copy), reading.digest
         return earlier != reading.digest
@@ -90,7 +101,7 @@ class History:
             self._baselines[source] = json.loads(reading.packed)
             return source
         results = {
-            track: compare(inventory.load(self._baselines[track]), reading.unpack(), exact_addresses=source == LIVE)
+            track: compare(self._baseline(track), reading.unpack(), exact_addresses=source == LIVE)
             for track in tracks
             if track in self._baselines
         }

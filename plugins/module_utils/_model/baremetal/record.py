@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..objects import Object, dig
-from . import inventory
+from . import devices, inventory
 from .inventory import Bios, Cpu, Disk, Inventory, Nic, Reading, System, identifier, number, text
 
 _MIB = 1 << 20
@@ -17,8 +17,6 @@ _FUNCTION_MODEL = re.compile(
     r"0x8086 0x(10ca|10ed|1515|1520|154c|1565|15a8|1889|37cd)|0x15b3 0x(1004|101[468ace])|0x14e4 0x(16dc|180[67])"
 )
 _STACKED_NAME = re.compile(r"(bond|team|br|vlan|veth|ovs|ovn).*|.*\.\d+")
-_REMOVABLE_NAME = re.compile(r"/dev/(sr|fd|zram|loop)\d+")
-_REMOVABLE_MODEL = re.compile(r"virtual.?(cd|dvd|floppy|media)|(cd|dvd).?rom", re.I)
 
 
 def read(hardware: Any) -> Reading | None:
@@ -90,14 +88,12 @@ def _nics(rows: list[Object]) -> tuple[Nic, ...]:
         if tag := re.fullmatch(r".*\.(\d{1,4})", upper.name):
             upper = upper._replace(vlans=(*upper.vlans, int(tag[1])))
         ports = [_joined(port, upper) if port.mac and port.mac == upper.mac else port for port in ports]
-    return tuple(sorted(ports))
+    return tuple(sorted(port for port in ports if not devices.is_bmc_link(port)))
 
 
 def _is_fixed(row: Object) -> bool:
     aliases = row.get("alternateNames")
-    names = [row.get("name"), *(aliases if isinstance(aliases, list) else [])]
-    is_removable = any(_REMOVABLE_NAME.fullmatch(text(name)) for name in names)
-    return not is_removable and not _REMOVABLE_MODEL.search(text(row.get("model")))
+    return not devices.is_medium(_disk(row), map(text, aliases) if isinstance(aliases, list) else ())
 
 
 def _disk(row: Object) -> Disk:

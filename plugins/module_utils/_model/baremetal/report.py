@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 
 from ..objects import Object, dig
-from . import inventory, names
+from . import devices, inventory, names
 from .inventory import Inventory, Reading
 
 FORMAT = 1
@@ -29,6 +29,7 @@ def read(item: Object) -> Reading | None:
         content = json.loads(dig(item, "data", KEY, default=""))
         if content["format"] != FORMAT:
             return None
-        return Reading.of(inventory.load(content["hardware"]), content["hardware"])
+        hardware = devices.parts_of(inventory.load(content["hardware"]), is_live=True)  # an older daemon's has more
+        return Reading.of(hardware, content["hardware"])
     except (KeyError, TypeError, ValueError):
         return None

@@ -7,6 +7,7 @@ import re
 import struct
 from pathlib import Path
 
+from ..._model.baremetal import devices
 from ..._model.baremetal.inventory import Bios, Cpu, Disk, Inventory, Nic, System, identifier, text
 from .network import Network
 
@@ -47,7 +48,7 @@ def read(sysfs: Path, procfs: Path, network: Network) -> Inventory:
         _cpu((procfs / "cpuinfo").read_text(errors="replace")),
         _installed_memory(sysfs) or _usable_memory(procfs),
         tuple(sorted(filter(None, nics))),
-        tuple(sorted(filter(None, disks))),
+        tuple(sorted(disk for disk in disks if disk and not devices.is_medium(disk))),
         _lent_cards(sysfs),
     )
 
@@ -111,7 +112,7 @@ def _is_local(folder: Path) -> bool:
     device, path = folder / "device", str(folder.resolve())
     if not device.exists() or _number(folder / "hidden") or _NETWORK_STORAGE.search(str(device.resolve()) + "/"):
         return False
-    if re.fullmatch(r"(sr|fd)\d+", folder.name) or (_USB.search(path) and _number(folder / "removable")):
+    if _USB.search(path) and _number(folder / "removable"):
         return False  # also a BMC's virtual media
     if folder.name.startswith("nvme"):
         # With native multipath, the device is a subsystem that links to its controllers.

@@ -57,6 +57,7 @@ def test_virtual_interfaces_and_attached_volumes_are_left_out(root):
     servers.add_disk(root, "sdd", 6, "FC", "pci0000:17/0000:19:00.0/host4/rport-4:0-1")
     servers.write(servers.add_disk(root, "sde", 7, "MEDIA", "pci0000:00/usb1/1-2/host5") / "block/sde", removable=1)
     servers.add_disk(root, "sr0", 8, "DVD")
+    servers.write(servers.add_disk(root, "sdf", 9, "FIXED", "pci0000:00/usb1/1-3/host6"), model="Virtual HDisk0")
     servers.add_block_device(root, "rbd0", "rbd/0")
     servers.add_block_device(root, "dm-0", "virtual")
     servers.add_block_device(root, "nvme1n1", "virtual/nvme-fabrics/ctl/nvme1", transport="tcp", serial="FABRIC")
