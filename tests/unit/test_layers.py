@@ -10,6 +10,7 @@ from support import ROOT
 PLUGINS = ROOT / "plugins"
 # The first prefix that matches a file decides. Every file may import the standard library, and its own layer.
 LAYERS = {
+    "module_utils/_model/re2.py": "re2",
     "module_utils/_model": "",
     "module_utils/_render": "_model jinja2 yaml promql_parser cryptography",
     "module_utils/_cluster/transport": "_model _cluster kubernetes openshift urllib3",

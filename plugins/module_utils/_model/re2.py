@@ -7,35 +7,22 @@ from __future__ import annotations
 
 import functools
 import re
-import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-_ESCAPE = r"\\(?:[pPx]\{[^}]*\}|[pP].|x..|0[0-7]{0,2}|[1-7][0-7]{1,2}|.)"
-_TOKEN = re.compile(
-    rf"\\Q.*?\\E|{_ESCAPE}|\[\^?\]?(?:\[:\^?[a-z]+:\]|\\.|[^\]\\])*\]"
-    r"|\(\?(?:[imsU]*(?:-[imsU]+)?[:)]|P<\w+>)?|(?:[*+?]|\{\d+(?:,\d*)?\})\??|.",
-    re.DOTALL,
-)
-_CLASS_TOKEN = re.compile(rf"\[:\^?[a-z]+:\]|{_ESCAPE}|.", re.DOTALL)
-_REPEAT = re.compile(r"(?:[*+?]|\{(\d+)(?:,(\d*))?\})\??")
+from . import re2_syntax
+from .errors import MissingLibraryError
+from .re2_matcher import Matcher
+
+try:
+    import re2 as google_re2
+except ImportError as error:  # as in a pod, which only matches patterns that the controller has checked
+    _IMPORT_ERROR: ImportError | None = error
+else:
+    _IMPORT_ERROR = None
+
 _MAX_REPEAT = 1000
-_POSIX_CLASSES = {
-    "alnum": "0-9A-Za-z",
-    "alpha": "A-Za-z",
-    "ascii": r"\x00-\x7f",
-    "blank": r"\t ",
-    "cntrl": r"\x00-\x1f\x7f",
-    "digit": "0-9",
-    "graph": "!-~",
-    "lower": "a-z",
-    "print": " -~",
-    "punct": r"!-/:-@\[-`{-~",
-    "space": r"\s",
-    "upper": "A-Z",
-    "word": r"\w",
-    "xdigit": "0-9A-Fa-f",
-}
-_UNICODE_CLASSES = {"L": "A-Za-z", "Latin": "A-Za-z", "Ll": "a-z", "Lu": "A-Z", "N": "0-9", "Nd": "0-9"}
+_MAX_NESTING = 240  # Go allows a syntax tree 1000 levels, and one group can take four
+_MAX_MEMORY = 32 << 20  # for the compiled pattern; the default refuses some that Go takes
 
 
 def escape(value: str) -> str:
@@ -62,85 +49,68 @@ def for_operator(pattern: str) -> str:
     That reads an empty one as the default, which matches everything, and its reloader takes $(NAME) for a variable.
     """
     result = ""
-    for token in _TOKEN.findall(pattern):
+    for token in re2_syntax.tokens(pattern):
         if token == "(" and result.endswith("$"):
             token = "(?:"
         elif token.startswith(r"\Q"):
-            token = escape(token[2:-2])
+            token = token.replace("$(", r"$\E\Q(")
         result += token.replace("$(", r"$\(")
     return result or "()"
 
 
+@functools.lru_cache(maxsize=4096)
 def problem(pattern: str) -> str | None:
     """Why Prometheus would refuse the pattern."""
+    if _IMPORT_ERROR:
+        raise MissingLibraryError(_IMPORT_ERROR, "google-re2")
+    options = google_re2.Options()
+    options.log_errors = False
+    options.max_mem = _MAX_MEMORY
     try:
-        compiled(pattern)
-    except (re.error, ValueError, OverflowError, RecursionError) as error:
-        return str(getattr(error, "msg", error))
+        google_re2.compile(pattern, options)
+    except google_re2.error as error:
+        cause = str(error.args[0].decode(errors="replace"))
+        if cause.startswith("invalid repetition size"):
+            return f"{cause}; a count may be at most {_MAX_REPEAT}, and nested counts multiply"
+        return cause
+    except UnicodeEncodeError:
+        return "it is not valid UTF-8"
+    return _problem_in_go(pattern)
+
+
+def _problem_in_go(pattern: str) -> str | None:
+    """What google-re2 takes, but the RE2 of Go in some Prometheus that we support does not."""
+    depth = 0
+    for token in re2_syntax.tokens(pattern):
+        if token == r"\C":
+            return r"invalid escape sequence: \C"
+        if token.startswith(r"\Q") and not token.endswith(r"\E"):
+            return r"\Q has no \E"
+        if token.startswith("(?") and "<" in token and not re.fullmatch(r"\(\?P<\w+>", token, re.ASCII):
+            return f"{token} must have the form (?P<name>, with a name in ASCII"
+        repeat = re2_syntax.REPEAT.fullmatch(token)
+        if repeat and any(len(count) > len(str(_MAX_REPEAT)) for count in repeat.groups("")):
+            return f"invalid repetition size: {token}"
+        if token == ")":
+            depth -= 1
+        elif token.startswith("(") and not token.endswith(")"):
+            depth += 1
+        if depth > _MAX_NESTING:
+            return f"its groups are nested more than {_MAX_NESTING} deep"
     return None
 
 
-def matches(pattern: str, name: str) -> bool:
-    """For names of metrics and jobs: Unicode classes are known only as far as ASCII letters and digits go."""
-    return bool(compiled(pattern).fullmatch(name))
+def matches(pattern: str, value: str) -> bool:
+    """For a pattern without a `problem`."""
+    return groups(pattern, value) is not None
 
 
-@functools.lru_cache(maxsize=4096)
-def compiled(pattern: str) -> re.Pattern[str]:
-    parts: list[str] = []
-    open_flags = [0]  # for each open group, the (?i) that Python can only express as further groups
-    after_repeat = False
-    for token in _TOKEN.findall(pattern):
-        repeat = _REPEAT.fullmatch(token)
-        if repeat and (after_repeat or any(int(count or 0) > _MAX_REPEAT for count in repeat.groups())):
-            raise ValueError(f"a repeat is doubled or exceeds {_MAX_REPEAT}")
-        after_repeat = bool(repeat)
-        if token == "(?":
-            raise ValueError("RE2 has no look-around and no such group")
-        if token.startswith("(?") and token.endswith(")"):
-            open_flags[-1] += 1
-            token = token[:-1] + ":"
-        elif token.startswith("("):
-            open_flags.append(0)
-        elif token == ")":
-            if len(open_flags) == 1:
-                raise ValueError("unbalanced parenthesis")
-            token *= 1 + open_flags.pop()
-        parts.append(token if repeat else _translate(token))
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", FutureWarning)  # about [a||b], which RE2 reads as Python does today
-        return re.compile("".join(parts) + ")" * open_flags[0], re.ASCII)
+@functools.lru_cache(maxsize=16384)  # a scrape brings the same values as the one before
+def groups(pattern: str, value: str) -> Mapping[str, str] | None:
+    """What each group takes of `value`, by its number and by its name. None if the pattern does not match."""
+    if is_name(pattern):
+        return {"0": value} if value == pattern else None
+    return _matcher(pattern).groups(value)
 
 
-def _translate(token: str) -> str:
-    if token.startswith("(?") and token.endswith(":"):
-        return token.replace("U", "").replace("-:", ":")
-    if token.startswith(r"\Q") and len(token) > 2:
-        return re.escape(token[2:-2])
-    if token.startswith("[") and len(token) > 1:
-        return f"[{''.join(map(_class_member, _CLASS_TOKEN.findall(token[1:-1])))}]"
-    if token.startswith((r"\p", r"\P")):
-        return f"[{_class_member(token)}]"
-    if token in (r"\A", r"\b", r"\B"):
-        return token
-    return {r"\z": r"\Z", "{": r"\{"}.get(token) or _class_member(token)
-
-
-def _class_member(token: str) -> str:
-    if token.startswith("[:"):
-        if token.strip("[:^]") not in _POSIX_CLASSES:
-            raise ValueError(f"unknown class {token}")
-        return _ascii_members(_POSIX_CLASSES[token.strip("[:^]")], negated="^" in token)
-    if token.startswith((r"\p", r"\P")):
-        members = _UNICODE_CLASSES.get(token[2:].strip("{^}"), r"\x80")
-        return _ascii_members(members, negated=(token[1] == "P") != ("^" in token))
-    if token.startswith(r"\x{"):
-        return re.escape(chr(int(token[3:-1], 16)))
-    if len(token) == 2 and token[1] not in "0afnrtvdDsSwW" and (token[1].isalnum() or not token.isascii()):
-        raise ValueError(f"RE2 has no escape {token}")
-    return token
-
-
-def _ascii_members(members: str, negated: bool) -> str:
-    codes = [code for code in range(129) if bool(re.match(f"[{members}]", chr(code), re.ASCII)) != negated]
-    return "".join(f"\\x{code:02x}" for code in codes)
+_matcher = functools.lru_cache(maxsize=1024)(Matcher)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
@@ -11,7 +10,7 @@ from .._cluster.client import Cluster
 from .._cluster.monitoring_operator import MonitoringOperator
 from .._cluster.prometheus import Prometheus
 from .._cluster.reader import Reader
-from .._model import health
+from .._model import health, re2
 from .._model import systemd_series as series
 from .._model.health import WARNING, Hop, check
 from .._model.objects import CONFIG_MAP, POD, Kind, Object, Ref, dig
@@ -40,9 +39,9 @@ def drops_restarts(monitor: Object) -> bool:
     for rule in monitor["spec"]["endpoints"][0].get("metricRelabelings", []):
         action = rule.get("action", "").lower()
         if action in ("keep", "drop") and rule.get("sourceLabels") == ["__name__"]:
-            with suppress(re.error):
-                if bool(re.fullmatch(rule.get("regex", ".*"), series.RESTARTS)) == (action == "drop"):
-                    return True
+            pattern = rule.get("regex", ".*")
+            if not re2.problem(pattern) and re2.matches(pattern, series.RESTARTS) == (action == "drop"):
+                return True
     return False
 
 

@@ -8,7 +8,7 @@ for a histogram of which the set has only the buckets.
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from ..._model import re2
 from ..._model.relabeling import Step
@@ -30,29 +30,28 @@ def _action(step: Step) -> str:
     return str(step.get("action", "replace")).lower()
 
 
-def _expand(template: str, match: re.Match[str]) -> str:
-    groups = {**match.groupdict(), **{str(number): text for number, text in enumerate((match[0], *match.groups()))}}
+def _expand(template: str, groups: Mapping[str, str]) -> str:
     return _REFERENCE.sub(lambda found: "$" if found[0] == "$$" else groups.get(found[1] or found[2]) or "", template)
 
 
 def relabel(labels: Labels, steps: Iterable[Step]) -> bool:
     """Apply Prometheus' relabeling in place. False if it drops the series."""
     for step in steps:
-        action, pattern, target = _action(step), re2.compiled(step.get("regex") or "(.*)"), step.get("targetLabel", "")
+        action, pattern, target = _action(step), step.get("regex") or "(.*)", step.get("targetLabel", "")
         value = step.get("separator", ";").join([labels.get(name, "") for name in step.get("sourceLabels", ())])
         if action in ("keep", "drop"):
-            if bool(pattern.fullmatch(value)) != (action == "keep"):
+            if re2.matches(pattern, value) != (action == "keep"):
                 return False
         elif action in ("keepequal", "dropequal"):
             if (value == labels.get(target, "")) != (action == "keepequal"):
                 return False
         elif action in ("labeldrop", "labelkeep"):
-            for name in [name for name in labels if bool(pattern.fullmatch(name)) == (action == "labeldrop")]:
+            for name in [name for name in labels if re2.matches(pattern, name) == (action == "labeldrop")]:
                 del labels[name]
         elif action in ("lowercase", "uppercase"):
             labels[target] = value.lower() if action == "lowercase" else value.upper()
-        elif action == "replace" and (match := pattern.fullmatch(value)):
-            labels[_expand(target, match)] = _expand(step.get("replacement", "$1"), match)
+        elif action == "replace" and (groups := re2.groups(pattern, value)):
+            labels[_expand(target, groups)] = _expand(step.get("replacement", "$1"), groups)
     return True
 
 
