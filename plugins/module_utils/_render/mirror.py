@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Sequence
 
 from .._model import components, mirror
@@ -17,6 +18,7 @@ from .workloads import Program
 
 PROGRAM = "control-plane-mirror"
 _GRANT = "blindspot-mirror"
+_FROM_NOTHING = re.compile(r"\b(absent|absent_over_time|vector)\s*\(")  # what gives a result without any series
 _POD = "__meta_kubernetes_endpoint_address_target_name"
 
 
@@ -72,6 +74,12 @@ def portable_rules(plane: str, rules: Sequence[Object]) -> Object:
 def carried_rules(destination: str, portable: Object) -> list[Object]:
     """The opt-out silences the originals, so copies go where the series now are."""
     specs = json.loads(json.dumps(portable).replace(OWN_NAMESPACE, destination))
+    scraped = f'max_over_time(up{{namespace="{destination}"}}[1h]) == 1'
+    for group in (group for spec in specs.values() for group in spec.get("groups") or ()):
+        for one in group.get("rules") or ():
+            if "alert" in one and _FROM_NOTHING.search(str(one["expr"])):
+                # Until the mirror delivers, a missing series says nothing. A query may end in a comment.
+                one["expr"] = f"(\n{one['expr'].strip()}\n) and on () {scraped}"
     return [manifest(MONITORING, "PrometheusRule", name, destination, spec=spec) for name, spec in specs.items()]
 
 

@@ -1,9 +1,15 @@
 """Planes that are adopted one after the other, under an operator that wakes only when OpenShift's would."""
 
+import os
+
 import pytest
 
+from lab import monitoring
 from lab.hypershift import PLANES
+from lab.hypershift.planes import Plane
+from lab.world import wait_for
 from support import hypershift as role
+from support import playbooks
 
 pytestmark = [pytest.mark.lab("hypershift"), pytest.mark.slow]
 ALPHA, BETA = PLANES
@@ -13,6 +19,42 @@ ALPHA, BETA = PLANES
 def removed():
     yield
     role.uninstall()
+
+
+def copied_alerts(api, plane):
+    rules = api.list("PrometheusRule", role.mirror_namespace(api, plane))
+    return [one for item in rules for group in item["spec"]["groups"] for one in group["rules"] if "alert" in one]
+
+
+def holds(alert):
+    """Thanos Ruler evaluates these on OpenShift, and the lab has none."""
+    return bool(monitoring.query(alert["expr"], os.environ["UWM_URL"]))
+
+
+def test_an_adoption_that_fails_or_is_slow_raises_no_alert_and_a_missing_component_does(api):
+    plane = Plane("clusters", "slow")  # no earlier test has left series of it
+    plane.create(api)
+    chosen = {"hypershift_metrics_clusters": plane.name}
+    stuck = {**chosen, "blindspot_image": "registry.example/never-arrives"}
+    try:
+        assert "not scraped through the mirror" in role.install(fails=True, blindspot_wait_timeout=5, **stuck)
+        assert not role.opted_out(api, plane)
+        assert copied_alerts(api, plane) == []
+        assert ("cluster", "objects") not in playbooks.broken(role.verify(fails=True))
+
+        role.apply(**stuck)  # which opts out at once
+        (alert,) = copied_alerts(api, plane)
+        assert not holds(alert)
+
+        role.install(**chosen)
+        assert copied_alerts(api, plane) == [alert]
+        assert not holds(alert)
+        (pod,) = plane.pods(api, "ignition-server")
+        api.delete("Pod", pod["metadata"]["name"], plane.namespace, gracePeriodSeconds=0)
+        wait_for(lambda: holds(alert), "the alert about a component that is gone")
+    finally:
+        plane.delete(api)
+        wait_for(lambda: not api.get("Namespace", plane.namespace), "the plane to go")
 
 
 def test_a_second_plane_is_scraped_and_so_are_its_renewed_certificates(api):

@@ -15,17 +15,17 @@ from ..._cluster.client import concurrently, poll
 from ..._cluster.control_planes import by_namespace
 from ..._cluster.permissions import Need
 from ..._model import health, inputs, mirror
-from ..._model.control_planes import COREOS, ControlPlane
+from ..._model.control_planes import COREOS, ControlPlane, is_network_operators
 from ..._model.errors import ClusterError
 from ..._model.metrics_sets import MetricsSet
-from ..._model.objects import Kind, Object, Ref
+from ..._model.objects import Kind, Object, Ref, labels_of
 from ..._model.scrape_sources import Source
 from ..._render import mirror as render
 from ..._render import telemetry_rules
 from ..._render.workloads import Program
 from . import user_workload
 from .adoption_hops import RecordedPlane, Survey, program_hops, recorded_planes
-from .context import NAMESPACE, PREFIX, SELF_MANAGED
+from .context import NAMESPACE, PREFIX, SELF_MANAGED, Context
 from .feature import Feature, Paths
 from .opt_out import OptOuts
 
@@ -36,6 +36,10 @@ class Adoption(Feature):
     name = "adoption"
     readers: ClassVar[dict[str, inputs.Reader[Any]]] = {"silence_others": inputs.boolean}
     programs = ("mirror",)
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._scraped: set[str] = set()  # the planes that this run has seen arrive through the mirror
 
     def is_on(self) -> bool:
         return self.context.mode == SELF_MANAGED
@@ -91,7 +95,15 @@ class Adoption(Feature):
             if all((file.kind, file.name, plane.namespace) in self._tls_objects for file in source.tls_files.values())
         ]
 
+    def _waiting(self, plane: ControlPlane) -> list[Source]:
+        usable = {source.name for source in self._sources(plane)}
+        return [source for source in plane.sources if source.name not in usable]
+
     def _network_rules(self, plane: ControlPlane) -> Object:
+        """None while a monitor that they read lacks its certificates: they would report its pods as missing."""
+        theirs = {monitor["metadata"]["name"] for monitor in plane.monitors if is_network_operators(monitor)}
+        if theirs and any(one.monitor in theirs for one in self._waiting(plane)):
+            return {}
         return render.portable_rules(plane.namespace, self.context.discovery.network_rules[plane.namespace])
 
     def _silenced(self, plane: ControlPlane) -> list[str]:
@@ -113,7 +125,7 @@ class Adoption(Feature):
     def _warn_about(self, plane: ControlPlane) -> None:
         if silenced := self._silenced(plane):
             self.role.warnings.append(f"Adopting {plane.cluster} silences {user_workload.listed(silenced)}.")
-        if waiting := [source.name for source in plane.sources if source not in self._sources(plane)]:
+        if waiting := [source.name for source in self._waiting(plane)]:
             self.role.warnings.append(
                 f"{plane.cluster} has no certificates yet for {', '.join(waiting)}. Run again when it is up."
             )
@@ -144,11 +156,24 @@ class Adoption(Feature):
                     render.namespace(plane.namespace, plane.uid, plane.cluster),
                     *render.copies(plane.namespace, plane.destination, plane.sources, program.account),
                     render.monitor(plane.namespace, plane.destination, plane.cluster_id, plane.sources, chosen),
-                    *render.carried_rules(plane.destination, plane.network_rules),
                 ]
+                if self._carries_rules(plane):
+                    objects += render.carried_rules(plane.destination, plane.network_rules)
             if plane.rules:
                 objects.append(telemetry_rules.prometheus_rule(plane.rules, plane.destination))
         return objects
+
+    @property
+    def _waits(self) -> bool:
+        return self.role.run.wait and not self.applier.check_mode
+
+    def _carries_rules(self, plane: RecordedPlane) -> bool:
+        """The copies come with the opt-out. Until then the originals are evaluated, and have the series."""
+        if plane.namespace in self.context.opted_out_by_us or plane.namespace in self._scraped:
+            return True
+        if labels_of(self.context.discovery.namespaces[plane.namespace]).get(user_workload.OPT_OUT) == "false":
+            return True
+        return self.role.run.operation != "verify" and not self._waits
 
     def needs(self, new: Object | None) -> list[Need]:
         if new is None:
@@ -162,14 +187,23 @@ class Adoption(Feature):
     def edit_after(self, new: Object) -> Outcome:
         opt_outs = OptOuts(self)
         pending = opt_outs.missing(_adopted(new))
-        late = self._await_scrapes(new, list(pending)) if self.role.run.wait and not self.applier.check_mode else {}
-        outcome = opt_outs.add([name for name in pending if name not in late])
+        late = self._await_scrapes(new, list(pending)) if self._waits else {}
+        ready = [name for name in pending if name not in late]
+        outcome = self._carry_rules(new, ready)
+        outcome.add(opt_outs.add(ready))
         if late:
             raise ClusterError(
                 f"After {self.role.run.wait_timeout} s, {len(late)} control planes are not scraped through the mirror, "
                 f"so they also stay on HyperShift's own monitors. {' '.join(sorted(set(late.values()))[:3])}"
             )
         return outcome
+
+    def _carry_rules(self, state: Object, namespaces: list[str]) -> Outcome:
+        planes = [plane for plane in recorded_planes(state) if plane.namespace in namespaces]
+        if not any(plane.network_rules and not self._carries_rules(plane) for plane in planes):
+            return Outcome()
+        self._scraped.update(namespaces)
+        return self.applier.converge(lambda recorded: recorded, self.role.objects)
 
     def _await_scrapes(self, state: Object, namespaces: list[str]) -> dict[str, str]:
         """What is wrong with each plane that is still not scraped when the time is up."""
