@@ -10,6 +10,7 @@ from .objects import DEPLOYMENT, Object, Ref, dig
 OPERATOR = Ref(DEPLOYMENT, "hypershift", "operator")
 VARIABLE = "METRICS_SET"
 TELEMETRY_FLAG = "--enable-uwm-telemetry-remote-write"
+QUERY_VARIABLE = "ENABLE_CVO_MANAGEMENT_CLUSTER_METRICS_ACCESS"
 
 _SET_FLAG = re.compile(r"(?<!\S)--metrics-set[= ]+(\S+)")
 
@@ -43,13 +44,22 @@ def writes_telemetry(deployment: Object | None) -> bool:
     return bool(values) and values[-1].lower() in ("", "true", "t", "1")
 
 
+def _environment(deployment: Object | None) -> Object:
+    return {entry["name"]: entry.get("value") for entry in container(deployment).get("env") or ()}
+
+
+def lets_version_operators_query(deployment: Object | None) -> bool:
+    """Whether each hosted cluster version operator reads its own namespace's series. HyperShift takes only "1"."""
+    return _environment(deployment).get(QUERY_VARIABLE) == "1"
+
+
 def why_set_cannot_last(engine: Object, deployment: Object | None) -> str:
     """Why this MultiClusterEngine would take a set of ours back, if so."""
     parts = dig(engine, "spec", "overrides", "components", default=[])
     if any(part.get("name") == "local-cluster" and not part.get("enabled") for part in parts):
         return "MCE has no local cluster, so it takes its install flags from a hub"
-    variables = {entry["name"]: entry.get("value") for entry in container(deployment).get("env") or ()}
-    return "with RHOBS_MONITORING, MCE always chooses SRE" if variables.get("RHOBS_MONITORING") in ("1", "true") else ""
+    uses_rhobs = _environment(deployment).get("RHOBS_MONITORING") in ("1", "true")
+    return "with RHOBS_MONITORING, MCE always chooses SRE" if uses_rhobs else ""
 
 
 def flagged_set(flags: str) -> str | None:

@@ -25,7 +25,10 @@ argument_specs:
         description: "The HostedClusters to collect from, each as `name` or `namespace/name`. Default: all."
       hypershift_metrics_silence_others:
         type: raw
-        description: "Adopt a plane even if that silences other people's monitors and rules in its namespace. Default: false."
+        description: >-
+          Opt a plane's namespace out of user workload monitoring even if something relies on it there: other people's
+          monitors and rules, the hosted cluster version operator's queries or, in the mode `managed`, HyperShift's
+          telemetry. Default: false.
       hypershift_metrics_telemetry_url:
         type: str
         description: "Where telemetry goes, with the cluster's cloud.openshift.com token. Default: Red Hat's Telemeter."

@@ -23,10 +23,12 @@ POD_LABEL = "hypershift.openshift.io/hosted-control-plane"
 VERSION = "4.21.0"
 
 
-def operator(*flags):
+def operator(*flags, **variables):
     """No replica: `Operator` does its work."""
     labels = {"name": "operator"}
     container = {"name": "operator", "image": "hypershift", "args": ["run", *flags]}
+    if variables:
+        container["env"] = [{"name": name, "value": value} for name, value in variables.items()]
     template = {"metadata": {"labels": labels}, "spec": {"containers": [container]}}
     spec = {"replicas": 0, "selector": {"matchLabels": labels}, "template": template}
     return manifest("Deployment", "operator", "hypershift", spec=spec)

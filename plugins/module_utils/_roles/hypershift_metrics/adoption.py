@@ -12,22 +12,24 @@ from typing import Any, ClassVar
 from ..._cluster import permissions
 from ..._cluster.applier import Outcome
 from ..._cluster.client import concurrently, poll
-from ..._cluster.control_planes import by_namespace
 from ..._cluster.permissions import Need
 from ..._model import health, inputs, mirror
-from ..._model.control_planes import COREOS, ControlPlane, is_network_operators
+from ..._model.control_planes import ControlPlane, is_network_operators
 from ..._model.errors import ClusterError
 from ..._model.metrics_sets import MetricsSet
-from ..._model.objects import Kind, Object, Ref, labels_of
+from ..._model.objects import Kind, Object, labels_of
 from ..._model.scrape_sources import Source
 from ..._render import mirror as render
 from ..._render import telemetry_rules
 from ..._render.workloads import Program
 from . import user_workload
 from .adoption_hops import RecordedPlane, Survey, program_hops, recorded_planes
-from .context import NAMESPACE, PREFIX, SELF_MANAGED, Context
+from .context import NAMESPACE, PREFIX, RUN_AGAIN, SELF_MANAGED, Context
+from .dependents import ACCEPT, Dependents
 from .feature import Feature, Paths
 from .opt_out import OptOuts
+
+_WHEN_UP = f"When it is up, {RUN_AGAIN}."
 
 
 class Adoption(Feature):
@@ -39,6 +41,7 @@ class Adoption(Feature):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
+        self._dependents = Dependents(context)
         self._scraped: set[str] = set()  # the planes that this run has seen arrive through the mirror
 
     def is_on(self) -> bool:
@@ -48,8 +51,8 @@ class Adoption(Feature):
         planes, layouts, network_rules = {}, {}, {}
         for plane in self.context.planes:
             entry = {"cluster": plane.cluster, "id": plane.cluster_id, "uid": plane.uid}
-            if reason := self._why_not_adopted(plane):
-                self.role.warnings.append(f"{plane.cluster} stays on HyperShift's own monitors: {reason}")
+            if why := self._why_not_adopted(plane):
+                self.role.warnings.append(f"{plane.cluster} stays on HyperShift's own monitors: {'. '.join(why)}")
             else:
                 layout = [vars(source) for source in self._sources(plane)]
                 carried = self._network_rules(plane)
@@ -71,10 +74,6 @@ class Adoption(Feature):
             f"{sum('set' in one for one in planes.values())} of {len(planes)} control planes adopted"
         )
         return dict(json.loads(json.dumps(state)))
-
-    @cached_property
-    def _others(self) -> dict[str, list[Object]]:
-        return by_namespace(user_workload.foreign_objects(self.context.discovery))
 
     @cached_property
     def _tls_objects(self) -> set[tuple[str, str, str]]:
@@ -106,29 +105,19 @@ class Adoption(Feature):
             return {}
         return render.portable_rules(plane.namespace, self.context.discovery.network_rules[plane.namespace])
 
-    def _silenced(self, plane: ControlPlane) -> list[str]:
-        """What our opt-out takes from others."""
-        if plane.namespace not in self.context.opted_out_by_us and not user_workload.watches(plane.labels):
-            return []
-        unmirrored = plane.monitors_with_credentials if plane.group == COREOS else []
-        return [str(Ref.of(item)) for item in (*self._others[plane.namespace], *unmirrored)]
-
-    def _why_not_adopted(self, plane: ControlPlane) -> str:
+    def _why_not_adopted(self, plane: ControlPlane) -> tuple[str, str] | None:
+        """The cause and the fix."""
         if not self._sources(plane):
-            return "it has no usable monitor yet. Run again when it is up."
-        if (silenced := self._silenced(plane)) and not self.context.settings.get("silence_others"):
-            return (
-                f"adopting it would silence {user_workload.listed(silenced)}. Move them, or set {PREFIX}silence_others."
-            )
-        return ""
+            return "it has no usable monitor yet", _WHEN_UP
+        if obstacle := self._dependents.obstacle(plane):
+            return f"adopting it would {obstacle}", ACCEPT
+        return None
 
     def _warn_about(self, plane: ControlPlane) -> None:
-        if silenced := self._silenced(plane):
-            self.role.warnings.append(f"Adopting {plane.cluster} silences {user_workload.listed(silenced)}.")
+        if harm := self._dependents.harm(plane):
+            self.role.warnings.append(f"As {PREFIX}silence_others allows, adopting {plane.cluster} will {harm}.")
         if waiting := [source.name for source in self._waiting(plane)]:
-            self.role.warnings.append(
-                f"{plane.cluster} has no certificates yet for {', '.join(waiting)}. Run again when it is up."
-            )
+            self.role.warnings.append(f"{plane.cluster} has no certificates yet for {', '.join(waiting)}. {_WHEN_UP}")
         if plane.labels.get(user_workload.PLATFORM) == "true":
             self.role.warnings.append(
                 "The platform's Prometheus scrapes control planes too, because HyperShift's operator runs with "
@@ -245,11 +234,11 @@ class Adoption(Feature):
 
     def _drift(self, plane: ControlPlane, recorded: RecordedPlane) -> health.Hop:
         """How the plane differs from what the last run found. `install` has just said all that."""
-        problem, layout, set_name = "", recorded.layout, recorded.set_name
+        problem, fix, layout, set_name = "", health.RERUN, recorded.layout, recorded.set_name
         if self.role.run.operation == "verify":
-            reason = self._why_not_adopted(plane)
-            if reason:
-                problem = f"it {'should go back to' if layout else 'is on'} HyperShift's own monitors: {reason}"
+            if why := self._why_not_adopted(plane):
+                problem = f"it {'should go back to' if layout else 'is on'} HyperShift's own monitors: {why[0]}"
+                fix = f"To take it back, {RUN_AGAIN}. {why[1]}" if layout else why[1]
             elif not layout:
                 problem = "it is on HyperShift's own monitors, and could be adopted now"
             elif layout != _digest([vars(source) for source in self._sources(plane)]):
@@ -258,7 +247,7 @@ class Adoption(Feature):
                 problem = "the network operator's rules have changed since the last run"
             elif set_name != self.context.set_name(plane):
                 problem = f"the cluster's set is now {self.context.set_name(plane)}, and {set_name} is collected"
-        return health.check("adoption", problem, detail=set_name, state=health.WARNING)
+        return health.check("adoption", problem, fix, set_name, health.WARNING)
 
 
 def _adopted(state: Object) -> list[str]:

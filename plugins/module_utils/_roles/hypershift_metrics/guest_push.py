@@ -109,7 +109,8 @@ class GuestPush(Feature):
                 facts = {key: earlier[key] for key in ("server", "scraped_by_guest")}
             sources = [asdict(one) for one in plane.sources if components.for_monitor(one.monitor).key in _COMPONENTS]
             if facts and sources:
-                profiles += [sources] * (sources not in profiles)
+                if sources not in profiles:
+                    profiles.append(sources)
                 network = dig(plane.hosted_cluster, "spec", "networking", "networkType", default="OVNKubernetes")
                 entries[plane.namespace] = {
                     **facts,
@@ -212,7 +213,7 @@ class GuestPush(Feature):
         return Outcome(warnings=[f"The guest of {name} is left as it was. {self._trouble[name]}" for name in troubled])
 
     def moves(self, old: Object, new: Object) -> list[str]:
-        return [f"Pushgateway: {old['image']} -> {new['image']}"] * (old["image"] != new["image"])
+        return [f"Pushgateway: {old['image']} -> {new['image']}"] if old["image"] != new["image"] else []
 
     def paths(self, state: Object) -> Paths:
         def follow(plane: ControlPlane) -> tuple[str, list[health.Hop]]:

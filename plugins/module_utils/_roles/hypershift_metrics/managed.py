@@ -22,6 +22,7 @@ from ..._render import agent as render
 from ..._render import certificates
 from . import user_workload
 from .context import MANAGED, NAMESPACE, PREFIX
+from .dependents import ACCEPT, Dependents
 from .feature import Feature, Paths
 from .opt_out import OptOuts
 
@@ -166,28 +167,42 @@ class Managed(Feature):
         return opt_outs.needs() if opt_outs.earlier() or (new and user_workload.is_enabled(self.reader)) else []
 
     @cached_property
-    def _shared_with_user_workload(self) -> dict[str, list[str]]:
-        """The planes that it would scrape too, each with what an opt-out would take from others."""
+    def _dependents(self) -> Dependents:
+        return Dependents(self.context)
+
+    @cached_property
+    def _shared_with_user_workload(self) -> dict[str, ControlPlane]:
+        """The planes that it would scrape too, by namespace."""
         if not user_workload.is_enabled(self.reader):
             return {}
-        ours = self.context.opted_out_by_us
-        planes = [one for one in self.context.planes if one.group == COREOS]
-        others: dict[str, list[str]] = {
-            one.namespace: [] for one in planes if one.namespace in ours or user_workload.watches(one.labels)
-        }
-        for ref in map(Ref.of, user_workload.foreign_objects(self.context.discovery)):
-            others.get(ref.namespace, []).append(str(ref))
-        return others
+        planes = (one for one in self.context.planes if one.group == COREOS)
+        return {plane.namespace: plane for plane in planes if self._dependents.is_watched(plane)}
 
     def _to_opt_out(self) -> list[str]:
-        silence = self.context.settings.get("silence_others")
-        return [name for name, others in self._shared_with_user_workload.items() if silence or not others]
+        return [name for name, plane in self._shared_with_user_workload.items() if not self._dependents.obstacle(plane)]
+
+    def _overlap(self, plane: ControlPlane) -> health.Hop:
+        problem, fix = "user workload monitoring scrapes it too", health.RERUN
+        if obstacle := self._dependents.obstacle(plane):
+            problem, fix = f"{problem}, because opting it out would {obstacle}", ACCEPT
+        return health.check("overlap", problem, fix, state=health.WARNING)
+
+    def _warn_about_dependents(self) -> None:
+        """Where the run waits, its hops report the overlaps."""
+        waits = self.role.run.wait and not self.applier.check_mode
+        for plane in self._shared_with_user_workload.values():
+            if self._dependents.obstacle(plane):
+                if not waits:
+                    self.role.warnings.append(f"{plane.cluster}: {self._overlap(plane).detail}. {ACCEPT}")
+            elif harm := self._dependents.harm(plane):
+                self.role.warnings.append(f"As {PREFIX}silence_others allows, opting {plane.cluster} out will {harm}.")
 
     def edit_before(self, new: Object | None) -> Outcome:
         return OptOuts(self).restore(keep=self._to_opt_out() if new else ())
 
     def edit_after(self, new: Object) -> Outcome:
         """User workload monitoring lets go of a plane only once the agent has it."""
+        self._warn_about_dependents()
         opt_outs = OptOuts(self)
         pending = list(opt_outs.missing(self._to_opt_out())) if self._to_opt_out() else []
         rows: list[Object] = []
@@ -217,17 +232,13 @@ class Managed(Feature):
 
     def moves(self, old: Object, new: Object) -> list[str]:
         before, after = old["prometheus"]["version"], new["prometheus"]["version"]
-        return [f"the agent's Prometheus: {before} -> {after}"] * (before != after)
+        return [f"the agent's Prometheus: {before} -> {after}"] if before != after else []
 
     def paths(self, state: Object) -> Paths:
         yield from self._data_paths(state)
         shared = self._shared_with_user_workload
         for namespace in OptOuts(self).missing(shared) if shared else ():
-            problem, fix = "user workload monitoring scrapes it too", health.RERUN
-            if namespace not in self._to_opt_out():
-                problem += f", because opting it out would silence {user_workload.listed(shared[namespace])}"
-                fix = f"Move them, or set {PREFIX}silence_others."
-            yield namespace, [health.check("overlap", problem, fix, state=health.WARNING)]
+            yield namespace, [self._overlap(shared[namespace])]
 
     def _data_paths(self, state: Object) -> Paths:
         targets: dict[str, list[Series]] = {}
