@@ -10,6 +10,8 @@ PUSH_PATH = f"/api/v1/namespaces/{NAMESPACE}/services/{PROXIED}/proxy/metrics"
 
 PUSHER = "blindspot-metrics-pusher"  # in the control plane's namespace, and its account in the guest
 LEDGER = f"{PUSHER}-groups"
+TYPED = "typed-series"  # in the ledger, and on the Pushgateway's pod; release 0.1.0 has it in neither
+MADE_UP = "blindspot_made_up"  # a label that lists what the Pushgateway adds to a histogram: count, inf, sum
 CREDENTIAL_FOLDER = "/etc/blindspot/guest"
 SOURCES_FOLDER = "/etc/blindspot/sources"
 HEARTBEAT = "/run/blindspot/heartbeat"

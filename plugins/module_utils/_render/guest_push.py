@@ -10,8 +10,9 @@ from .._model.control_planes import HYPERSHIFT
 from .._model.guest_push import GATEWAY, NAMESPACE, PUSHER
 from .._model.metrics_sets import MetricsSet
 from .._model.objects import KEY_PREFIX, Object
+from .._model.relabeling import drop
 from .._model.scrape_sources import Source
-from .._model.selectors import CLUSTER_ID
+from .._model.selectors import CLUSTER_ID, NAME
 from . import manifests, workloads
 from .manifests import MONITORING, manifest
 
@@ -60,13 +61,15 @@ def _gateway(image: str, isolate: bool) -> list[Object]:
         "nodeSelector": {"kubernetes.io/os": "linux"},
         "containers": [container],
     }
-    metadata = {"labels": labels, "annotations": {"openshift.io/required-scc": "restricted-v2"}}
+    # With the second, a rollback to untyped series restarts the Pushgateway, which would refuse them beside typed ones.
+    annotations = {"openshift.io/required-scc": "restricted-v2", KEY_PREFIX + guest_push.TYPED: "true"}
+    metadata = {"labels": labels, "annotations": annotations}
     selector = {"matchLabels": labels}
     # Never two at once: each would hold some of the groups.
     deployment = {"replicas": 1, "strategy": {"type": "Recreate"}, "selector": selector}
     # These would name the Pushgateway, not the replica, and start new series with each of its pods.
     unlabel = {"action": "labeldrop", "regex": "pod|container|endpoint|service"}
-    endpoint = {"port": "http", "honorLabels": True, "relabelings": [unlabel]}
+    endpoint = {"port": "http", "honorLabels": True, "relabelings": [unlabel], "metricRelabelings": _without_made_up()}
     service = {"selector": labels, "ports": [{"name": "http", "port": port, "targetPort": "http"}]}
     # The API server's proxy arrives through the Konnectivity agent, on the host's network or in kube-system.
     peers = [
@@ -90,6 +93,12 @@ def _gateway(image: str, isolate: bool) -> list[Object]:
         ),
         *([manifest("networking.k8s.io/v1", "NetworkPolicy", GATEWAY, NAMESPACE, spec=policy)] if isolate else []),
     ]
+
+
+def _without_made_up() -> list[Object]:
+    """A typed histogram leaves the Pushgateway whole, even if the set has only its buckets."""
+    made_up = r".+_count;;.*count.*|.+_sum;;.*sum.*|.+_bucket;\+Inf;.*inf.*"
+    return [drop([NAME, "le", guest_push.MADE_UP], made_up), {"action": "labeldrop", "regex": guest_push.MADE_UP}]
 
 
 def _alerts(interval: int) -> Object:
@@ -225,7 +234,7 @@ def beside_control_plane(program: workloads.Program, credential: Mapping[str, st
     patch = {"patch.json": json.dumps(sidecar_patch(program), indent=1, sort_keys=True)}
     return [
         program.config_map(),
-        manifest("v1", "ConfigMap", guest_push.LEDGER, namespace),
+        manifest("v1", "ConfigMap", guest_push.LEDGER, namespace, data={guest_push.TYPED: "true"}),
         manifest("v1", "ConfigMap", SIDECAR, namespace, data=patch),
         manifest("v1", "Secret", PUSHER, namespace, labels=LABELS, data=dict(credential)),
         manifest("v1", "ServiceAccount", PUSHER, namespace),

@@ -10,7 +10,7 @@ import time
 import pytest
 import requests
 
-from lab import pods
+from lab import pods, prometheus_tools
 from lab.api import manifest
 from lab.hypershift import PLANES, guest, pages
 from lab.world import HOST, wait_for
@@ -53,6 +53,15 @@ def gateway():
     return running_pod(guest.api(), NAMESPACE, "app.kubernetes.io/name=pushgateway")
 
 
+def gateway_url():
+    return f"http://{gateway()['status']['podIP']}:9091"
+
+
+def types_in_gateway():
+    lines = requests.get(f"{gateway_url()}/metrics", timeout=30).text.splitlines()
+    return dict(line.split()[2:] for line in lines if line.startswith("# TYPE"))
+
+
 def dumps(monkeypatch):
     management = dump()
     with monkeypatch.context() as patch:
@@ -85,6 +94,39 @@ def test_each_replica_arrives_with_the_set_and_nothing_of_another_cluster(api):
     names = set(in_guest('{_id!=""}', "__name__"))
     assert {"apiserver_request_total", "etcd_disk_wal_fsync_duration_seconds_bucket", "cluster_version"} <= names
     assert not {"etcd_disk_wal_fsync_duration_seconds_count", "go_goroutines", "etcd_server_has_leader"} & names
+
+
+def test_series_keep_their_types_so_prometheus_3_spells_their_bounds_as_it_would_if_it_scraped_them():
+    page = pages.override("etcd")
+    name = "etcd_disk_wal_fsync_duration_seconds"
+    parts = ('bucket{le="1"} 2', 'bucket{le="+Inf"} 3', "sum 4", "count 3")
+    page.write_text(f"# TYPE {name} histogram\n" + "".join(f"{name}_{part}\n" for part in parts))
+    one = "1.0" if prometheus_tools.is_version_3() else "1"
+    try:
+        expected = {f"{name}_bucket/{one}/": 2, f"{name}_bucket/+Inf/": 3}  # the set has neither sum nor count
+        eventually(lambda: in_guest(f'{{__name__=~"{name}.*"}}', "__name__ le blindspot_made_up"), expected)
+        assert types_in_gateway()[name] == "histogram"
+    finally:
+        page.unlink()
+    assert types_in_gateway()["apiserver_request_total"] == "counter"
+
+
+@pytest.mark.slow
+def test_a_type_that_another_group_contradicts_costs_only_that_family():
+    url, page = f"{gateway_url()}/metrics/job/other", pages.override("cluster-version-operator")
+    try:
+        page.write_text("# TYPE cluster_installer gauge\ncluster_installer 1\n")
+        eventually(lambda: in_guest("cluster_version or cluster_operator_up", ""), {})
+        requests.put(
+            url, "cluster_version 5\n# TYPE cluster_operator_up counter\ncluster_operator_up 5\n"
+        ).raise_for_status()
+        names = ("cluster_installer", "cluster_version", "cluster_operator_up")
+        page.write_text("".join(f"# TYPE {name} gauge\n{name} 2\n" for name in names))
+        eventually(lambda: in_guest('{__name__=~"cluster_.*", _id!=""}', "__name__"), dict.fromkeys(names[:2], 2))
+        assert types_in_gateway()["cluster_installer"] == "gauge"
+    finally:
+        page.unlink()
+        requests.delete(url)
 
 
 def test_the_credential_can_only_push_and_is_never_shown(installed, token):
@@ -204,7 +246,7 @@ def test_verify_names_a_pusher_that_cannot_push_and_a_source_that_is_down(api):
 @pytest.mark.slow
 def test_verify_names_a_component_of_which_nothing_has_arrived(api):
     with programs.frozen(programs.pid(pusher(api))):
-        url = f"http://{gateway()['status']['podIP']}:9091"
+        url = gateway_url()
         for group in requests.get(f"{url}/api/v1/metrics", timeout=30).json()["data"]:
             if group["labels"].pop("job") == "etcd":
                 path = "".join(f"/{label}/{value}" for label, value in group["labels"].items())

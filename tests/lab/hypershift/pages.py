@@ -37,7 +37,7 @@ cluster_installer{type="other",invoker="hypershift"} 1
 # A whole page of the API server is costly to scrape from twelve pods, so most resources and work queues are left out.
 _BULK = re.compile(
     r'\bresource="(?!pods"|secrets")'
-    r"|^(#|workqueue_|kubernetes_(feature|healthcheck)|apiserver_(admiss|flowcontrol_[pr].*_bucket))"
+    r"|^(# HELP|workqueue_|kubernetes_(feature|healthcheck)|apiserver_(admiss|flowcontrol_[pr].*_bucket))"
 )
 _lock, _cache = threading.Lock(), {}
 

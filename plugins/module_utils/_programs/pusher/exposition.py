@@ -1,18 +1,18 @@
-"""Turns a scraped page into one that a Pushgateway accepts.
+"""Reads a scraped page, and keeps what the metrics set keeps.
 
-One timestamp, one repeated series, or one type that differs from another group's would fail the whole push. So the
-first two are removed, and series go untyped. That also keeps the Pushgateway from making up a `_sum` and a `_count`
-for a histogram of which the set has only the buckets.
+One timestamp or one repeated series would fail the whole push, so both are removed.
 """
 
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from ..._model import re2
 from ..._model.relabeling import Step
 from ..._model.selectors import NAME
+from .families import Page, Sample
 
 Labels = dict[str, str]  # values stay escaped, as on the page
 
@@ -20,9 +20,7 @@ _NAME = re.compile(r"[A-Za-z_:][A-Za-z0-9_:]*")
 _LABEL = re.compile(r'([A-Za-z_]\w*)\s*=\s*"([^"\\]*(?:\\.[^"\\]*)*)"', re.ASCII)
 _VALUE = re.compile(r"[+-]?(?:inf|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)|nan", re.ASCII | re.IGNORECASE)
 _REFERENCE = re.compile(r"\$(?:\{(\w+)\}|(\w+)|\$)")
-# The Pushgateway serves these about itself, so ours must have the same types.
-_RUNTIME = ("go_", "process_")
-_SUMMARY = "go_gc_duration_seconds"
+_TYPE = re.compile(r"#[ \t]+TYPE[ \t]+(\S+)[ \t]+(\w+)")
 _RESERVED = ("push_time_seconds", "push_failure_time_seconds", "up")
 
 
@@ -66,27 +64,26 @@ class Filter:
         split = next((number for number, step in enumerate(steps) if not by_name(step)), len(steps))
         self._first, self._rest, self._grouping = steps[:split], steps[split:], grouping
 
-    def __call__(self, page: Iterable[str]) -> tuple[str, str]:
-        """The untyped series, and apart from them the typed ones about the process."""
+    def __call__(self, page: Iterable[str]) -> Page:
         wanted: dict[str, bool] = {}
-        plain: dict[str, str] = {}
-        runtime: dict[str, dict[str, str]] = {}
+        types: dict[str, str] = {}
+        samples: dict[tuple[str, tuple[str, ...]], Sample] = {}
         for line in page:
             line = line.strip()
             found = _NAME.match(line)
             if not found:
+                if declaration := _TYPE.match(line):
+                    types.setdefault(declaration[1], declaration[2])
                 continue
             name = found[0]
             if name not in wanted:
                 reserved = name in _RESERVED or name.startswith("pushgateway_")
                 wanted[name] = not reserved and relabel({NAME: name}, self._first)
             if wanted[name] and (sample := self._sample(name, line[len(name) :])):
-                name = sample[0].partition("{")[0]  # a step may have renamed it
-                part = runtime.setdefault(_declaration(name), {}) if name.startswith(_RUNTIME) else plain
-                part.setdefault(*sample)
-        return _text(plain), "".join(declaration + _text(series) for declaration, series in runtime.items())
+                samples.setdefault((sample.name, sample.labels), sample)
+        return Page(samples.values(), types)
 
-    def _sample(self, name: str, rest: str) -> tuple[str, str] | None:
+    def _sample(self, name: str, rest: str) -> Sample | None:
         braces, _brace, tail = rest.rpartition("}")
         value = next(iter(tail.split()), "")
         labels = {**dict(_LABEL.findall(braces)), NAME: name}
@@ -98,15 +95,4 @@ class Filter:
                 free = f"exported_{free}"
             labels[free] = labels.pop(key)
         pairs = sorted(f'{key}="{text}"' for key, text in labels.items() if text and not key.startswith("__"))
-        return f"{labels[NAME]}{{{','.join(pairs)}}}" if pairs else labels[NAME], value
-
-
-def _declaration(name: str) -> str:
-    """The TYPE line of a metric about the process. It goes by the name, so that all groups agree."""
-    if name in (_SUMMARY, f"{_SUMMARY}_sum", f"{_SUMMARY}_count"):
-        return f"# TYPE {_SUMMARY} summary\n"
-    return f"# TYPE {name} {'counter' if name.endswith('_total') else 'gauge'}\n"
-
-
-def _text(series: dict[str, str]) -> str:
-    return "".join(f"{key} {value}\n" for key, value in series.items())
+        return Sample(sys.intern(labels[NAME]), tuple(map(sys.intern, pairs)), value)  # most repeat many times

@@ -15,6 +15,16 @@ from urllib.parse import urlsplit
 from ..._model import guest_push
 from ..kube import ApiError
 
+_LONGEST_ANSWER = 4 * 1024 * 1024  # a refusal has a line for each series in conflict
+
+
+class RefusalError(ApiError):
+    """The page is invalid, or at odds with another group's."""
+
+    def __init__(self, answer: str) -> None:
+        super().__init__(400, f"HTTP 400 {answer[:300]!r}")
+        self.answer = answer
+
 
 class Group(NamedTuple):
     job: str
@@ -47,8 +57,10 @@ class Gateway:
             with closing(connection):
                 connection.request(method, self._server.path.rstrip("/") + guest_push.PUSH_PATH + path, body, headers)
                 response = connection.getresponse()
-                status, text = response.status, response.read(300).decode(errors="replace")
+                status, text = response.status, response.read(_LONGEST_ANSWER).decode(errors="replace")
         except (OSError, http.client.HTTPException, ValueError) as error:
             raise ApiError(0, repr(error)) from None
+        if status == 400:
+            raise RefusalError(text)
         if status >= 300:
-            raise ApiError(status, f"HTTP {status} {text!r}")
+            raise ApiError(status, f"HTTP {status} {text[:300]!r}")

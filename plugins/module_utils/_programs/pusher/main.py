@@ -9,6 +9,7 @@ import http.client
 import json
 import logging
 import os
+import threading
 import time
 import zlib
 from collections.abc import Collection, Mapping
@@ -22,11 +23,13 @@ from ..._model.scrape_sources import Pod, Source
 from ..informer import Informer
 from ..kube import Api, ApiError
 from .exposition import Filter
-from .gateway import Gateway, Group
+from .families import Page
+from .gateway import Gateway, Group, RefusalError
 from .source import scrape
 
 _NATIVE_FORWARDER = "metrics-proxy"  # HyperShift runs it only while it forwards the same metrics itself
 _WORKERS = 16
+_ATTEMPTS = 6
 log = logging.getLogger(__name__)
 
 
@@ -57,6 +60,8 @@ class Pusher:
         self._pool = ThreadPoolExecutor(_WORKERS)
         self._running: dict[Group, Future[None]] = {}
         self.groups: set[Group] = set()  # all that the Pushgateway may hold
+        self._ours: set[Group] = set()  # those with nothing in them from an earlier process
+        self._clearing = threading.Lock()
 
     def round(self, wanted: Mapping[Group, Target]) -> None:
         """Start a push or a deletion for each group that has none under way, so that a slow one delays no other."""
@@ -72,6 +77,7 @@ class Pusher:
             else:
                 self.gateway.delete(group)
                 self.groups.discard(group)
+                self._ours.discard(group)
         except ApiError as error:
             log.warning("The guest did not take %s/%s: %s", *group, error)
         except Exception:  # the pool would swallow it
@@ -80,18 +86,39 @@ class Pusher:
     def push(self, group: Group, target: Target) -> None:
         keep = Filter(target.source.get("steps", []), {*group._fields, *self._labels})
         try:
-            series, runtime = keep(scrape(target.url, target.source.get("tls", {}), self._timeout))
+            page = keep(scrape(target.url, target.source.get("tls", {}), self._timeout))
         except (OSError, EOFError, zlib.error, http.client.HTTPException) as error:
             log.warning("Cannot scrape %s/%s: %r", *group, error)
             self.gateway.replace(group, "up 0\n")  # its last values must not pass for current ones
             return
-        try:
-            self.gateway.replace(group, f"up 1\n{series}{runtime}")
-        except ApiError as error:
-            if error.status != 400 or not runtime:
-                raise
-            log.warning("Leaving out the process metrics of %s/%s: %s", *group, error)
-            self.gateway.replace(group, f"up 1\n{series}")
+        self._deliver(group, page)
+        self._ours.add(group)
+
+    def _deliver(self, group: Group, page: Page) -> None:
+        for attempt in range(1, _ATTEMPTS + 1):
+            try:
+                self.gateway.replace(group, f"up 1\n{page.text()}")
+                return
+            except RefusalError as error:
+                if attempt == 1:
+                    self._delete_inherited()
+                    continue
+                names = page.give_way(error.answer)
+                if not names or attempt == _ATTEMPTS:
+                    raise
+                log.warning("Pushing %s of %s/%s untyped or not at all: %s", ", ".join(names[:5]), *group, error)
+
+    def _delete_inherited(self) -> None:
+        """An earlier release's groups have no types, and each would keep all the others from gaining theirs."""
+        with self._clearing:
+            for group in self.groups.copy() - self._ours.copy():
+                self.gateway.delete(group)
+                self._ours.add(group)
+
+    def withdraw(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
+        for group in self.groups:
+            self.gateway.delete(group)
 
 
 class Ledger:
@@ -118,6 +145,10 @@ class Ledger:
         except ApiError as error:
             log.warning("Cannot keep the list of groups: %s", error)
 
+    def is_rolled_back(self) -> bool:
+        """Release 0.1.0 takes the key out of the ConfigMap before it replaces this pod."""
+        return not dig(self._api.call("GET", self._path), "data", guest_push.TYPED)
+
 
 def _groups(text: str) -> set[Group]:
     try:
@@ -137,13 +168,21 @@ def _beside_control_plane(pusher: Pusher, config: Object) -> None:
     ledger = Ledger(api, namespace)
     while not pods.synced.wait(pusher.interval):
         Path(guest_push.HEARTBEAT).touch()
-    while True:
-        wanted = targets(pods.items().values(), config["sources"])
-        pusher.groups |= set(wanted)
-        if pods.healthy:
-            ledger.update(pusher.groups)
-        pusher.round(wanted)
-        _rest(pusher.interval)
+    try:
+        while True:
+            wanted = targets(pods.items().values(), config["sources"])
+            pusher.groups |= set(wanted)
+            if pods.healthy:
+                ledger.update(pusher.groups)
+            pusher.round(wanted)
+            _rest(pusher.interval)
+    except SystemExit:  # the pod is going
+        try:
+            if ledger.is_rolled_back():  # its pusher could replace none of our typed groups
+                pusher.withdraw()
+        except ApiError as error:
+            log.warning("Leaving the groups as they are: %s", error)
+        raise
 
 
 def _as_sidecar(pusher: Pusher, config: Object) -> None:
