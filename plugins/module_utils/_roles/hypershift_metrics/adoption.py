@@ -22,14 +22,12 @@ from ..._model.scrape_sources import Source
 from ..._render import mirror as render
 from ..._render import telemetry_rules
 from ..._render.workloads import Program
-from . import user_workload
+from . import fixes, user_workload
 from .adoption_hops import RecordedPlane, Survey, program_hops, recorded_planes
-from .context import NAMESPACE, PREFIX, RUN_AGAIN, SELF_MANAGED, Context
-from .dependents import ACCEPT, Dependents
+from .context import NAMESPACE, PREFIX, SELF_MANAGED, Context
+from .dependents import Dependents
 from .feature import Feature, Paths
 from .opt_out import OptOuts
-
-_WHEN_UP = f"When it is up, {RUN_AGAIN}."
 
 
 class Adoption(Feature):
@@ -108,16 +106,18 @@ class Adoption(Feature):
     def _why_not_adopted(self, plane: ControlPlane) -> tuple[str, str] | None:
         """The cause and the fix."""
         if not self._sources(plane):
-            return "it has no usable monitor yet", _WHEN_UP
+            return "it has no usable monitor yet", fixes.WHEN_UP
         if obstacle := self._dependents.obstacle(plane):
-            return f"adopting it would {obstacle}", ACCEPT
+            return f"adopting it would {obstacle}", fixes.ACCEPT
         return None
 
     def _warn_about(self, plane: ControlPlane) -> None:
         if harm := self._dependents.harm(plane):
             self.role.warnings.append(f"As {PREFIX}silence_others allows, adopting {plane.cluster} will {harm}.")
         if waiting := [source.name for source in self._waiting(plane)]:
-            self.role.warnings.append(f"{plane.cluster} has no certificates yet for {', '.join(waiting)}. {_WHEN_UP}")
+            self.role.warnings.append(
+                f"{plane.cluster} has no certificates yet for {', '.join(waiting)}. {fixes.WHEN_UP}"
+            )
         if plane.labels.get(user_workload.PLATFORM) == "true":
             self.role.warnings.append(
                 "The platform's Prometheus scrapes control planes too, because HyperShift's operator runs with "
@@ -238,7 +238,7 @@ class Adoption(Feature):
         if self.role.run.operation == "verify":
             if why := self._why_not_adopted(plane):
                 problem = f"it {'should go back to' if layout else 'is on'} HyperShift's own monitors: {why[0]}"
-                fix = f"To take it back, {RUN_AGAIN}. {why[1]}" if layout else why[1]
+                fix = why[1]
             elif not layout:
                 problem = "it is on HyperShift's own monitors, and could be adopted now"
             elif layout != _digest([vars(source) for source in self._sources(plane)]):

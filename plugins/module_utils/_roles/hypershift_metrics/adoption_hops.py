@@ -17,12 +17,12 @@ from ..._model.selectors import CLUSTER_ID, NAME, quote
 from ..._render import mirror as render
 from ..._render import telemetry_allow_list, telemetry_checks
 from ..._render.telemetry_rules import Telemetry
-from . import user_workload
+from . import fixes, user_workload
 from .context import NAMESPACE
 from .feature import Feature
 from .opt_out import OptOuts
 
-_MIRROR_LOG = f"See `oc -n {NAMESPACE} logs deployment/{render.PROGRAM}`."
+_RESTART_MIRROR = fixes.restart(NAMESPACE, {"app.kubernetes.io/name": render.PROGRAM})
 _OPERATOR_LOG = f"See `oc -n {user_workload.NAMESPACE} logs deployment/prometheus-operator`."
 # Every running plane has this one, and as a rate it is among the last to appear.
 _ALWAYS_RECORDED = "code:apiserver_request_total:rate:sum"
@@ -130,7 +130,7 @@ class Survey:
         wanted = {target for source in plane.sources for target in source.targets(self._pods[plane.namespace])}
         wrong = sorted({target.pod for target in wanted ^ self._mirrored.get(plane.destination, frozenset())})
         problem = f"the Endpoints in {plane.destination} are out of date for {user_workload.listed(wrong, 3)}"
-        yield health.check("addresses", problem if wrong else None, _MIRROR_LOG, f"{len(wanted)} mirrored")
+        yield health.check("addresses", problem if wrong else None, _RESTART_MIRROR, f"{len(wanted)} mirrored")
 
         found = {(one["labels"]["endpoint"], one["labels"].get("pod")): one for one in self._targets[plane.destination]}
         lacking = sorted({target.pod for target in wanted if (target.source, target.pod) not in found})
@@ -159,11 +159,15 @@ class Survey:
             ref = Ref(Kind("", file.kind), plane.namespace, file.name)
             text = dig(self._reader.get(ref), "data", file.key)
             if text is None:
-                return health.check("certificates", f"{ref} has no {file.key}", "See its control-plane-operator's log.")
+                fix = (
+                    f"See `oc -n {plane.namespace} logs deployment/control-plane-operator`, which issues it. "
+                    "The mirror copies it as soon as it is back."
+                )
+                return health.check("certificates", f"{ref} has no {file.key}", fix)
             if copies.get(mirror.key_of(file)) != (
                 text if ref.kind == SECRET else base64.b64encode(text.encode()).decode()
             ):
-                return health.check("certificates", f"the copy of {ref} is out of date", _MIRROR_LOG)
+                return health.check("certificates", f"the copy of {ref} is out of date", _RESTART_MIRROR)
         return health.check("certificates", None, detail="the copies are fresh")
 
     def _telemetry(self, plane: RecordedPlane) -> Iterator[health.Hop]:

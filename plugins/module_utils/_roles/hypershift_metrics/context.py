@@ -17,7 +17,6 @@ from ..._render.telemetry_rules import Telemetry
 from ..cluster_role import ClusterRole
 
 PREFIX = "hypershift_metrics_"
-RUN_AGAIN = "run blindspot.openshift.hypershift_metrics again"  # ends a fix
 NAMESPACE = "openshift-hypershift-metrics"  # for our programs
 SELF_MANAGED, MANAGED = "self_managed", "managed"
 SRE_CONFIG = Ref(CONFIG_MAP, hypershift_operator.OPERATOR.namespace, sre_config.CONFIG_MAP)

@@ -9,9 +9,7 @@ from ..._model import hypershift_operator as operator
 from ..._model.control_planes import COREOS, ControlPlane
 from ..._model.objects import Object, Ref
 from . import user_workload
-from .context import MANAGED, PREFIX, RUN_AGAIN, Context
-
-ACCEPT = f"To accept that, set {PREFIX}silence_others to true and {RUN_AGAIN}."
+from .context import MANAGED, Context
 
 
 class Dependents:

@@ -9,6 +9,7 @@ from ..._cluster import workloads
 from ..._model import health, inputs
 from ..._model.objects import DEPLOYMENT, Object, Ref
 from ..._render import fleet
+from . import fixes
 from .context import NAMESPACE
 from .feature import Feature, Paths
 
@@ -39,6 +40,6 @@ class Fleet(Feature):
         yield health.check(
             "watch",
             f"the exporter cannot follow {' and '.join(lost)}" if lost else None,
-            f"See `oc -n {NAMESPACE} logs deployment/{fleet.NAME}`.",
+            fixes.restart(NAMESPACE, {"app.kubernetes.io/name": fleet.NAME}),
             "".join(counts),
         )

@@ -18,8 +18,8 @@ from ..._model.objects import CLUSTER_VERSION, CONFIG_MAP, SECRET, Object, Ref, 
 from ..._render import monitoring_config, telemetry_checks, yaml_document
 from ..._render import telemetry_remote_write as remote_write
 from ..._render.manifests import manifest
-from . import user_workload
-from .context import ALLOW_LIST, SELF_MANAGED
+from . import fixes, user_workload
+from .context import ALLOW_LIST, PREFIX, SELF_MANAGED
 from .feature import Feature, Paths
 from .shared_text import SharedText
 
@@ -149,7 +149,7 @@ class Forwarding(Feature):
         try:
             reason, entry = self._why_not_sent(), _our_entry(self._settings())
         except InputError as error:
-            yield health.check("remote write", str(error))
+            yield health.check("remote write", str(error), fixes.AFTER_THE_CAUSE)
             return
         if "selectors" not in state:
             problem = None if reason else "it could be sent now"
@@ -179,8 +179,8 @@ class Forwarding(Feature):
         newest = f"prometheus_remote_storage_queue_highest_sent_timestamp_seconds{_QUEUE}"
         lately = total(f"increase({refused}[2m])")
         fix = (
-            f"Check the URL, the proxy and the pull secret; `oc -n {user_workload.NAMESPACE} logs "
-            "prometheus-user-workload-0` has the receiver's answer."
+            f"Read the receiver's answer in `oc -n {user_workload.NAMESPACE} logs prometheus-user-workload-0`. "
+            f"Correct {PREFIX}telemetry_url, the proxy or the pull secret, and then {fixes.RUN_AGAIN}."
         )
         if (lately and lately > total(f"increase({tried}[2m])") / 2) or 0 < total(refused) >= total(tried):
             return health.check("delivery", f"{self._url} refuses the samples", fix)

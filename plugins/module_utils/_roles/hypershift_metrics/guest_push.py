@@ -29,6 +29,7 @@ from ..._model.scrape_sources import Source
 from ..._model.selectors import quote
 from ..._render import guest_push as render
 from ..._render.workloads import Program
+from . import fixes
 from .context import PREFIX, Context
 from .feature import Feature, Paths
 
@@ -234,11 +235,9 @@ class GuestPush(Feature):
         if namespace in self._trouble:
             # `install` does not wait for, or fail over, one guest that it cannot change.
             severity = health.BROKEN if self.role.run.operation == "verify" else health.WARNING
-            yield health.check("guest", self._trouble[namespace], f"Remove that cause. {health.RERUN}", state=severity)
+            yield health.check("guest", self._trouble[namespace], fixes.AFTER_THE_CAUSE, state=severity)
         elif not guest or not (entry or plane.sources):
-            yield health.check(
-                "guest", "its control plane is not up yet", f"Wait for it. {health.RERUN}", state=health.WARNING
-            )
+            yield health.check("guest", "its control plane is not up yet", fixes.WHEN_UP, state=health.WARNING)
         elif not entry:
             yield health.check("guest", "it has no pusher")
         else:
@@ -260,7 +259,7 @@ class GuestPush(Feature):
         prometheus = Prometheus(guest.cluster)
         scraped = workloads.scraped(prometheus, NAMESPACE, GATEWAY)
         yield _renamed(f"guest {scraped.hop}", scraped)
-        logs = f"See `oc -n {namespace} logs deployment/{PUSHER}`."
+        restart = fixes.restart(namespace, render.LABELS)
         jobs = "|".join(components.BY_KEY[key].job for key in _COMPONENTS)  # side-cars' groups are their owners' care
         ours = f'{{namespace="{NAMESPACE}", _id={quote(entry["id"])}, job=~"{jobs}", instance!=""}}'
         # Against the time of the scrape, which may be a whole interval of the guest's Prometheus ago.
@@ -272,12 +271,12 @@ class GuestPush(Feature):
         problem = f"no fresh push of {', '.join(stale)}" if stale else None
         if missing or not ages:
             problem = f"nothing has been pushed of {', '.join(missing) or 'any component'}"
-        yield health.check("push", problem, logs, f"{len(ages)} replicas")
+        yield health.check("push", problem, restart, f"{len(ages)} replicas")
         ups = prometheus.query(f"up{ours}")
         down = sorted(one.labels["instance"] for one in ups if not one.value)
         lost_jobs = {one.labels["job"] for one in ups} - {one.labels["job"] for one in ups if one.value}
         problem = f"the pusher cannot scrape {', '.join(down)}" if down else None
-        yield health.check("source", problem, logs, f"{len(ups)} up", health.BROKEN if lost_jobs else health.WARNING)
+        yield health.check("source", problem, restart, f"{len(ups)} up", health.BROKEN if lost_jobs else health.WARNING)
         doubled = sorted(set(_scraped_by(guest)) - set(entry["scraped_by_guest"]))
         if doubled:
             yield health.check(

@@ -20,16 +20,16 @@ from ..._model.errors import ClusterError, InputError
 from ..._model.objects import CLUSTER_VERSION, DEPLOYMENT, POD, SECRET, Kind, Object, Ref, dig
 from ..._render import agent as render
 from ..._render import certificates
-from . import user_workload
+from . import fixes, user_workload
 from .context import MANAGED, NAMESPACE, PREFIX
-from .dependents import ACCEPT, Dependents
+from .dependents import Dependents
 from .feature import Feature, Paths
 from .opt_out import OptOuts
 
 _RECEIVER = "observatorium_"
 _PLATFORM = Ref(Kind(COREOS, "Prometheus"), "openshift-monitoring", "k8s")
 _SECRET = Ref(SECRET, agent.NAMESPACE, render.RECEIVER_SECRET)
-_LOGS = f"See `oc -n {agent.NAMESPACE} logs --all-containers -l {'='.join(*render.POD_LABELS.items())}`."
+_LOGS = f"`oc -n {agent.NAMESPACE} logs --all-containers --tail=100 -l {'='.join(*render.POD_LABELS.items())}`"
 # What HyperShift's monitors read, so that the first plane needs no rerun either.
 USUAL_MATERIAL = (
     ("ConfigMap", "root-ca", "ca.crt"),
@@ -184,7 +184,7 @@ class Managed(Feature):
     def _overlap(self, plane: ControlPlane) -> health.Hop:
         problem, fix = "user workload monitoring scrapes it too", health.RERUN
         if obstacle := self._dependents.obstacle(plane):
-            problem, fix = f"{problem}, because opting it out would {obstacle}", ACCEPT
+            problem, fix = f"{problem}, because opting it out would {obstacle}", fixes.ACCEPT
         return health.check("overlap", problem, fix, state=health.WARNING)
 
     def _warn_about_dependents(self) -> None:
@@ -193,7 +193,7 @@ class Managed(Feature):
         for plane in self._shared_with_user_workload.values():
             if self._dependents.obstacle(plane):
                 if not waits:
-                    self.role.warnings.append(f"{plane.cluster}: {self._overlap(plane).detail}. {ACCEPT}")
+                    self.role.warnings.append(f"{plane.cluster}: {self._overlap(plane).detail}. {fixes.ACCEPT}")
             elif harm := self._dependents.harm(plane):
                 self.role.warnings.append(f"As {PREFIX}silence_others allows, opting {plane.cluster} out will {harm}.")
 
@@ -256,7 +256,7 @@ class Managed(Feature):
             "pods",
             f"the PrometheusAgent has {ready} of {state['shards']} pods ready" if ready != state["shards"] else None,
             f"See `oc -n {agent.NAMESPACE} describe prometheusagent.{state['group']}`. "
-            f"If no operator watches that namespace, set {PREFIX}agent to builtin.",
+            f"If no operator watches that namespace, {fixes.run_with('agent', 'builtin')}.",
             f"{ready} ready",
         )
 
@@ -277,7 +277,7 @@ class Managed(Feature):
 
         problem = "the side-car cannot follow the control planes" if not holds("discovery_up") else None
         problem = problem or (None if holds("config_loaded") else "Prometheus refuses its configuration")
-        yield health.check("planes", problem, _LOGS)
+        yield health.check("planes", problem, fixes.restart(agent.NAMESPACE, render.POD_LABELS))
         targets.update({plane.namespace: [] for plane in self.context.planes})
         for series in figures["targets"]:
             targets.setdefault(series.labels.get("plane", ""), []).append(series)
@@ -286,7 +286,8 @@ class Managed(Feature):
         yield health.check(
             "remote write",
             f"{state['receiver']['url']} takes no samples from {', '.join(stuck)}" if stuck else None,
-            f"Check the URL, the CA and the credentials. {_LOGS}",
+            f"Read the receiver's answer in {_LOGS}. If the receiver is up, correct the URL, the CA or the "
+            f"credentials in the variables {observatorium.PREFIX}*, and then {fixes.RUN_AGAIN}.",
             state["receiver"]["url"],
         )
 

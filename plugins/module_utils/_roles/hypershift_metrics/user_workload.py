@@ -18,6 +18,7 @@ from ..._model.control_planes import COREOS, is_hypershifts
 from ..._model.errors import ClusterError, InputError
 from ..._model.objects import CLUSTER_VERSION, CONFIG_MAP, Kind, Object, Ref, dig, labels_of
 from ..._render import monitoring_config, telemetry_remote_write
+from . import fixes
 from .context import SELF_MANAGED
 from .feature import Feature, Paths
 from .shared_text import SharedText
@@ -147,10 +148,10 @@ class UserWorkload(Feature):
 
     def _hops(self) -> Iterator[health.Hop]:
         try:
-            problem = None if is_enabled(self.reader) else f"{SWITCH.ref} does not enable it"
+            problem, fix = None if is_enabled(self.reader) else f"{SWITCH.ref} does not enable it", health.RERUN
         except InputError as error:
-            problem = str(error)
-        yield health.check("enabled", problem)
+            problem, fix = str(error), fixes.AFTER_THE_CAUSE
+        yield health.check("enabled", problem, fix)
         try:
             version = prometheus(self).api("status/buildinfo")["version"]
         except ClusterError as error:
