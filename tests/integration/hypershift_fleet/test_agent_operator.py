@@ -108,6 +108,10 @@ def test_what_the_real_operator_makes_of_it_delivers(api, group):
     try:
         eventually(lambda: rendered().count(b"- job_name:"), 16)
         workload = wait_for(lambda: api.get("StatefulSet", f"prom-agent-{NAME}", NAMESPACE), "the StatefulSet")
+        PLANES[0].issue_certificates(api)  # the copies lie beside the agent, where the operator notices them
+        renewed = api.get("Secret", "metrics-client", PLANES[0].namespace)["data"]["tls.key"]
+        assets = ("Secret", f"prom-agent-{NAME}-tls-assets-0", NAMESPACE)
+        wait_for(lambda: renewed in api.get(*assets)["data"].values(), "the renewed key")
     finally:
         operator.terminate()
         operator.wait()

@@ -89,6 +89,18 @@ class TestSelfManaged:
             follow(fixes_of((ALPHA.cluster, "addresses"), ("fleet", "watch")))
             await_healthy()
 
+    def test_a_monitor_that_the_operator_has_rejected(self, api):
+        copy = ("control-plane", role.mirror_namespace(api, BETA))
+        keys = api.get("Secret", *copy)["data"]
+        with programs.frozen(programs.pid(role.mirror_pod(api))):  # it would wake the operator itself
+            api.patch("Secret", *copy, {"data": None})
+            api.patch("ServiceMonitor", *copy, {"metadata": {"labels": {"wake": "up"}}})
+            wait_for(lambda: not role.targets(BETA), "the monitor to be rejected")
+            api.patch("Secret", *copy, {"data": keys})
+            follow(fixes_of((BETA.cluster, "discovery")))
+            role.await_scraped_once(api, BETA)
+        await_healthy()
+
     def test_a_plane_that_has_gained_someone_elses_rule(self, api):
         with role.present(api, role.others_rule(BETA.namespace)):
             follow(fixes_of((BETA.cluster, "adoption"), state="warning"))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -138,7 +139,13 @@ class Survey:
         if lacking or down:
             yield self._certificates(plane)
         problem = f"Prometheus has no target for {user_workload.listed(lacking, 3)}"
-        yield health.check("discovery", problem if lacking else None, _OPERATOR_LOG, f"{len(found)} targets")
+        # prometheus-operator never returns to a monitor that it has rejected, even over a passing error.
+        fix = (
+            f"Have the monitor read again with `oc -n {plane.destination} label --overwrite servicemonitor "
+            f"{mirror.NAME} {mirror.TLS_VERSION}={time.time():.0f}`. If no target appears, the operator says why. "
+            f"{_OPERATOR_LOG}"
+        )
+        yield health.check("discovery", problem if lacking else None, fix, f"{len(found)} targets")
 
         # A replica that is down is the plane's own news. A component of which we get nothing is ours.
         known = {one.name for one in plane.sources if components.for_monitor(one.monitor, one.scrape.get("path")).key}
