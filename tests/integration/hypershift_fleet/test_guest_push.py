@@ -202,6 +202,20 @@ def test_a_group_whose_pod_went_while_the_pusher_was_down_is_deleted(api):
 
 
 @pytest.mark.slow
+def test_typed_and_untyped_groups_make_way_for_each_other_even_if_the_pushgateway_does_not_restart(api):
+    name, groups = "etcd_mvcc_db_total_size_in_bytes", [pod["metadata"]["name"] for pod in ALPHA.pods(api, "etcd")]
+    api.patch("ConfigMap", f"{PUSHER}-groups", ALPHA.namespace, {"data": {"typed-series": None}})  # as 0.1.0 does
+    api.patch("Deployment", PUSHER, ALPHA.namespace, {"spec": {"replicas": 0}})
+    eventually(pushed, {})
+    for instance in groups:
+        url = f"{gateway_url()}/metrics/job/etcd/instance/{instance}/_id/{ALPHA.cluster_id}"
+        requests.put(url, f"{name} 1\n", timeout=30).raise_for_status()
+    play("install", **SETTINGS)
+    eventually(lambda: types_in_gateway().get(name), "gauge")
+    eventually(lambda: set(in_guest(f"{name} > 1", "instance")), set(groups))
+
+
+@pytest.mark.slow
 def test_pushes_go_on_without_the_management_api_server_and_after_a_kill(api):
     pod = pusher(api)
 
