@@ -6,10 +6,11 @@ LAB := $(TOOLS) python -m lab run
 WINDOWS_LAB := $(LAB) --parts windows,logging --
 CLUSTER_LAB := $(LAB) --parts logging,hypershift,systemd,baremetal --
 WINDOWS_TESTS := $(addprefix tests/integration/,windows_monitoring windows_logging lifecycle)
-CLUSTER_TESTS := tests/integration $(addprefix --ignore=,$(WINDOWS_TESTS))
+RELEASE_TESTS := tests/integration/releases
+CLUSTER_TESTS := tests/integration $(addprefix --ignore=,$(WINDOWS_TESTS) $(RELEASE_TESTS))
 MOLECULE := sh -ec 'for role; do molecule --base-config .config/molecule/config.yml test --scenario-name $$role; done' molecule
 
-.PHONY: demo test test-full lint unit integration windows-tests cluster-tests slow sanity bench bundle docs lab
+.PHONY: demo test test-full lint unit integration windows-tests cluster-tests release-tests slow sanity bench bundle docs lab
 
 ifeq ($(shell command -v $(PYTHON)),)
 $(error $(PYTHON) is not on PATH: install Python 3.11 or newer)
@@ -34,7 +35,7 @@ unit:
 	$(TOOLS) pytest tests/unit
 
 integration:
-	@$(MAKE) --no-print-directory --jobs=2 --output-sync=line --keep-going windows-tests cluster-tests
+	@$(MAKE) --no-print-directory --jobs=2 --output-sync=line --keep-going windows-tests cluster-tests release-tests
 
 windows-tests:
 	$(WINDOWS_LAB) pytest $(WINDOWS_TESTS) -m 'not slow' --durations=5
@@ -43,6 +44,9 @@ windows-tests:
 cluster-tests:
 	$(CLUSTER_LAB) pytest $(CLUSTER_TESTS) -m 'not slow' --durations=5
 	$(CLUSTER_LAB) $(MOLECULE) hypershift_metrics systemd_exporter baremetal_hw
+
+release-tests:
+	$(LAB) -- pytest $(RELEASE_TESTS) -m 'not slow' --durations=5
 
 SLOW ?= tests/integration
 slow:

@@ -31,7 +31,7 @@ class LogNode:
     def __init__(self, folder, **settings):
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
-        self.hostname = f"node-{uuid.uuid4().hex[:8]}"
+        self.hostname = settings.get("hostname", f"node-{uuid.uuid4().hex[:8]}")
         self.process = None
         self.settings = {
             "hostname": self.hostname,

@@ -7,6 +7,8 @@ import subprocess
 
 from support import ROOT
 
+COMMITS = {"0.1.0": "a9dc3c3"}
+
 
 def run(*command, **options):
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, **options)
@@ -28,9 +30,22 @@ def build(source, folder):
     return tarball
 
 
+def _only_copy_in(folder):
+    others = os.environ["ANSIBLE_COLLECTIONS_PATH"].split(":")[-1]
+    return {"ANSIBLE_COLLECTIONS_PATH": f"{folder}:{others}", "PYTHONPATH": ""}
+
+
 def install(what, folder):
     """Returns the environment in which that copy is the only one."""
-    others = os.environ["ANSIBLE_COLLECTIONS_PATH"].split(":")[-1]
-    environment = {"ANSIBLE_COLLECTIONS_PATH": f"{folder}:{others}", "PYTHONPATH": ""}
+    environment = _only_copy_in(folder)
     run("ansible-galaxy", "collection", "install", what, "--no-deps", "-p", folder, env={**os.environ, **environment})
     return environment
+
+
+def released(version, folder):
+    """The environment in which an earlier release, taken from this repository's history, is the collection."""
+    target = folder / "ansible_collections/blindspot/openshift"
+    target.mkdir(parents=True)
+    run("git", "archive", "--output", folder / "release.tar", COMMITS[version], cwd=ROOT)
+    shutil.unpack_archive(folder / "release.tar", target)
+    return _only_copy_in(folder)

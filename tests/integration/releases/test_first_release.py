@@ -1,0 +1,75 @@
+"""One story, in order: release 0.1.0 installs all five roles, this tree upgrades them, and 0.1.0 takes them back."""
+
+import shutil
+
+import pytest
+
+from lab import logging as store
+from lab import windows
+from lab.demo import ROLES
+from lab.world import wait_for
+from support import everything, playbooks, releases
+from support.everything import ONE_NODE
+from support.playbooks import api_writes, broken, dump, play
+from support.stored import POD_LOG, SETTINGS, pod_line
+
+pytestmark = pytest.mark.lab(*ROLES)
+
+
+@pytest.fixture(scope="module")
+def first(tmp_path_factory):
+    return releases.released("0.1.0", tmp_path_factory.mktemp("release"))
+
+
+@pytest.fixture(scope="module")
+def states():
+    return {"untouched": state()}
+
+
+def state():
+    """Without what our programs in pods keep writing."""
+    objects = dump()
+    for (kind, _, name), item in objects.items():
+        if kind == "ConfigMap" and name.startswith(("baremetal-hw-", "metal3-")):
+            item.pop("binaryData", None)
+            item.pop("data", None)
+    return objects, everything.node_state("win-a")
+
+
+def assert_data_flows(step, env=None):
+    hops = playbooks.verify(ONE_NODE, env=env)
+    assert broken(hops) == []
+    assert {hop["role"] for hop in hops} == set(ROLES.values())
+    if shutil.which("fluentd"):
+        windows.append("win-a", POD_LOG, pod_line(f"release {step}"))
+        wait_for(lambda: store.records(f"message:(release AND {step})"), f"the line of {step}")
+
+
+def test_the_first_release_installs(first, states):
+    play("install", ONE_NODE, env=first, blindspot_roles="all", **SETTINGS)
+    states["installed"] = state()
+    windows.append("win-a", POD_LOG, pod_line("release installed"))
+
+
+def test_this_tree_upgrades_it_and_keeps_its_settings(api):
+    result = play("upgrade", ONE_NODE)
+    for role in ROLES.values():
+        assert f"{role} in the cluster: release 0.1.0 -> " in result
+    assert_data_flows("upgraded")
+    assert api.get("Endpoints", "windows-exporter", "openshift-windows")["subsets"][0]["ports"][0]["port"] == 9300
+    with api_writes() as writes:
+        assert play("install", ONE_NODE, blindspot_roles="all", **SETTINGS).changed == 0
+    assert [write for write in writes if "portforward" not in write] == []
+
+
+def test_the_first_release_rolls_it_back(first, states):
+    play("downgrade", ONE_NODE, env=first)
+    assert_data_flows("downgraded", first)
+    assert state() == states["installed"]
+    if shutil.which("fluentd"):
+        assert len(store.records("message:release")) == 3, "each line once: the positions survive"
+
+
+def test_uninstall_leaves_nothing(first, states):
+    play("uninstall", ONE_NODE, env=first)
+    assert state() == states["untouched"]

@@ -1,0 +1,76 @@
+"""Usage, in a lab with real fluentd: python -m support.stored VERSION
+
+Installs a release, and keeps what it wrote in tests/stored/VERSION. Every later release must open those files, so
+they are made once and never edited. Credentials and our own Ruby are left out.
+"""
+
+import json
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from lab import logging as store
+from lab import windows
+from lab.api import Api
+from lab.demo import ROLES
+from lab.world import wait_for
+from support import ROOT, releases
+from support.everything import ONE_NODE
+from support.playbooks import play
+from support.windows import home
+
+FOLDER = ROOT / "tests/stored"
+RELEASES = [FOLDER / version for version in releases.COMMITS]
+SETTINGS = {
+    "windows_monitoring_port": 9300,
+    "windows_monitoring_tls": True,
+    "windows_logging_extra_files": [r"C:\shop\*.txt"],
+    "hypershift_metrics_set": "SRE",
+    "systemd_exporter_units": ["kubelet", "crio"],
+    "baremetal_hw_alert_duration": "7d",
+}
+POD_LOG = "var/log/pods/shop_web_0001/iis/0.log"
+
+
+def pod_line(text):
+    return f"2026-02-02T14:14:03.5Z stdout F {text}\n"
+
+
+def _keep_config_maps(items, folder):
+    folder.mkdir(parents=True)
+    for item in items:
+        metadata = {key: item["metadata"][key] for key in ("name", "namespace", "labels", "annotations")}
+        kept = {"apiVersion": "v1", "kind": "ConfigMap", **item, "metadata": metadata}
+        (folder / f"{metadata['name']}.json").write_text(json.dumps(kept, indent=1) + "\n")
+
+
+def _keep_node(folder):
+    """fluentd is stopped with one line delivered and one in its buffer."""
+    state = home("win-a", "windows_logging") / "state"
+    windows.append("win-a", POD_LOG, pod_line("delivered"))
+    wait_for(lambda: store.records("message:delivered"), "the first line")
+    with store.outage():
+        windows.append("win-a", POD_LOG, pod_line("buffered"))
+        wait_for(lambda: json.loads((state / "status.json").read_text())["failing"], "a failed delivery")
+        windows.run("win-a", "net stop fluentdwinsvc")
+        wait_for(lambda: "finished" in next(state.glob("log/*.log")).read_text(), "fluentd to stop")
+    left_out = shutil.ignore_patterns("credentials", "tls.*", "plugins", "log")
+    shutil.copytree(home("win-a", ""), folder / "node", ignore=left_out)
+    shutil.copy(windows.drive("win-a") / POD_LOG, folder / "pod.log")
+
+
+def main(version):
+    folder, api = FOLDER / version, Api()
+    play(
+        "install", ONE_NODE, env=releases.released(version, Path(tempfile.mkdtemp())), blindspot_roles="all", **SETTINGS
+    )
+    names = [f"blindspot-{role.replace('_', '-')}" for role in ROLES.values()]
+    _keep_config_maps([api.get("ConfigMap", name, "openshift-config") for name in names], folder / "records")
+    baselines = api.list("ConfigMap", labels="blindspot.openshift/hardware-baseline")
+    _keep_config_maps([item for item in baselines if item.get("binaryData")], folder / "baselines")
+    _keep_node(folder)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
