@@ -6,6 +6,8 @@ So after an interruption the next run, of any release, finds everything that was
 
 from __future__ import annotations
 
+import random
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -118,20 +120,30 @@ class Applier:
 
     def remember(self, key: str, value: object) -> None:
         """Before a shared object is edited, store what undoes the edit under `undo` in the record. None forgets it."""
-        for _round in range(_ROUNDS):
+
+        def with_value(state: Object) -> Object:
+            undo = {name: old for name, old in {**state.get("undo", {}), key: value}.items() if old is not None}
+            return state if undo == state.get("undo", {}) else {**state, "undo": undo}
+
+        self.amend(with_value)
+
+    def amend(self, change: Callable[[Object], Object]) -> None:
+        """Store `change(state)` in the record, and leave the objects as they are."""
+        for attempt in range(_ROUNDS):
             stored = self.record()
-            undo = {name: old for name, old in {**stored.state.get("undo", {}), key: value}.items() if old is not None}
-            if undo == stored.state.get("undo", {}):
+            state = change(stored.state)
+            if state == stored.state:
                 return
             if self.check_mode:
                 self.would_remember = True
                 return
             try:
-                release = stored.release or self.run.release
-                record.write(self.cluster, replace(stored, release=release, state={**stored.state, "undo": undo}))
+                record.write(self.cluster, replace(stored, release=stored.release or self.run.release, state=state))
+                return
             except ApiError as error:
                 if error.status != 409:
                     raise
+            time.sleep(random.uniform(0, 0.2 * attempt))  # the tasks of many nodes may be here at once
         raise self._contended()
 
     def _contended(self) -> ClusterError:
@@ -141,7 +153,7 @@ class Applier:
         """The hop of `verify` that checks our objects."""
         if stored.release != self.run.release:
             problem = f"installed by release {stored.release}, so {self.run.release} cannot tell what should be there"
-            return health.Hop("objects", health.WARNING, problem, "Verify with that release.")
+            return health.Hop("objects", health.WARNING, problem, f"Verify with release {stored.release}.")
         try:
             plan = Planner(self.cluster, self.reader, stored).plan(wanted)
         except ClusterError as error:

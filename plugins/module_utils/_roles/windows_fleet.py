@@ -1,12 +1,13 @@
 """What both Windows roles do in the cluster: match hosts to Nodes, and keep the record of nodes.
 
-The record's state is {"nodes": {NAME: entry}}. A run changes only the entries of its own hosts.
+The record's state is {"nodes": {NAME: entry}}. A run changes only the entries of its own hosts. Under the key
+"unregistered" it has the nodes that may hold our software without an entry, so that `uninstall` contacts those too.
 """
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from functools import cached_property
 from typing import Any
@@ -25,6 +26,21 @@ OPTIONS = {
     "hosts": {"type": "list", "elements": "dict", "default": []},
     "jobs": {"type": "list", "elements": "dict", "default": []},
 }
+
+
+_UNREGISTERED = "unregistered"
+
+
+def note_contact(applier: Applier, job: Job) -> None:
+    """Call this before the first change to a node, because its entry is written only after the last."""
+    noted = {job.node: {"ip": job.ip, "has_node": job.has_node}}
+    applier.amend(lambda state: {"nodes": {}, **state, _UNREGISTERED: {**state.get(_UNREGISTERED, {}), **noted}})
+
+
+def _state(entries: Object, unregistered: Object) -> Object | None:
+    if unregistered:
+        return {"nodes": entries, _UNREGISTERED: unregistered}
+    return {"nodes": entries} if entries else None
 
 
 class WindowsFleet(ABC):
@@ -80,20 +96,22 @@ class WindowsFleet(ABC):
         return {node.name: node for node in map(Node.of, self.node_objects)}
 
     def _plan(self, hosts: Sequence[Mapping[str, Any]]) -> Object:
-        entries = self.applier.record().state.get("nodes", {})
-        recorded = [Node(name, entry["ip"], (entry["ip"],), exists=False) for name, entry in entries.items()]
+        state = self.applier.record().state
+        entries = state.get("nodes", {})
+        known = {**state.get(_UNREGISTERED, {}), **entries}
+        recorded = [Node(name, entry["ip"], (entry["ip"],), exists=False) for name, entry in known.items()]
         directory = Directory([*recorded, *self.nodes.values()])
         planned, problems = [], []
         for host in hosts:
             try:
-                planned.append(self._job(host, directory, entries))
+                planned.append(self._job(host, directory, entries, known))
             except InputError as error:
                 problems.append(str(error))
         problems += self._clashes(planned)
         if problems and not self.applier.reader.refused:
             raise InputError(" ".join(list(dict.fromkeys(problems))[:10]))
         if self.run.operation != "verify":
-            self.applier.converge(lambda state: self._after(state, planned), self.objects, self.needs(planned), True)
+            self.applier.converge(lambda state: self._after(state, planned), self._wanted, self.needs(planned), True)
         self.applier.require()
         strays = [job.host for job in planned if job.action in (jobs.INSTALL, jobs.REGISTER) and not job.has_node]
         return {
@@ -108,7 +126,7 @@ class WindowsFleet(ABC):
             * bool(strays),
         }
 
-    def _job(self, host: Mapping[str, Any], directory: Directory, entries: Mapping[str, Object]) -> Job:
+    def _job(self, host: Mapping[str, Any], directory: Directory, entries: Object, known: Collection[str]) -> Job:
         name, given = host["name"], dict(host["given"])
         node = directory.find(name, host.get("address"), given, self.role)
         entry = entries.get(node.name) if node else None
@@ -119,7 +137,11 @@ class WindowsFleet(ABC):
         if self.run.operation == "uninstall" or (absent and self.run.operation == "install"):
             contacts = given.get("install", (entry or {}).get("given", {}).get("install", True))
             job.action = jobs.REMOVE if contacts else jobs.UNREGISTER
+            # Unlike `uninstall`, the state `absent` also cleans a node that the record has lost.
+            if job.node not in known and self.run.operation == "uninstall":
+                job.action, job.reason = jobs.UNREGISTER, "not installed"
             return job
+        job.facts["is_new"] = job.node not in known
         if self.run.operation != "install":
             if entry is None:
                 job.action, job.reason = jobs.SKIP, "not installed"
@@ -189,10 +211,10 @@ class WindowsFleet(ABC):
 
     def _after(self, state: Object, finished: Sequence[Job]) -> Object | None:
         """The record's state once these jobs are done; None when no node is left."""
-        entries = dict(state.get("nodes", {}))
-        if not self.run.limited and self.nodes:
-            entries = {name: entry for name, entry in entries.items() if name in self.nodes or not entry["has_node"]}
+        entries, unregistered = (self._still_there(state.get(key, {})) for key in ("nodes", _UNREGISTERED))
         for job in finished:
+            if job.action != jobs.SKIP:
+                unregistered.pop(job.node, None)
             if job.action in (jobs.INSTALL, jobs.REGISTER):
                 # A machine that has been renamed must not stay under its old name too.
                 entries = {
@@ -209,10 +231,19 @@ class WindowsFleet(ABC):
                 }
             elif job.action in (jobs.REMOVE, jobs.UNREGISTER):
                 entries.pop(job.node, None)
-        return {"nodes": entries} if entries else None
+        return _state(entries, unregistered)
+
+    def _still_there(self, entries: Object) -> Object:
+        if self.run.limited or not self.nodes:
+            return dict(entries)
+        return {name: entry for name, entry in entries.items() if name in self.nodes or not entry["has_node"]}
+
+    def _wanted(self, state: Object) -> Sequence[Object]:
+        """Nothing, while the record only remembers unregistered nodes."""
+        return self.objects(state) if any(value for key, value in state.items() if key != _UNREGISTERED) else []
 
     def _prepare(self, planned: Sequence[Job]) -> Object:
-        outcome = self.applier.converge(lambda state: self.prepared({"nodes": {}, **state}, planned), self.objects)
+        outcome = self.applier.converge(lambda state: self.prepared({"nodes": {}, **state}, planned), self._wanted)
         if not self.applier.check_mode:
             self.await_prepared(planned)
         return outcome.result()
@@ -221,13 +252,14 @@ class WindowsFleet(ABC):
         worked = [job for job in finished if job.action != jobs.SKIP]
         outcome = Outcome()
         if worked:
-            outcome = self.applier.converge(lambda state: self._after(state, worked), self.objects)
+            outcome = self.applier.converge(lambda state: self._after(state, worked), self._wanted)
             if self.run.wait and not self.applier.check_mode:
                 self.await_data(worked)
         lines = [f"{job.host}: {self._describe(job)}" for job in finished]
         if outcome.changes:
             lines.append(f"cluster: {', '.join(outcome.changes)}")
-        left = sorted(self.applier.record().state.get("nodes", {})) if self.run.operation == "uninstall" else []
+        state = self.applier.record().state if self.run.operation == "uninstall" else {}
+        left = sorted({*state.get("nodes", {}), *state.get(_UNREGISTERED, {})})
         if left and not self.run.limited and not self.applier.check_mode:
             lines.append(f"still installed, as this run did not reach them: {', '.join(left)}")
         flows = any(job.action in (jobs.INSTALL, jobs.REGISTER) for job in finished)
@@ -245,9 +277,17 @@ class WindowsFleet(ABC):
 
     def _forget(self, finished: Sequence[Job]) -> Object:
         """Remove the cluster's side for all nodes, when the inventory has none."""
-        entries = self.applier.record().state.get("nodes", {})
-        outcome = self.applier.converge(lambda state: None, self.objects)
-        installed = sorted(name for name, entry in entries.items() if entry["given"].get("install", True))
+
+        def with_software(state: Object) -> Object:
+            installed = {
+                name: {"ip": entry["ip"], "has_node": entry["has_node"]}
+                for name, entry in state.get("nodes", {}).items()
+                if entry["given"].get("install", True)
+            }
+            return self._still_there({**state.get(_UNREGISTERED, {}), **installed})
+
+        installed = sorted(with_software(self.applier.record().state))
+        outcome = self.applier.converge(lambda state: _state({}, with_software(state)), self._wanted)
         if installed:
             outcome.warnings.append(
                 f"{self.program} stays on {', '.join(installed)}, because the inventory has no Windows host. "
@@ -259,7 +299,7 @@ class WindowsFleet(ABC):
     def _verify(self, finished: Sequence[Job]) -> Object:
         stored = self.applier.record()
         self.applier.require()
-        if not stored.exists:
+        if not stored.state.get("nodes"):
             return {"changed": False, "report": {"installed": {}, "hops": []}}
         entries = stored.state["nodes"]
         rows = health.follow("cluster", self.cluster_hops(stored))
@@ -275,7 +315,7 @@ class WindowsFleet(ABC):
                 )
             elif objects_are_sound and not health.is_broken(own):
                 own += health.follow(name, self.hops(name, entries[name]))
-            rows += own
+            rows += [{**row, "host": job.host} for row in own] if job else own
         self.applier.require()
         installed = {"release": stored.release, **{name: entry["version"] for name, entry in entries.items()}}
         return {"changed": False, "report": {"installed": installed, "hops": rows}}

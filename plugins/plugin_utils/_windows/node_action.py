@@ -11,12 +11,14 @@ from typing import Any, ClassVar
 from ansible.errors import AnsibleConnectionFailure
 
 from ...module_utils._cluster import diff
+from ...module_utils._cluster.applier import Applier
 from ...module_utils._cluster.client import Cluster
 from ...module_utils._model import health, inputs, jobs
 from ...module_utils._model.errors import BlindspotError
 from ...module_utils._model.jobs import Job
 from ...module_utils._model.run import Run
 from ...module_utils._model.windows_state import Observation
+from ...module_utils._roles.windows_fleet import note_contact
 from .._variables import RoleAction
 from .installer import Installer
 from .program import Program
@@ -61,6 +63,8 @@ class NodeAction(RoleAction):
         if reason := self.reason_to_leave(seen):
             job.action, job.reason = jobs.UNREGISTER, reason
             return {"job": asdict(job), "msg": reason}
+        if job.facts.get("is_new"):
+            note_contact(Applier(self.cluster, self.role, run, bool(self._task.check_mode)), job)
         self.converge(installer, seen, job)
         job.changes = installer.changes
         if self.remote.reboot_required:
