@@ -7,7 +7,8 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 OK, WARNING, BROKEN = "ok", "warning", "broken"
-RERUN = "Run blindspot.openshift.install again."
+_ROLE = "<role>"  # filled in by `for_role`
+RERUN = f"Run blindspot.openshift.{_ROLE}, with the inventory and the variables that you install it with."
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,10 @@ def follow(subject: str, hops: Iterable[Hop]) -> list[dict[str, Any]]:
         if hop.state == BROKEN:
             break
     return rows
+
+
+def for_role(role: str, row: dict[str, Any]) -> dict[str, Any]:
+    return {"role": role, **row, "fix": row["fix"].replace(_ROLE, role)}
 
 
 def is_broken(rows: Iterable[dict[str, Any]]) -> bool:

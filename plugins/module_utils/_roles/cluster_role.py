@@ -137,7 +137,7 @@ class ClusterRole(ABC):
         rows: list[Object] = []
 
         def flowing() -> bool:
-            rows[:] = self._follow(state)
+            rows[:] = [health.for_role(self.applier.role, row) for row in self._follow(state)]
             return not health.is_broken(rows)
 
         if not poll(flowing, self.run.wait_timeout):

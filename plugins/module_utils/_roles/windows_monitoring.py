@@ -109,9 +109,12 @@ class Monitoring(WindowsFleet):
     def hops(self, name: str, entry: Object) -> Iterator[health.Hop]:
         node = self.nodes.get(name)
         if entry["has_node"] and "node_ip" not in entry["given"]:
-            now = f"now has the address {node.ip}" if node else "is gone"
-            stale = node is None or node.ip != entry["ip"]
-            yield health.check("address", f"the Node {now}" if stale else None, detail=entry["ip"])
+            if node is None:
+                fix = f"In the inventory, give {name} {ROLE}_state=absent and {ROLE}_install=false. {health.RERUN}"
+                yield health.check("address", "the Node is gone", fix)
+                return
+            moved = f"the Node now has the address {node.ip}" if node.ip != entry["ip"] else None
+            yield health.check("address", moved, detail=entry["ip"])
         try:
             targets, graphed = self._seen_by_prometheus
         except ClusterError as error:
