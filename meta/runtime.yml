@@ -7,6 +7,7 @@ action_groups:
     - baremetal_hw_drill
     - hypershift_metrics_cluster
     - report
+    - role_input
     - systemd_exporter_acceptance
     - systemd_exporter_cluster
     - windows_logging_cluster

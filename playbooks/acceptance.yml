@@ -1,16 +1,16 @@
 ---
 # For a disposable cluster: causes a log line, a unit restart and a hardware change on objects of its own.
+- name: Start
+  ansible.builtin.import_playbook: plays/start.yml
+  vars:
+    __blindspot_operation: verify
+
 - name: Cause a log line on each Windows node
   hosts: "{{ lookup('blindspot.openshift.windows_hosts') }}"
   gather_facts: false
   vars:
     __blindspot_operation: verify
   tasks:
-    - name: Choose the roles
-      blindspot.openshift.role_input:
-      register: __blindspot_input
-      run_once: true # noqa: run-once[task]
-
     - name: Try windows_logging
       ansible.builtin.include_role:
         name: blindspot.openshift.windows_logging
@@ -23,10 +23,6 @@
   vars:
     __blindspot_operation: verify
   tasks:
-    - name: Choose the roles
-      blindspot.openshift.role_input:
-      register: __blindspot_input
-
     - name: Try each role
       ansible.builtin.include_role:
         name: blindspot.openshift.{{ item }}

@@ -1,7 +1,14 @@
 ---
+- name: Start
+  ansible.builtin.import_playbook: plays/start.yml
+  vars:
+    __blindspot_operation: verify
+
 - name: Accept hardware changes
   hosts: localhost
   gather_facts: false
+  vars:
+    __blindspot_operation: verify
   tasks:
     - name: Take the changes out of the baseline
       blindspot.openshift.baremetal_hw_accept:

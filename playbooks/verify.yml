@@ -1,15 +1,15 @@
 ---
+- name: Start
+  ansible.builtin.import_playbook: plays/start.yml
+  vars:
+    __blindspot_operation: verify
+
 - name: Look at the Windows nodes
   hosts: "{{ lookup('blindspot.openshift.windows_hosts') }}"
   gather_facts: false
   vars:
     __blindspot_operation: verify
   tasks:
-    - name: Choose the roles
-      blindspot.openshift.role_input:
-      register: __blindspot_input
-      run_once: true # noqa: run-once[task]
-
     - name: Look at each role's program
       ansible.builtin.include_role:
         name: blindspot.openshift.{{ item }}
@@ -22,11 +22,6 @@
   vars:
     __blindspot_operation: verify
   tasks:
-    - name: Choose the roles
-      blindspot.openshift.role_input:
-      register: __blindspot_input
-      run_once: true # noqa: run-once[task]
-
     - name: Look at each role in the cluster
       ansible.builtin.include_role:
         name: blindspot.openshift.{{ item }}
@@ -35,4 +30,10 @@
 
     - name: Print the findings
       blindspot.openshift.report:
+      register: __blindspot_findings
       run_once: true # noqa: run-once[task]
+
+    - name: Fail each host that is broken
+      ansible.builtin.fail:
+        msg: "{{ __blindspot_findings.problems[inventory_hostname] }}"
+      when: inventory_hostname in __blindspot_findings.problems

@@ -1,15 +1,13 @@
 ---
 # Every playbook that changes something. All roles are checked before the first one writes.
 # --limit leaves out localhost, and with it the roles that do not belong to a node.
+- name: Start
+  ansible.builtin.import_playbook: start.yml
+
 - name: Check the Windows roles
   hosts: "{{ lookup('blindspot.openshift.windows_hosts') }}"
   gather_facts: false
   tasks:
-    - name: Choose the roles
-      blindspot.openshift.role_input:
-      register: __blindspot_input
-      run_once: true # noqa: run-once[task]
-
     - name: Check each role
       ansible.builtin.include_role:
         name: blindspot.openshift.{{ item }}
@@ -20,10 +18,6 @@
   hosts: localhost
   gather_facts: false
   tasks:
-    - name: Choose the roles
-      blindspot.openshift.role_input:
-      register: __blindspot_input
-
     - name: Check each role
       ansible.builtin.include_role:
         name: blindspot.openshift.{{ item }}

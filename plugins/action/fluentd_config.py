@@ -37,6 +37,8 @@ class ActionModule(ActionBase):
         if inputs.is_blank(options.get("config_dir")):
             options["config_dir"] = str(dest)
         pipeline = read_pipeline("", options)
+        for advice in inputs.read_as_numbers("", options, {"es_password": pipeline.store.password}):
+            self._display.warning(advice)
         certificates.check_store("", pipeline.store)
         if pipeline.api and pipeline.api.ca_cert:
             certificates.expiries("api_ca_cert", pipeline.api.ca_cert)

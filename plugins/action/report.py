@@ -6,6 +6,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from ..module_utils._cluster.identity import Identity, identify
 from ..module_utils._model import health, run
 from ..module_utils._model.errors import BlindspotError, InputError
 from ..module_utils._render import report
@@ -38,16 +39,21 @@ class ActionModule(RoleAction):
         results = {}
         for role in roles:
             parts = self._registered(role, "summary")
-            absent = "the run has no Windows host" if role in run.WINDOWS_ROLES else "--limit leaves out localhost"
+            absent = report.NO_WINDOWS_HOST if role in run.WINDOWS_ROLES else "--limit leaves out localhost"
             if operation == "acceptance" and not parts:
                 continue
             lines = list(dict.fromkeys(line for part in parts for line in part["lines"])) or [f"skipped: {absent}"]
             results[role] = {"lines": lines, "query": parts[0]["query"] if parts else ""}
         others = self._other_roles(roles) if operation == "install" else []
-        self._display.display(
-            report.summary(operation, _release.version(), results, others, bool(self._task.check_mode))
-        )
+        title = f"blindspot.openshift {_release.version()}: {operation} on {self._identity}"
+        self._display.display(report.summary(title, results, others, bool(self._task.check_mode)))
+        if warning := report.why_nothing_ran(results):
+            self._display.warning(warning)
         return {}
+
+    @property
+    def _identity(self) -> Identity:
+        return Identity(**self.start["cluster"]) if self.start else identify(self.connect())
 
     def _other_roles(self, roles: list[str]) -> list[str]:
         try:
@@ -64,19 +70,13 @@ class ActionModule(RoleAction):
                     rows = health.follow(
                         "cluster", [health.check("installed", "the cluster has no record of this role")]
                     )
-                hops += [{"role": role, **row} for row in rows]
-        self._display.display(report.table(installed, hops))
-        broken = [hop for hop in hops if hop["state"] == health.BROKEN]
-        problem = " ".join(
-            f"{hop['role']} on {hop['subject']} is broken at the hop {hop['hop']}: "
-            f"{hop['detail'].rstrip('.')}. {hop['fix']}"
-            for hop in broken[:3]
-        )
-        if not hops:
-            problem = "Nothing of this collection is installed. Run blindspot.openshift.install."
+                hops += [health.for_role(role, row) for row in rows]
+        self._display.display(f"Cluster: {self._identity}\n{report.table(installed, hops)}")
+        problems = report.problems_by_host(hops, self.task_vars["ansible_play_hosts"])
         if "verify_json" in self.common:
-            self._write({"format": JSON_FORMAT, "ok": not problem, "installed": installed, "hops": hops})
-        return {"failed": True, "msg": problem} if problem else {"hops": hops}
+            found = {"ok": not problems, "cluster": self._identity._asdict(), "installed": installed, "hops": hops}
+            self._write({"format": JSON_FORMAT, **found})
+        return {"hops": hops, "problems": problems}
 
     def _write(self, findings: dict[str, Any]) -> None:
         path = Path(self.common["verify_json"]).expanduser()

@@ -5,8 +5,10 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Any
 
-from ..module_utils._model import run, windows_exporter, windows_logging
+from ..module_utils._cluster.identity import identify
+from ..module_utils._model import inputs, run, windows_exporter, windows_logging
 from ..plugin_utils import _inventory
+from ..plugin_utils._action import Action
 from ..plugin_utils._variables import RoleAction
 from ..plugin_utils._windows import exporter, fluentd
 
@@ -19,19 +21,48 @@ _WINDOWS_ROLES = {
 
 class ActionModule(RoleAction):
     def work(self, args: dict[str, Any]) -> dict[str, Any]:
-        _inventory.check(self.task_vars)
         role = args.get("role")
+        if not role:
+            return self._start()
         this_run = self.this_run(role)
-        roles = run.selected_roles(this_run.operation, self.common)
+        if "cluster_id" in self.common and not self.start:
+            self.connect()  # in a user's own play, each host may name its own
+        return {"run": asdict(this_run), "host": self._host(role, this_run.operation)}
+
+    def _start(self) -> dict[str, Any]:
+        _inventory.require_all_sources(self._task.get_variable_manager()._inventory)
+        agreed, only = self._agreed("roles", "cluster_id"), self.variable("__blindspot_role")
+        if only:  # set by a role's own playbook
+            agreed["roles"] = [only]
+        cluster = identify(Action.connect(self), agreed.get("cluster_id"))
+        self._display.display(f"Cluster: {cluster}")
+        self.start = {}
+        this_run = self.this_run()
+        roles = run.selected_roles(this_run.operation, agreed)
         return {
-            "run": asdict(this_run),
+            "agreed": agreed,
+            "cluster": cluster._asdict(),
             "windows_roles": [name for name in roles if name in run.WINDOWS_ROLES],
             "cluster_roles": [name for name in roles if name in run.CLUSTER_ROLES],
             "forgets_nodes": this_run.operation == "uninstall"
             and not this_run.limited
-            and _inventory.surely_has_no_windows_host(self.task_vars),
-            **({"host": self._host(role, this_run.operation)} if role else {}),
+            and not _inventory.windows_groups(self.task_vars),
         }
+
+    def _agreed(self, *keys: str) -> dict[str, Any]:
+        """The settings that hold for the whole run, wherever they are set. Hosts within `--limit` come first."""
+        manager, agreed = self._task.get_variable_manager(), {}
+        for hosts in _inventory.hosts_by_limit(manager._inventory):
+            by_host = {host.name: self._settings_of(host, [key for key in keys if key not in agreed]) for host in hosts}
+            for key in keys:
+                if values := {host: settings[key] for host, settings in by_host.items() if key in settings}:
+                    agreed[key] = run.agreed(f"blindspot_{key}", values)
+        return agreed
+
+    def _settings_of(self, host: Any, keys: list[str]) -> dict[str, Any]:
+        variables = self._task.get_variable_manager().get_vars(self._task.get_play(), host, self._task)
+        given = {key: self.variable(f"blindspot_{key}", variables) for key in keys if f"blindspot_{key}" in variables}
+        return inputs.read_all("blindspot_", given, run.READERS)
 
     def _host(self, role: str, operation: str) -> dict[str, Any]:
         readers, version_of_named_installer = _WINDOWS_ROLES[role]
@@ -39,7 +70,9 @@ class ActionModule(RoleAction):
         installs = operation not in ("uninstall", "verify") and public.get("state") != "absent"
         if installs and (version := version_of_named_installer({**public, **secret}, self.downloader)):
             public["version"] = version
-        address = self.variable("ansible_host")
+        names = (f"ansible_{self._connection.transport}_host", "ansible_host", "ansible_ssh_host")
+        addresses = (self.variable(name) for name in names)
+        address = next((one for one in addresses if one and one != self.task_vars["inventory_hostname"]), None)
         return {
             "name": self.task_vars["inventory_hostname"],
             "address": address and str(address),

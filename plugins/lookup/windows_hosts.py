@@ -45,4 +45,6 @@ class LookupModule(LookupBase):
         patterns = (
             ([given] if isinstance(given, str) else list(given)) if given else _inventory.windows_groups(variables)
         )
-        return [",".join([*patterns, *terms]) or _NO_HOST]
+        if terms and not patterns and variables.get("ansible_limit"):
+            patterns = ["all"]  # the limit may leave out the terms, and some host must say why nothing happens
+        return [",".join([*terms, *patterns]) or _NO_HOST]

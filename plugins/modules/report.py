@@ -6,7 +6,7 @@ DOCUMENTATION = r"""
 module: report
 short_description: Print the summary or the findings that end a playbook
 description:
-  - Collects what the roles have registered. After C(verify), it fails if a hop is broken.
+  - Collects what the roles have registered. After C(verify), it returns what each broken host fails with.
   - Internal. It may change in any release.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:

@@ -6,10 +6,12 @@ DOCUMENTATION = r"""
 module: role_input
 short_description: Read and validate the variables of a role
 description:
-  - Runs on the controller and contacts no host. It refuses unknown variables that have one of our prefixes.
-  - Without O(role), it reads only the C(blindspot_) variables and returns the roles to run.
+  - Runs on the controller and contacts no host. It refuses a mistyped name of one of our variables.
+  - Without O(role), it names the cluster and chooses the roles for the whole run.
   - Internal. It may change in any release.
 author: The blindspot.openshift maintainers (!UNKNOWN)
+extends_documentation_fragment:
+  - blindspot.openshift.cluster
 options:
   role:
     description: The Windows role.

@@ -1,14 +1,16 @@
-"""What the user's inventory says about Windows hosts."""
+"""What Ansible knows about the user's inventory."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from pathlib import Path
+import os
+from collections.abc import Iterator, Mapping
 from typing import Any
+
+from ansible.inventory.manager import IGNORED
+from ansible.utils.path import unfrackpath
 
 from ..module_utils._model.errors import InputError
 
-_BYTE_ORDER_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
 _DEFAULT_SOURCE = "/etc/ansible/hosts"
 
 
@@ -16,27 +18,34 @@ def windows_groups(variables: Mapping[str, Any]) -> list[str]:
     return [name for name, hosts in variables.get("groups", {}).items() if name.lower() == "windows" and hosts]
 
 
-def _sources_without_effect(variables: Mapping[str, Any]) -> list[Path]:
-    """Ansible only warns about an inventory that it cannot read, and goes on as if it were empty."""
-    groups = variables.get("groups", {})
-    if groups.get("all") or set(groups) - {"all", "ungrouped"}:
-        return []
-    return [Path(source) for source in variables.get("ansible_inventory_sources") or [] if source != _DEFAULT_SOURCE]
+def _expanded(source: str) -> Iterator[str]:
+    """A folder stands for the files in it that Ansible does not ignore."""
+    if not os.path.isdir(source):
+        yield source
+        return
+    for name in sorted(os.listdir(source)):
+        if not IGNORED.search(os.fsencode(name)):
+            yield from _expanded(os.path.join(source, name))
 
 
-def check(variables: Mapping[str, Any]) -> None:
-    for source in _sources_without_effect(variables):
-        if not source.exists():
-            raise InputError(f"The inventory {source} does not exist. Check the path.")
-        if (
-            source.is_file()
-            and source.suffix not in (".yml", ".yaml")
-            and source.read_bytes().startswith(_BYTE_ORDER_MARKS)
-        ):
-            raise InputError(
-                f"Ansible cannot read {source}, which starts with a byte-order mark. Save it as UTF-8 without one."
-            )
+def require_all_sources(inventory: Any) -> None:
+    """Ansible only warns about a source that it cannot read, and goes on without those hosts."""
+    given = [source if "," in source else unfrackpath(source, follow=False) for source in inventory._sources if source]
+    read = set(inventory._inventory.processed_sources)
+    unread = [file for source in given for file in _expanded(source) if file not in read]
+    missing = [file for file in unread if not os.path.exists(file) and file != _DEFAULT_SOURCE]
+    if missing:
+        raise InputError(f"The inventory {', '.join(missing)} does not exist. Check the path.")
+    if unread := list(filter(os.path.exists, unread)):
+        raise InputError(
+            f"Ansible could not read the inventory {', '.join(unread)}, so nothing was changed. Its warnings above "
+            "say why. Save a file as UTF-8 without a byte-order mark, and check the login that a plugin uses."
+        )
 
 
-def surely_has_no_windows_host(variables: Mapping[str, Any]) -> bool:
-    return not windows_groups(variables) and not _sources_without_effect(variables)
+def hosts_by_limit(inventory: Any) -> tuple[list[Any], list[Any]]:
+    """The hosts that `--limit` leaves in the run, with localhost, and then the others."""
+    inside = inventory.get_hosts("all", ignore_restrictions=True)
+    names = {host.name for host in inside}
+    outside = [host for name, host in inventory.hosts.items() if name not in names]
+    return list(dict.fromkeys([inventory.get_host("localhost"), *inside])), outside

@@ -25,6 +25,8 @@ def _plain(data: dict[str, Any]) -> dict[str, Any]:
 class ModuleAction(RoleAction):
     def work(self, args: dict[str, Any]) -> dict[str, Any]:
         name = type(self).__module__.rpartition(".")[2]
+        self._connection.become = None
+        self.name_cluster(args.get("step") == "plan")
         if not self._would_run_here():
             result = dict(self._execute_module(f"blindspot.openshift.{name}", args, task_vars=self.task_vars))
             result.pop("invocation", None)  # the programs' archives would fill the screen
@@ -48,5 +50,5 @@ class ModuleAction(RoleAction):
     def _would_run_here(self) -> bool:
         variables = self.task_vars.get("ansible_delegated_vars", {}).get(self._task.delegate_to, self.task_vars)
         interpreter = self._templar.template(variables.get("ansible_python_interpreter"))
-        is_local = self._connection.transport == "local" and not self._connection.become
+        is_local = self._connection.transport == "local"
         return bool(is_local and interpreter == sys.executable)

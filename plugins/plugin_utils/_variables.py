@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 from ansible import constants
 
+from ..module_utils._cluster.client import Cluster
+from ..module_utils._cluster.identity import identify
 from ..module_utils._model import inputs, run, sources
 from . import _release
 from ._action import Action
@@ -31,8 +33,26 @@ class RoleAction(Action):
     @cached_property
     def common(self) -> dict[str, Any]:
         settings = self.settings("blindspot_", run.READERS)
-        only = self.variable("__blindspot_role")  # set by a role's own playbook
-        return {**settings, "roles": [only]} if only else settings
+        return {**settings, **self.start.get("agreed", {})}
+
+    @cached_property
+    def start(self) -> dict[str, Any]:
+        """What the first task of our playbooks has found. Empty in a user's own play."""
+        return dict(self.task_vars.get("__blindspot_input", {})) if self.variable("__blindspot_operation") else {}
+
+    def connect(self) -> Cluster:
+        """Refuses another cluster than the one that was meant, also after an `oc login` in the middle of a run."""
+        cluster = super().connect()
+        if "cluster_id" in self.common:
+            identify(cluster, self.common["cluster_id"])
+        elif first := self.start.get("cluster", {}).get("id"):
+            identify(cluster, first, "The start of this run")
+        return cluster
+
+    def name_cluster(self, is_first_task: bool) -> None:
+        cluster = self.connect()
+        if is_first_task and not self.start:
+            self._display.display(f"Cluster: {identify(cluster)}")
 
     def this_run(self, role: str | None = None) -> run.Run:
         """Outside our playbooks, a role installs, and counts as asked for by name."""
@@ -47,7 +67,7 @@ class RoleAction(Action):
 
     def given(self, role: str, readers: Mapping[str, inputs.Reader[Any]]) -> Given:
         given = Given({}, {})
-        for name, value in self.settings(f"{role}_", readers).items():
+        for name, value in self.settings(f"{role}_", readers, shared=True).items():
             (given.secret if _is_secret(name, value) else given.public)[name] = value
         return given
 

@@ -4,10 +4,14 @@ import json
 import os
 import re
 import subprocess
+import threading
 from contextlib import contextmanager
+from functools import cache
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from lab.api import Api
+from lab.world import HOST
 
 BOOKKEEPING = ("uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "ownerReferences")
 IN_EVERY_NAMESPACE = {("ConfigMap", "kube-root-ca.crt"), ("ServiceAccount", "default")}  # a moment after it is made
@@ -62,6 +66,30 @@ def verify(*arguments, fails=False, **variables):
     result = play("verify", *arguments, fails=fails, blindspot_verify_json=str(report), **variables)
     assert report.exists(), result
     return json.loads(report.read_text())["hops"]
+
+
+def follow(fix, **options):
+    """Run the playbook that a fix names, with the variables that it gives after -e."""
+    (name,) = re.findall(r"blindspot\.openshift\.(\w+)", fix)
+    return play(name, *(f"-e{word.rstrip('.,')}" for word in re.findall(r"-e (\S+)", fix)), **options)
+
+
+@cache
+def empty_exporter():
+    """The port on the controller's address at which a scrape succeeds, for a node that is only registered."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Type", "text/plain; version=0.0.4")
+            self.end_headers()
+
+        def log_message(self, *_):
+            pass
+
+    server = ThreadingHTTPServer((HOST, 0), Handler)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    return server.server_port
 
 
 def broken(hops, state="broken"):

@@ -7,6 +7,7 @@ import ipaddress
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Callable, TypeVar
+from uuid import UUID
 
 from .errors import InputError
 
@@ -25,6 +26,22 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     choices = {choice.lower(): choice for choice in sorted(known)}
     close = difflib.get_close_matches(word.lower(), choices, n=1)
     return f"Did you mean {choices[close[0]]}?" if close else f"Choose from: {', '.join(choices.values())}."
+
+
+def is_near_miss(word: str, known: Iterable[str]) -> bool:
+    """Whether an unknown word looks like a mistyped known one, and not like somebody else's."""
+    word, known = word.lower(), list(known)
+    is_shuffled = any(sorted(word) == sorted(name) for name in known)
+    return is_shuffled or bool(difflib.get_close_matches(word, known, n=1, cutoff=0.75 if len(word) <= 4 else 0.8))
+
+
+def read_as_numbers(prefix: str, given: Mapping[str, Any], values: Mapping[str, Any]) -> list[str]:
+    """Advice for each text that YAML took for a number, and so may have changed: 012345 becomes 5349."""
+    return [
+        f"YAML read {prefix}{key} as a number, which may not be what you wrote. Put its value in quotes."
+        for key, value in values.items()
+        if isinstance(value, str) and isinstance(given.get(key), int)
+    ]
 
 
 def literal(name: str, value: Any) -> str:
@@ -115,6 +132,13 @@ def sha256(name: str, value: Any) -> str:
     if not re.fullmatch(r"[0-9a-f]{64}", digest):
         raise InputError(f"{name} is {value!r}. Write a SHA-256 checksum: 64 hexadecimal digits.")
     return digest
+
+
+def uuid(name: str, value: Any) -> str:
+    try:
+        return str(UUID(text(name, value)))
+    except ValueError:
+        raise InputError(f"{name} is {value!r}. Write a UUID, with 32 hexadecimal digits.") from None
 
 
 def version(name: str, value: Any) -> str:

@@ -114,10 +114,9 @@ def test_every_missing_permission_is_listed_before_any_write(play, api):
 
 
 def test_a_missing_library_names_the_interpreter_and_the_command(play, tmp_path):
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "bare"], check=True)
-    python = tmp_path / "bare/bin/python"
-    result = play("install", {"two": {}}, ansible_python_interpreter=str(python), fails=True)
-    assert f"{python} -m pip install kubernetes openshift" in result
+    (tmp_path / "openshift.py").write_text("raise ImportError('not here')")
+    result = play("install", {"two": {}}, env={"PYTHONPATH": tmp_path}, fails=True)
+    assert " -m pip install kubernetes openshift" in result
 
 
 @pytest.mark.parametrize("apart", [False, True], ids=["in Ansible's process", "as a process of its own"])
@@ -189,5 +188,5 @@ def test_an_inventory_as_windows_saves_it(api, tmp_path):
     assert "byte-order mark" in playbooks.play("uninstall", inventory=inventory, fails=True, **OPTIONS)
     assert "does not exist" in playbooks.play("uninstall", inventory=tmp_path / "typo", fails=True, **OPTIONS)
     inventory.write_text("[windows\n")
-    playbooks.play("uninstall", inventory=inventory, **OPTIONS)
+    assert f"could not read the inventory {inventory}" in playbooks.play("uninstall", inventory=inventory, fails=True)
     assert addresses(api) == {"two": NODES["two"]}

@@ -58,6 +58,26 @@ def test_all_problems_come_at_once():
         inputs.read_all("r_", {"prot": 1, "tls": "x", "port": ""}, {"port": inputs.port, "tls": inputs.boolean})
 
 
+SYSTEMD = ("state", "mode", "units", "image", "image_version", "unmanage_cmo")
+
+
+@pytest.mark.parametrize("word", ["unit", "mdoe", "MODE", "sate", "imageversion", "unmanaged_cmo", "images"])
+def test_a_mistyped_name_is_a_near_miss(word):
+    assert inputs.is_near_miss(word, SYSTEMD)
+
+
+@pytest.mark.parametrize("word", ["version", "unit_include", "binary_url", "log_level", "system_user", "port"])
+def test_the_names_of_other_roles_for_the_same_program_are_not(word):
+    assert not inputs.is_near_miss(word, SYSTEMD)
+
+
+def test_text_that_yaml_took_for_a_number_gets_advice_without_its_value():
+    given = {"password": 0o12345, "user": "012345", "port": 80}
+    values = inputs.read_all("r_", given, {"password": inputs.literal, "user": inputs.text, "port": inputs.port})
+    (advice,) = inputs.read_as_numbers("r_", given, values)
+    assert "r_password" in advice and "5349" not in advice
+
+
 ANYTHING = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(),
     lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
