@@ -3,11 +3,12 @@
 import json
 import os
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 from lab import cluster, machines, sandbox, toolchain
 from lab.api import Api, manifest
-from lab.world import HOST
+from lab.world import HOST, wait_for
 
 WORKERS = {"worker-0": "192.0.2.20", "worker-1": "192.0.2.21"}
 NODES = {cluster.MASTER: HOST, **WORKERS}
@@ -46,6 +47,26 @@ def image(name):
 def folder_of(pod):
     """Holds a running pod's volumes, and for each container NAME.log and NAME.pid (of its sandbox)."""
     return machines.folder_of(f"pods/{pod['metadata']['uid']}")
+
+
+@contextmanager
+def outage(node):
+    """The node is NotReady, and its kubelet and its pods are dead."""
+    api = Api()
+
+    def set_ready(status):
+        api.patch("Node", node, None, {"status": {"conditions": [{"type": "Ready", "status": status}]}}, "/status")
+
+    def has_ready_pod():
+        here = [pod for pod in api.list("Pod") if pod["spec"].get("nodeName") == node and folder_of(pod).exists()]
+        return any(one["status"] == "True" for pod in here for one in pod["status"].get("conditions", []))
+
+    set_ready("Unknown")
+    try:
+        wait_for(lambda: not has_ready_pod(), f"the pods of {node} to die")
+        yield
+    finally:
+        set_ready("True")
 
 
 def start(world):

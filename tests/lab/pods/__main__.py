@@ -24,6 +24,11 @@ def tolerates(pod, taint):
     return any(entry.get("key") in (None, taint["key"]) for entry in pod["spec"].get("tolerations", []))
 
 
+def is_up(node):
+    conditions = (cache.get("Node", node) or {}).get("status", {}).get("conditions", [])
+    return all(one["status"] == "True" for one in conditions if one["type"] == "Ready")
+
+
 def choose_node(pod):
     affinity = pod["spec"].get("affinity", {}).get("nodeAffinity", {})
     terms = affinity.get("requiredDuringSchedulingIgnoredDuringExecution", {}).get("nodeSelectorTerms", [])
@@ -31,6 +36,7 @@ def choose_node(pod):
     for node in cache.list("Node"):
         name = node["metadata"]["name"]
         fits = selects({"matchLabels": pod["spec"].get("nodeSelector")}, node) and name in (pinned or [name])
+        fits = fits and (pinned or is_up(name))  # a DaemonSet's pod is bound to a dead node too
         if name in pods.NODES and fits and all(tolerates(pod, taint) for taint in node["spec"].get("taints", [])):
             return name
     return None
@@ -60,6 +66,16 @@ def supervise(api, pod, node):
     reported = None
     while (live := cache.get("Pod", name, namespace)) and live["metadata"]["uid"] == uid:
         try:
+            if not is_up(node):
+                # Nothing starts there, and no deletion ends. The node controller only marks the pod as not ready.
+                for container in containers:
+                    container.stop()
+                if reported:
+                    unready = {"conditions": [{"type": "Ready", "status": "False"}]}
+                    api.patch("Pod", name, namespace, {"status": unready}, "/status")
+                    reported = None
+                time.sleep(0.5)
+                continue
             if live["metadata"].get("deletionTimestamp"):
                 for container in containers:
                     container.stop()

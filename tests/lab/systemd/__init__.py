@@ -46,7 +46,7 @@ def node_exporter():
     pod = {"serviceAccountName": "node-exporter", "hostNetwork": True, "containers": [container], "volumes": volumes}
     item = _workload("DaemonSet", "node-exporter", pod)
     item["spec"]["template"]["metadata"]["annotations"] = {"openshift.io/required-scc": "node-exporter"}
-    item["spec"]["updateStrategy"] = {"rollingUpdate": {"maxUnavailable": "100%"}}  # OpenShift's 10% is slower
+    item["spec"]["updateStrategy"] = {"rollingUpdate": {"maxUnavailable": "10%"}}
     return item
 
 
