@@ -25,6 +25,10 @@ def is_present(daemon_set: Object | None) -> bool:
     return any(parts_in(daemon_set).values())
 
 
+def runs_in(pod: Object) -> bool:
+    return any(container["name"].startswith(SIDECAR) for container in pod["spec"]["containers"])
+
+
 def has_textfile_volume(daemon_set: Object | None) -> bool:
     return any(volume["name"] == TEXTFILE_VOLUME for volume in _entries(daemon_set, "volumes"))
 

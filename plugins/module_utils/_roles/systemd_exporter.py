@@ -10,13 +10,14 @@ from .._cluster import monitoring_operator, permissions, shared
 from .._cluster.applier import Outcome
 from .._cluster.monitoring_operator import MonitoringOperator
 from .._cluster.permissions import Need
+from .._cluster.rollouts import Rollouts
 from .._model import health, systemd_series, systemd_units
 from .._model import systemd_exporter as settings
 from .._model.objects import Object
 from .._model.systemd_exporter import SIDECAR
 from .._render import systemd_exporter as render
 from .._render import systemd_sidecar
-from .._render.systemd_exporter import NODE_EXPORTER
+from .._render.systemd_exporter import DAEMON_SET, NODE_EXPORTER
 from . import systemd_hops
 from .cluster_role import ClusterRole
 
@@ -33,6 +34,10 @@ class SystemdExporter(ClusterRole):
     @cached_property
     def _operator(self) -> MonitoringOperator:
         return MonitoringOperator(self.applier)
+
+    @cached_property
+    def _rollouts(self) -> Rollouts:
+        return Rollouts(self.applier)
 
     def state(self, given: Mapping[str, Any], old: Object) -> Object:
         units = systemd_units.with_defaults(given.get("units", ["defaults"]))
@@ -69,23 +74,32 @@ class SystemdExporter(ClusterRole):
         needs = []
         if systemd_sidecar.is_present(self.reader.get(NODE_EXPORTER)) or _is_sidecar(new):
             needs += permissions.to(self.cluster, "get patch", NODE_EXPORTER.kind, NODE_EXPORTER.namespace)
+            needs += self._rollouts.needs(NODE_EXPORTER)
+        if old.get("mode") == settings.DAEMONSET:
+            needs += self._rollouts.needs(DAEMON_SET)
         stops = _is_sidecar(new) and not self._operator.is_stopped()
         if stops or (monitoring_operator.stopped_by_us(old) and not _is_sidecar(new)):
             needs += self._operator.needs
         return needs
 
     def edit_before(self, old: Object, new: Object | None) -> Outcome:
-        if _is_sidecar(new) or self.reader.refused:
-            return Outcome()
-        outcome = self._put_sidecar({})
-        outcome.add(self._operator.restore(old.get("undo", {})))
+        outcome = Outcome()
+        if self.reader.refused:
+            return outcome
+        if old.get("mode") == settings.DAEMONSET and (new is None or _is_sidecar(new)):
+            outcome.add(self._rollouts.remove(DAEMON_SET))
+        if not _is_sidecar(new):
+            outcome.add(self._put_sidecar({}))
+            outcome.add(self._rollouts.finish(NODE_EXPORTER, systemd_sidecar.runs_in))
+            outcome.add(self._operator.restore(old.get("undo", {})))
         return outcome
 
     def edit_after(self, new: Object) -> Outcome:
         if not _is_sidecar(new):
-            return Outcome()
+            return self._rollouts.finish(DAEMON_SET)
         outcome = self._operator.stop() if new["given"].get("unmanage_cmo") else Outcome()
         outcome.add(self._put_sidecar(render.sidecar(new, self.programs[PROGRAM])))
+        outcome.add(self._rollouts.finish(NODE_EXPORTER))
         return outcome
 
     def _put_sidecar(self, parts: systemd_sidecar.Parts) -> Outcome:

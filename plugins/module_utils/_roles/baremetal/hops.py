@@ -2,21 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
-from ..._cluster import workloads
+from ..._cluster import placement, workloads
 from ..._cluster.client import Cluster
 from ..._cluster.prometheus import Prometheus, is_ready
 from ..._model.baremetal import names
 from ..._model.baremetal.names import COLLECTOR, DAEMON, NAMESPACE
 from ..._model.health import WARNING, Hop, check
-from ..._model.objects import DEPLOYMENT, POD, Kind, Ref
+from ..._model.objects import DEPLOYMENT, POD, Kind, Ref, labels_of
 from ..._render.baremetal import alerts
+from ..._render.manifests import PLATFORM_MONITORED
 
+COLLECTOR_DEPLOYMENT = Ref(DEPLOYMENT, NAMESPACE, COLLECTOR)
+DAEMON_SET = Ref(placement.DAEMON_SET, NAMESPACE, DAEMON)
 _SHOWN = 5
 _COLLECTOR_LOG = f"Read `oc -n {NAMESPACE} logs deployment/{COLLECTOR}`."
-_DAEMON_LOG = f"Read the log of that node's {DAEMON} pod in {NAMESPACE}."
+_INSPECT = (
+    "The operator inspects a spare host once it has a working BMC, and inspection is not disabled. For hosts that run "
+    "a node, run blindspot.openshift.baremetal_hw with your usual inventory and variables, and "
+    "-e baremetal_hw_daemon=true."
+)
+_ENABLE_ALERTMANAGER = (
+    "Remove `enabled: false` from alertmanagerMain in the ConfigMap openshift-monitoring/cluster-monitoring-config. "
+    "If it is not there, see `oc get clusteroperator monitoring`."
+)
 _RESET = (
     "Restore it from a backup, or start its hosts afresh: run blindspot.openshift.baremetal_hw_accept with "
     "-e baremetal_hw_accept_reset=true. For a newer format, run the newer release instead."
@@ -45,9 +56,26 @@ class Hops:
     def _count(self, expression: str) -> int:
         return int(sum(series.value for series in self._prometheus.query(expression)))
 
+    def _scraped(self, monitor: str, dead: Collection[str]) -> Hop:
+        hop = workloads.scraped(self._prometheus, NAMESPACE, monitor, dead)
+        if hop.hop != "discovery":
+            return hop
+        # The namespace is the platform's, so no playbook of ours puts its label back.
+        labels = labels_of(self._cluster.get(Ref(Kind("", "Namespace"), "", NAMESPACE)))
+        lost = " ".join(f"{key}={value}" for key, value in PLATFORM_MONITORED.items() if labels.get(key) != value)
+        fix = f"Run `oc label namespace {NAMESPACE} {lost} --overwrite`."
+        return check(hop.hop, f"{hop.detail}: the namespace lacks the label {lost}", fix) if lost else hop
+
+    def _daemon_fix(self, expression: str) -> str:
+        nodes = {series.labels["node"] for series in self._prometheus.query(expression)}
+        for pod in self._cluster.items(POD, NAMESPACE, f"app.kubernetes.io/name={DAEMON}"):
+            if placement.node_of(pod) in nodes:
+                return workloads.read_and_restart(NAMESPACE, pod["metadata"]["name"])
+        return f"See `oc -n {NAMESPACE} describe daemonset {DAEMON}`."
+
     def collector(self) -> Iterator[Hop]:
-        yield workloads.rollout(self._cluster, Ref(DEPLOYMENT, NAMESPACE, COLLECTOR))
-        yield workloads.scraped(self._prometheus, NAMESPACE, COLLECTOR)
+        yield workloads.rollout(self._cluster, COLLECTOR_DEPLOYMENT)
+        yield self._scraped(COLLECTOR, placement.stranded_nodes(self._cluster, COLLECTOR_DEPLOYMENT))
         is_healthy = self._count(self._series("collector_healthy"))
         problem = None if is_healthy else "the collector cannot follow the API server"
         yield check("watch", problem, _COLLECTOR_LOG, f"{self._count(self._series('hosts'))} hosts")
@@ -60,25 +88,28 @@ class Hops:
         hosts, known = self._series("host_info"), self._series("system_info")
         unknown = f"max by (host) ({hosts} unless on (host, host_namespace) {known})"
         problem = self._found("no hardware data", unknown)
-        yield check("inventory", problem, "Have these hosts inspected.", "every host has hardware data", WARNING)
+        yield check("inventory", problem, _INSPECT, "every host has hardware data", WARNING)
         yield self._rules()
         has_receiver = self._prometheus.api("alertmanagers")["activeAlertmanagers"]
         problem = None if has_receiver else "Prometheus sends alerts to no Alertmanager"
-        yield check("alertmanager", problem, "Enable one in cluster-monitoring-config.", "connected", WARNING)
+        yield check("alertmanager", problem, _ENABLE_ALERTMANAGER, "connected", WARNING)
 
     def _rules(self) -> Hop:
         groups = self._prometheus.api("rules", type="alert")["groups"]
         rule = next((rule for group in groups for rule in group["rules"] if rule["name"] == names.CHANGED_ALERT), None)
         problem = rule.get("lastError") if rule else f"Prometheus has not loaded {names.CHANGED_ALERT}"
-        return check("rules", problem, "Read the logs of prometheus-operator and of Prometheus.", "loaded")
+        return check("rules", problem, workloads.MONITORING_LOGS, "loaded")
 
     def daemons(self) -> Iterator[Hop]:
-        yield workloads.rollout(self._cluster, Ref(Kind("apps", "DaemonSet"), NAMESPACE, DAEMON))
-        yield workloads.scraped(self._prometheus, NAMESPACE, DAEMON)
+        dead = placement.stranded_nodes(self._cluster, DAEMON_SET)
+        yield from placement.warnings(dead)
+        yield workloads.rollout(self._cluster, DAEMON_SET)
+        yield self._scraped(DAEMON, dead)
         expected = f"max by (node) ({self._series('daemon_expected')} == 1)"
         fresh = f"time() - {alerts.DAEMON_SUCCESS} < {alerts.DAEMON_PATIENCE}"
-        problem = self._found("no recent report", f"{expected} unless on (node) {fresh}")
-        yield check("report", problem, _DAEMON_LOG, "recent on every ready node")
+        silent = f"{expected} unless on (node) {fresh}"
+        problem = self._found("no recent report", silent)
+        yield check("report", problem, self._daemon_fix(silent) if problem else "", "recent on every ready node")
         live = self._series("system_info", f'source="{names.LIVE}"')
         count = self._count(f"count({live})")
         problem = self._found("the collector has no live hardware for", f"{expected} unless on (node) {live}")
@@ -89,4 +120,5 @@ class Hops:
         problem = self._found(
             "the record lacks the live hardware", f"max by (host) ({self._series('host_update_pending')})"
         )
-        yield check("update", problem, f"{_COLLECTOR_LOG} Check that the bare-metal operator runs.", "up to date")
+        fix = f"{_COLLECTOR_LOG} Check the bare-metal operator with `oc get clusteroperator baremetal`."
+        yield check("update", problem, fix, "up to date")

@@ -8,13 +8,14 @@ from typing import Any
 from ..._cluster import permissions
 from ..._cluster.applier import Applier, Outcome
 from ..._cluster.permissions import Need
+from ..._cluster.rollouts import Rollouts
 from ..._model import health
 from ..._model.baremetal import inventory, names
 from ..._model.baremetal.settings import Settings
 from ..._model.objects import NAMESPACE, Kind, Object, Ref, dig
 from ..._render.baremetal import objects
 from .. import cluster_role
-from .hops import Hops
+from .hops import COLLECTOR_DEPLOYMENT, DAEMON_SET, Hops
 from .restoration import Restoration
 
 OPTIONS = {**cluster_role.OPTIONS, "runbook": {"type": "str", "default": ""}}
@@ -71,6 +72,11 @@ class BareMetalHardware(cluster_role.ClusterRole):
         return objects.build(state, self.programs, self._runbook)
 
     def needs(self, old: Object, new: Object | None) -> list[Need]:
+        rollouts = Rollouts(self.applier)
+        moves = [*rollouts.needs(COLLECTOR_DEPLOYMENT), *rollouts.needs(DAEMON_SET)] if new else []
+        return [*moves, *self._needs_to_restore(old, new)]
+
+    def _needs_to_restore(self, old: Object, new: Object | None) -> list[Need]:
         if not _updates_hosts(old) or _updates_hosts(new):
             return []
         kinds = [kind for kind in (names.HOST, names.HARDWARE_DATA) if self.cluster.resource(kind)]
@@ -82,6 +88,13 @@ class BareMetalHardware(cluster_role.ClusterRole):
             return Outcome()
         self.applier.require(self.needs(old, new))
         return Restoration(self.applier).run()
+
+    def edit_after(self, new: Object) -> Outcome:
+        rollouts = Rollouts(self.applier)
+        # Should the old collector still run, the baseline's resourceVersion keeps the two from undoing each other.
+        outcome = rollouts.move(COLLECTOR_DEPLOYMENT)
+        outcome.add(rollouts.finish(DAEMON_SET))
+        return outcome
 
     def paths(self, state: Object) -> Iterable[tuple[str, Iterable[health.Hop]]]:
         settings = Settings.of(state["given"])
