@@ -30,7 +30,7 @@ class Acceptance:
         if not render.unit_names(state["units"]):
             raise InputError(
                 "The test's unit is an instance of a listed service, but systemd_exporter_units has no plain service "
-                "name. Install with one, such as kubelet."
+                "name. Add one, such as kubelet, and run blindspot.openshift.systemd_exporter."
             )
         if self._applier.check_mode:
             return _result("skipped: check mode restarts no unit")

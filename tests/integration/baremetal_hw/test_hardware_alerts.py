@@ -9,15 +9,19 @@ from lab.api import manifest
 from lab.baremetal import hosts, servers
 from lab.baremetal.hosts import NAMESPACE
 from lab.pki import Authority
-from support import ROOT, eventually, hardware, playbooks, programs, reference
+from support import ROOT, advice, eventually, hardware, playbooks, programs, reference
 from support.hardware import COLLECTOR, DAEMON, alert, changes, play, pod_of, query, set_hardware, until
 
 pytestmark = [pytest.mark.lab("baremetal"), pytest.mark.usefixtures("installed")]
 ACCEPTANCE = ROOT / "tests/integration/baremetal_hw/acceptance.yml"
 
 
-def broken_hops():
-    return playbooks.broken(playbooks.verify(fails=True, **hardware.ROLE))
+def broken_hops(follow=False):
+    """With `follow`, the first one's fix is carried out."""
+    hops = playbooks.verify(fails=True, **hardware.ROLE)
+    if follow:
+        advice.follow(next(hop for hop in hops if hop["state"] == "broken"))
+    return playbooks.broken(hops)
 
 
 def test_every_node_is_reported_by_both_sources_and_a_rerun_writes_nothing():
@@ -158,9 +162,8 @@ def test_a_damaged_baseline_is_reported_and_left_alone_until_it_is_reset(api, ad
     alert(name="BareMetalHardwareBaselineUnreadable", configmap=name, reason="damaged")
     set_hardware(api, "damaged", {**record, "ramMebibytes": 1024})
     until(lambda: query('baremetal_hw_memory_bytes{host="damaged"} == 2^30'))
-    assert broken_hops() == [(COLLECTOR, "baseline")]
     assert api.get("ConfigMap", name, NAMESPACE) == damaged
-    play("baremetal_hw_accept", baremetal_hw_accept_reset=True)
+    assert broken_hops(follow=True) == [(COLLECTOR, "baseline")]
     until(lambda: "damaged" in hardware.baselines(api) and not query("baremetal_hw_baseline_unreadable"))
 
 
@@ -211,7 +214,8 @@ def test_verify_names_a_namespace_that_prometheus_ignores(api):
     api.patch("Namespace", NAMESPACE, None, {"metadata": {"labels": {label: None}}})
     try:
         until(lambda: not is_scraped())
-        assert broken_hops() == [(COLLECTOR, "discovery"), (DAEMON, "discovery")]
+        assert broken_hops(follow=True) == [(COLLECTOR, "discovery"), (DAEMON, "discovery")]
+        until(is_scraped)
     finally:
         api.patch("Namespace", NAMESPACE, None, {"metadata": {"labels": {label: "true"}}})
         until(is_scraped)
@@ -224,7 +228,7 @@ def test_verify_names_a_daemon_that_cannot_read_its_node(api):
     try:
         programs.kill(pod_of(api, DAEMON, "worker-0"))
         until(lambda: query('baremetal_hw_daemon_last_success_timestamp_seconds{node="worker-0"} == 0'))
-        assert broken_hops() == [(DAEMON, "pods")]
+        assert broken_hops(follow=True) == [(DAEMON, "pods")]
     finally:
         folder.with_name("away").rename(folder)
 

@@ -3,7 +3,7 @@ import pytest
 from lab import pods
 from lab.baremetal import servers
 from lab.baremetal.hosts import NAMESPACE
-from support import ROOT, hardware, playbooks, programs
+from support import ROOT, advice, hardware, playbooks, programs
 from support.hardware import COLLECTOR, DAEMON, alert, play, pod_of, query, set_hardware, until
 
 pytestmark = [pytest.mark.lab("baremetal"), pytest.mark.slow, pytest.mark.usefixtures("installed")]
@@ -35,6 +35,8 @@ def test_both_programs_are_cut_off(api, add_hosts, set_bios):
         assert query('baremetal_hw_system_info{host="unseen"}')
         hops = playbooks.verify(fails=True, **hardware.ROLE)
         assert playbooks.broken(hops) == [(COLLECTOR, "watch"), (DAEMON, "report")]
+        for hop in [hop for hop in hops if hop["state"] == "broken"]:
+            advice.follow(hop)
     alert(host="unseen", component="memory")
     alert(host="worker-0", new="version cut")
 

@@ -18,6 +18,7 @@ from ..._model.objects import CONFIG_MAP, Object, Ref
 OPTIONS = {"given": {"type": "dict", "default": {}}}
 _ATTEMPTS = 10
 _LISTED = 20
+_REMAKE = "Run blindspot.openshift.baremetal_hw"
 
 
 def _line(key: str, event: Event) -> str:
@@ -47,7 +48,7 @@ class Acceptance:
                 histories.update(baseline.decode(item))
             except baseline.UnreadableError as error:
                 if not (self._resets and item):
-                    fix = "Restore it, or set baremetal_hw_accept_reset=true" if item else "Run install"
+                    fix = "Restore it, or set baremetal_hw_accept_reset=true" if item else _REMAKE
                     outcome.warnings.append(f"{ref} {error}. {fix}.")
         self._check_hosts(histories)
         self._applier.require(permissions.to(self._cluster, "patch", CONFIG_MAP, names.NAMESPACE))
