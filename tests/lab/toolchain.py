@@ -148,6 +148,17 @@ def python39():
     return conda("python39", "python=3.9.23") / "bin"
 
 
+def oldest_client():
+    """The offline bundle's Kubernetes client, for `python39`: the oldest that requirements.txt allows."""
+    constraints = ROOT / "bundle/constraints.txt"
+
+    def build(folder):
+        pip = [python39() / "python", "-m", "pip", "install", "--target", folder, "--constraint", constraints]
+        run(*pip, "kubernetes", "openshift", "google-re2")
+
+    return cached("oldest-client", constraints.read_text(), build)
+
+
 def other_collections(tools, bundle=ANSIBLE_BUNDLE):
     def build(folder):
         run(tools / "bin/pip", "download", "--no-deps", "--dest", folder, bundle)

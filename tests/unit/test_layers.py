@@ -13,7 +13,7 @@ LAYERS = {
     "module_utils/_model/re2.py": "re2",
     "module_utils/_model": "",
     "module_utils/_render": "_model jinja2 yaml promql_parser cryptography",
-    "module_utils/_cluster/transport": "_model _cluster kubernetes openshift urllib3",
+    "module_utils/_cluster/transport": "_model _cluster kubernetes openshift urllib3 websocket",
     "module_utils/_cluster": "_model yaml",
     "module_utils/_programs": "_model prometheus_client jeepney",
     "module_utils/_roles": "_model _render _cluster yaml",

@@ -51,9 +51,17 @@ def resolve(options: Mapping[str, Any]) -> dict[str, Any]:
     return resolved
 
 
+def _entries(kubeconfig: Any, kind: str) -> list[Mapping[str, Any]]:
+    listed = kubeconfig.get(f"{kind}s") if isinstance(kubeconfig, Mapping) else None
+    entries = [item.get(kind) for item in listed if isinstance(item, Mapping)] if isinstance(listed, list) else []
+    return [entry for entry in entries if isinstance(entry, Mapping)]
+
+
 def secrets(options: Mapping[str, Any]) -> set[str]:
-    """The credentials inside a kubeconfig given as data, which no argument spec can mark."""
-    kubeconfig = options.get("kubeconfig")
-    users = (kubeconfig.get("users") or []) if isinstance(kubeconfig, Mapping) else []
-    credentials = [entry.get("user") or {} for entry in users]
-    return {str(user[key]) for user in credentials for key in ("token", "password", "client-key-data") if user.get(key)}
+    """The credentials inside a URL or a kubeconfig given as data, which no argument spec can mark."""
+    users, clusters = (_entries(options.get("kubeconfig"), kind) for kind in ("user", "cluster"))
+    found = {str(user[key]) for user in users for key in ("token", "password", "client-key-data") if user.get(key)}
+    urls = [options.get("host"), options.get("proxy")]
+    urls += [cluster.get(key) for cluster in clusters for key in ("server", "proxy-url")]
+    logins = (str(url).rpartition("@")[0].split("://", 1)[-1] for url in urls)
+    return found | {f"{login}@" for login in logins if login}

@@ -11,7 +11,8 @@ from urllib.parse import quote
 
 from .._model.errors import ClusterError
 from .._model.objects import MANAGER, Kind, Object, Ref, dig
-from .transport import CONNECTIONS, Answer, Transport
+from .answers import Answer, not_the_api
+from .transport import CONNECTIONS, Transport
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -103,6 +104,8 @@ class Cluster:
 
     def _explain(self, doing: str, answer: Answer) -> str:
         cause = str(dig(answer.body, "message", default=f"HTTP {answer.status}")).rstrip(".")
+        if answer.is_foreign:
+            return f"{cause}."
         if answer.status == 0:
             return f"Cannot reach the API server {self.transport.server}: {cause}. Check the address, proxy and CA."
         if answer.status == 401:
@@ -122,7 +125,9 @@ class Cluster:
     def api_versions(self) -> dict[str, list[str]]:
         """The served versions of each API group, the preferred one first."""
         if not self._groups:
-            groups = self.request("GET", "/apis", "list the API groups")["groups"]
+            groups = self.request("GET", "/apis", "list the API groups").get("groups")
+            if not isinstance(groups, list):
+                raise not_the_api(self.transport.server, "JSON that lists no API groups")
             served = {group["name"]: [entry["groupVersion"] for entry in group["versions"]] for group in groups}
             self._groups = {"": ["v1"], **served}
         return self._groups

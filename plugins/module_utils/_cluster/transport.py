@@ -1,43 +1,38 @@
-"""One HTTP exchange with the API server. The only file that imports `kubernetes` and `openshift`."""
+"""One HTTP exchange with the API server. The only file that imports `kubernetes` and `openshift`.
+
+Their versions disagree with kubectl and with each other about kubeconfigs, proxies and logins. So they only get
+connections and headers that are ready.
+"""
 
 from __future__ import annotations
 
-import json
-import os
 import socket
+import ssl
+import threading
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, Callable, NamedTuple
 
 from .._model.errors import ClusterError, MissingLibraryError
-from . import auth
+from .._model.objects import dig
+from . import answers, auth, tunnel
+from .answers import Answer
+from .kubeconfig import Context
+from .target import Target
 
 IMPORT_ERROR: ImportError | None = None
 try:
     import kubernetes
     import urllib3
+    import websocket
     from kubernetes.client.exceptions import ApiException
+    from kubernetes.config.kube_config import KubeConfigLoader
     from kubernetes.stream import ws_client
     from openshift.dynamic import DynamicClient
 except ImportError as error:
     IMPORT_ERROR = error
 
 CONNECTIONS = 16
-_TIMEOUTS = (10, 70)  # to connect, and to outlast the server's own limit of 60 s
-_ATTRIBUTES = {
-    "host": "host",
-    "validate_certs": "verify_ssl",
-    "ca_cert": "ssl_ca_cert",
-    "client_cert": "cert_file",
-    "client_key": "key_file",
-    "proxy": "proxy",
-    "no_proxy": "no_proxy",
-}
-
-
-class Answer(NamedTuple):
-    status: int  # 0 if the server did not answer
-    body: Any
-    retry_after: float | None = None
+_READ_TIMEOUT = 70  # outlasts the server's own limit of 60 s
 
 
 class _RepeatedHeader(str):
@@ -53,50 +48,55 @@ class _RepeatedHeader(str):
         return self
 
 
-def _load_kubeconfig(options: Mapping[str, Any], configuration: Any) -> None:
-    kubeconfig, context = options.get("kubeconfig"), options.get("context")
-    common = {"context": context, "client_configuration": configuration}
-    if isinstance(kubeconfig, Mapping):
-        kubernetes.config.load_kube_config_from_dict(dict(kubeconfig), persist_config=False, **common)
-        return
-    files = kubeconfig or os.environ.get("KUBECONFIG")
-    if not files and not context and "KUBERNETES_SERVICE_HOST" in os.environ:
-        kubernetes.config.load_incluster_config(client_configuration=configuration)
-        return
-    files = files or "~/.kube/config"
-    if not any(os.path.exists(os.path.expanduser(path)) for path in files.split(os.pathsep)):
-        raise ClusterError(f"The kubeconfig {files} does not exist. Log in with `oc login`, or set KUBECONFIG.")
-    kubernetes.config.load_kube_config(str(files), persist_config=options.get("persist_config", False), **common)
+class _Session(NamedTuple):
+    """What must be replaced when an exec plugin renews the client certificate."""
+
+    certificate: bytes
+    tls: ssl.SSLContext
+    client: Any
 
 
-def _configuration(options: Mapping[str, Any]) -> Any:
-    configuration = kubernetes.client.Configuration()
-    if not ("host" in options and {"api_key", "password", "client_cert"} & set(options)):
+def _auth_provider(context: Context, persist: bool) -> Callable[[], str]:
+    """The older kind of login plugin, such as `oidc`, whose tokens the library renews."""
+    user = context.user
+    kubeconfig = {
+        "clusters": [{"name": "only", "cluster": {}}],
+        "users": [{"name": "only", "user": {"auth-provider": user.fields["auth-provider"]}}],
+        "contexts": [{"name": "only", "context": {"cluster": "only", "user": "only"}}],
+    }
+
+    def authorization() -> str:
+        configuration = kubernetes.client.Configuration()
         try:
-            _load_kubeconfig(options, configuration)
-        except ClusterError:
-            raise
-        except Exception as error:  # the loader lets YAML, type and file errors through
-            # Only the loader's own messages are safe: a YAML error quotes the file, tokens included.
-            cause = error if isinstance(error, kubernetes.config.ConfigException) else type(error).__name__
-            raise ClusterError(f"Cannot use the kubeconfig ({cause}). Check it with `oc whoami`.") from None
-    for option, attribute in _ATTRIBUTES.items():
-        if option in options:
-            setattr(configuration, attribute, options[option])
-    authorization = f"Bearer {options['api_key'].strip()}" if "api_key" in options else None
-    if "password" in options and not authorization:
-        credentials = f"{options.get('username', '')}:{options['password']}"
-        authorization = urllib3.make_headers(basic_auth=credentials)["authorization"]
-    if authorization:
-        # Clients before and after version 36 look under different keys.
-        configuration.api_key = {"authorization": authorization, "BearerToken": authorization}
-        configuration.refresh_api_key_hook = None
-    if "proxy_headers" in options:
-        configuration.proxy_headers = urllib3.make_headers(**options["proxy_headers"])
-    configuration.host = configuration.host.rstrip("/")
-    configuration.connection_pool_maxsize = CONNECTIONS
-    configuration.retries = False  # the caller retries, knowing what is safe to repeat
-    return configuration
+            loader = KubeConfigLoader(kubeconfig, "only", config_persister=user.source.save if persist else None)
+            loader.load_and_set(configuration)
+            return str(next(iter(configuration.api_key.values())))
+        except Exception:  # of many kinds, and their texts may quote a token
+            raise ClusterError(f"The auth-provider of {user.title} gives no token. Log in again.") from None
+
+    return authorization
+
+
+def _pools(target: Target, tls: ssl.SSLContext) -> Any:
+    server, proxy = target.server, target.proxy
+    common: dict[str, Any] = {"maxsize": CONNECTIONS, "retries": False}  # the caller knows what is safe to repeat
+    if server.scheme == "http" and proxy and proxy.address.scheme in ("http", "https"):  # no tunnel for plain HTTP
+        return urllib3.ProxyManager(proxy.address.url, proxy_headers=proxy.headers, proxy_ssl_context=tls, **common)
+    base: Any = urllib3.HTTPConnectionPool
+    if server.scheme == "https":
+        base = urllib3.HTTPSConnectionPool
+        common.update(ssl_context=tls, cert_reqs=tls.verify_mode, server_hostname=target.tls_name)
+
+    class Connection(base.ConnectionCls):
+        def _new_conn(self) -> socket.socket:  # the hook that urllib3's own SOCKS support uses
+            return tunnel.connect(server, proxy, tls)
+
+    class ConnectionPool(base):
+        ConnectionCls = Connection
+
+    pools = urllib3.PoolManager(**common)
+    pools.pool_classes_by_scheme = {server.scheme: ConnectionPool}
+    return pools
 
 
 class Transport:
@@ -105,53 +105,80 @@ class Transport:
         if IMPORT_ERROR:
             raise MissingLibraryError(IMPORT_ERROR, "kubernetes", "openshift")
         options = auth.resolve(options) if environment else options
-        self._configuration = _configuration(options)
-        self.server: str = self._configuration.host
-        self._identity: dict[str, str] = {
-            _RepeatedHeader("Impersonate-Group"): group for group in options.get("impersonate_groups", [])
-        }
-        if "impersonate_user" in options:
-            self._identity["Impersonate-User"] = options["impersonate_user"]
-        # The built-in discovery reads every API group and caches it on disk. We ask only for the groups that we use.
-        self._client = DynamicClient(kubernetes.client.ApiClient(self._configuration), discoverer=lambda *args: None)
+        self._target = Target(options, lambda context: _auth_provider(context, options.get("persist_config", False)))
+        self.server: str = self._target.server.url  # holds no login
+        self._lock = threading.Lock()
+        self._session: _Session | None = None
+
+    def _prepare(self) -> tuple[_Session, list[tuple[str, str]]]:
+        """With the headers that say who we are."""
+        authorization, certificate = self._target.login.current()
+        with self._lock:
+            if self._session is None or self._session.certificate != certificate:
+                tls = self._target.tls(certificate)
+                configuration = kubernetes.client.Configuration()
+                configuration.host, configuration.proxy = self.server, None
+                api = kubernetes.client.ApiClient(configuration)
+                api.rest_client.pool_manager = _pools(self._target, tls)
+                # The built-in discovery reads every API group and caches it on disk. We ask only for those we use.
+                self._session = _Session(certificate, tls, DynamicClient(api, discoverer=lambda *args: None))
+            session = self._session
+        identity = [("Authorization", authorization)] if authorization else []
+        return session, identity + self._target.impersonation
 
     def send(self, method: str, path: str, query: Mapping[str, Any], body: Any, headers: Mapping[str, str]) -> Answer:
+        session, identity = self._prepare()
+        # The server reads UTF-8, and http.client writes Latin-1.
+        own: dict[str, str] = {_RepeatedHeader(name): value.encode().decode("latin-1") for name, value in identity}
         try:
-            response = self._client.request(
+            response = session.client.request(
                 method,
                 path,
                 body=body,
                 query_params=[(key, str(value)) for key, value in query.items() if value],
-                header_params={**self._identity, **headers},
+                header_params={**own, **headers},
                 content_type=headers.get("Content-Type"),
                 serialize=False,
-                _request_timeout=_TIMEOUTS,
+                _request_timeout=(tunnel.CONNECT_TIMEOUT, _READ_TIMEOUT),
             )
-            return Answer(response.status, _decode(response.data))
+            return answers.read(self.server, response.status, response.headers, response.data)
         except ApiException as error:
-            delay = str((error.headers or {}).get("Retry-After", ""))
-            body = _decode(error.body or error.reason or "")
-            return Answer(error.status or 0, body, float(delay) if delay.isdigit() else None)
+            if error.status == 407 and self._target.proxy:
+                raise self._target.proxy.refusal() from None
+            if error.status:
+                return answers.read(self.server, error.status, error.headers, error.body)
+            return Answer(0, {"message": self._cause(str(error.reason).rpartition("\n")[2])})
         except (urllib3.exceptions.HTTPError, OSError) as error:
-            return Answer(0, {"message": str(error)})
+            inner = next((part for part in error.args if isinstance(part, OSError)), error)
+            return Answer(0, {"message": self._cause(inner)})
+
+    def _cause(self, error: object) -> str:
+        return f"{error}, through {self._target.proxy}" if self._target.proxy else str(error)
 
     def forward_port(self, namespace: str, pod: str, port: int) -> socket.socket:
         """A socket to a port on the pod's own loopback interface."""
-        url = f"{self.server}/api/v1/namespaces/{namespace}/pods/{pod}/portforward"
-        headers = {setting["key"]: setting["value"] for setting in self._configuration.auth_settings().values()}
+        target, (session, identity) = self._target, self._prepare()
+        url = f"ws{self.server.removeprefix('http')}/api/v1/namespaces/{namespace}/pods/{pod}/portforward?ports={port}"
+        channel = websocket.WebSocket()
         try:
-            forward = ws_client.portforward_call(
-                self._configuration, "GET", url, query_params=[("ports", str(port))], headers=headers
-            )
-        except ApiException as error:
-            cause = str(error.reason).partition(" -+-+- ")[0]
-            raise ClusterError(f"Cannot forward a port of the pod {namespace}/{pod}: {cause}.") from None
-        connection: socket.socket = forward.socket(port)
-        return connection
-
-
-def _decode(data: bytes | str) -> Any:
-    try:
-        return json.loads(data)
-    except ValueError:
-        return {"message": (data.decode(errors="replace") if isinstance(data, bytes) else data)[:300]}
+            stream = tunnel.connect(target.server, target.proxy, session.tls)
+            if target.server.scheme == "https":
+                stream = session.tls.wrap_socket(stream, server_hostname=target.tls_name)
+            stream.settimeout(_READ_TIMEOUT)
+            headers = [f"{name}: {value}" for name, value in identity]
+            # A redirect would take the login to another host.
+            channel.connect(url, socket=stream, header=headers, subprotocols=["v4.channel.k8s.io"], redirect_limit=0)
+            if channel.getstatus() == 101:
+                connection: socket.socket = ws_client.PortForward(channel, [port]).socket(port)
+                return connection
+            cause = f"HTTP {channel.getstatus()}"
+        except websocket.WebSocketBadStatusException as error:
+            details = (getattr(error, name, None) for name in ("resp_headers", "resp_body"))  # in newer versions
+            answer = answers.read(self.server, error.status_code, *details)
+            cause = str(dig(answer.body, "message", default=f"HTTP {answer.status}"))
+        except (websocket.WebSocketException, OSError) as error:
+            cause = self._cause(error)
+        channel.shutdown()
+        if (status := channel.getstatus()) and 300 <= status < 400:
+            answers.read(self.server, status, channel.getheaders(), None)  # raises, saying what it is
+        raise ClusterError(f"Cannot forward a port of the pod {namespace}/{pod}: {cause.rstrip('.')}.")

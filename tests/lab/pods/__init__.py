@@ -17,6 +17,7 @@ TOOLS_IMAGE = "registry.example/openshift/tools:lab"
 
 def provision():
     sandbox.provision()
+    toolchain.oldest_client()  # for tests, which cannot download it inside the lab
     return toolchain.python39()
 
 

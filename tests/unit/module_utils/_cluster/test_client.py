@@ -1,7 +1,7 @@
 import pytest
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._cluster import client
-from ansible_collections.blindspot.openshift.plugins.module_utils._cluster.transport import Answer
+from ansible_collections.blindspot.openshift.plugins.module_utils._cluster.answers import Answer
 from ansible_collections.blindspot.openshift.plugins.module_utils._model.objects import CONFIG_MAP
 
 ITEM = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "c", "namespace": "n"}}
