@@ -8,8 +8,12 @@ name: windows_nodes
 short_description: The cluster's Windows Nodes
 description:
   - Puts each Windows Node into the group C(windows), under the Node's name, with its InternalIP as C(ansible_host).
-  - Nodes of the Windows Machine Config Operator are also in C(windows_wmco), and default to SSH with cmd.
-    The others default to WinRM. Variables of these groups override both.
+  - Nodes of the Windows Machine Config Operator are also in C(windows_wmco), and default to SSH with cmd,
+    as the user that the operator itself logs in as. That user is in C(wmco_user).
+  - The others default to WinRM as a stock server offers it, which is NTLM with encrypted messages on port 5985.
+    A host keeps Ansible's own default, HTTPS on 5986, if it listens there, if it is behind a proxy, or if your
+    variables ask for HTTPS or for a login that HTTP would not encrypt.
+  - Any port, transport or user that you set in variables, with C(--user) or in a configuration file wins.
   - Each host has C(node_labels). The file's name must end in C(windows_nodes.yml) or C(windows_nodes.yaml).
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
@@ -37,18 +41,27 @@ keyed_groups:
 
 from typing import Any
 
+from ansible import template
 from ansible.errors import AnsibleParserError
 from ansible.plugins.inventory import BaseInventoryPlugin, Constructable
 
 from ..module_utils._cluster import auth
 from ..module_utils._cluster.client import Cluster
+from ..module_utils._cluster.wmco_users import WmcoUsers
 from ..module_utils._model.errors import BlindspotError
 from ..module_utils._model.objects import NODE, labels_of
 from ..module_utils._model.windows_nodes import OS_LABEL, Node
 
+
+def _looked_up(*names: str) -> dict[str, str]:
+    """Defaults that are worked out when a task needs them, because they depend on the user's other variables."""
+    trusted = getattr(template, "trust_as_template", str)  # ansible-core 2.19 evaluates no other template
+    return {name: trusted(f"{{{{ lookup('blindspot.openshift.windows_login', '{name}') }}}}") for name in names}
+
+
 _GROUP_DEFAULTS = {
-    "windows": {"ansible_connection": "winrm"},
-    "windows_wmco": {"ansible_connection": "ssh", "ansible_shell_type": "cmd"},
+    "windows": {"ansible_connection": "winrm", **_looked_up("ansible_winrm_port", "ansible_winrm_transport")},
+    "windows_wmco": {"ansible_connection": "ssh", "ansible_shell_type": "cmd", **_looked_up("ansible_user")},
 }
 
 
@@ -65,6 +78,8 @@ class InventoryModule(BaseInventoryPlugin, Constructable):
         try:
             cluster = Cluster.connect({name: self.get_option(name) for name in auth.ARGUMENT_SPEC})
             items = cluster.items(NODE, selector=selector)
+            operator = WmcoUsers(cluster)
+            users = [operator.of(item) if Node.of(item).wmco else None for item in items]
         except BlindspotError as error:
             raise AnsibleParserError(str(error)) from None
         for group, defaults in _GROUP_DEFAULTS.items():
@@ -72,12 +87,14 @@ class InventoryModule(BaseInventoryPlugin, Constructable):
             for name in defaults.keys() - inventory.groups[group].vars.keys():
                 inventory.set_variable(group, name, defaults[name])
         inventory.add_child("windows", "windows_wmco")
-        for item in items:
-            self._add(inventory, Node.of(item), labels_of(item))
+        for item, user in zip(items, users):
+            self._add(inventory, Node.of(item), labels_of(item), user)
 
-    def _add(self, inventory: Any, node: Node, node_labels: dict[str, str]) -> None:
+    def _add(self, inventory: Any, node: Node, node_labels: dict[str, str], wmco_user: str | None) -> None:
         inventory.add_host(node.name, "windows_wmco" if node.wmco else "windows")
         variables = {"ansible_host": node.ip or node.name, "node_labels": node_labels}
+        if wmco_user:
+            variables["wmco_user"] = wmco_user
         for name, value in variables.items():
             inventory.set_variable(node.name, name, value)
         strict = self.get_option("strict")

@@ -1,5 +1,6 @@
 """Two Windows nodes under Wine, and a mirror that serves their installers."""
 
+import contextlib
 import os
 import secrets
 import shutil
@@ -45,6 +46,18 @@ def run(name, command_line):
     )
 
 
+@contextlib.contextmanager
+def https_listener(name, cert, key):
+    """Meanwhile the node also has WinRM on 5986, as if its admin had set that up."""
+    command = [*machines.enter(name), *wine.FIXED_ADDRESSES, sys.executable, "-m", "lab.windows.winrm", cert, key]
+    with subprocess.Popen(command, env=wine.environment(drive(name).parent), cwd=drive(name)) as listener:
+        try:
+            wait_for(lambda: listening(NODES[name], 5986), "the HTTPS listener")
+            yield
+        finally:
+            listener.kill()
+
+
 def _copy_prefix(world, name):
     prefix, upper, work = (world.path(f"{name}/{folder}") for folder in ("prefix", "changes", "work"))
     layers = f"lowerdir={wine.provision()},upperdir={upper},workdir={work},userxattr"
@@ -74,8 +87,8 @@ def _start_node(world, name, address):
 
 
 def start(world):
-    world.export(LAB_WINDOWS_USER="lab", LAB_WINDOWS_PASSWORD=secrets.token_hex(12), LAB_MIRROR=world.path("mirror"))
-    world.export(LAB_SSH_KEY=world.folder / "ssh-key")
+    world.export(LAB_WINDOWS_USER="Administrator", LAB_WINDOWS_PASSWORD=secrets.token_hex(12))
+    world.export(LAB_MIRROR=world.path("mirror"), LAB_SSH_KEY=world.folder / "ssh-key")
     subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", os.environ["LAB_SSH_KEY"]], check=True)
     shutil.copytree(installers.provision(), world.path("mirror"), dirs_exist_ok=True)
     world.spawn("mirror", sys.executable, "-m", "http.server", "--bind", HOST, "8080", cwd=world.path("mirror"))
@@ -83,11 +96,10 @@ def start(world):
         _start_node(world, name, address)
     for name, address in NODES.items():
         world.wait_until_ready(name, lambda address=address: listening(address, 5985))
-    world.inventory["windows_vars"] = {
+    world.inventory["windows_vars"] = {  # those of the manual's first example, and the password
         "ansible_connection": "winrm",
         "ansible_port": 5985,
-        "ansible_winrm_transport": "basic",
-        "ansible_winrm_connection_timeout": 120,  # a Send waits until PowerShell has started under Wine
+        "ansible_winrm_transport": "ntlm",
         "ansible_user": os.environ["LAB_WINDOWS_USER"],
         "ansible_password": os.environ["LAB_WINDOWS_PASSWORD"],
     }

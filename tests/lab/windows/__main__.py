@@ -16,4 +16,4 @@ threading.Thread(target=programs.serve, daemon=True).start()
 # processes from inheriting the first command's pipes and holding them open.
 subprocess.run(["wineserver", "--persistent"], check=True)
 subprocess.run(["wineboot"], check=True)
-winrm.serve(os.environ["LAB_WINDOWS_USER"], os.environ["LAB_WINDOWS_PASSWORD"])
+winrm.serve()

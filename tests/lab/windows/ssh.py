@@ -1,4 +1,4 @@
-"""OpenSSH for Windows as Ansible uses it: commands and SFTP, for one key."""
+"""OpenSSH for Windows as Ansible uses it: commands and SFTP, for one user and one key."""
 
 import asyncio
 import os
@@ -16,6 +16,16 @@ class Files(asyncssh.SFTPServer):
 
     def realpath(self, path):
         return b"/C:/" if path == b"." else path
+
+
+class Accounts(asyncssh.SSHServer):
+    def connection_made(self, connection):
+        self._connection = connection
+
+    def begin_auth(self, username):
+        if username.lower() == os.environ["LAB_WINDOWS_USER"].lower():
+            self._connection.set_authorized_keys(f"{os.environ['LAB_SSH_KEY']}.pub")
+        return True
 
 
 async def _feed(client, child):
@@ -39,7 +49,7 @@ async def _run(client):
 
 def serve(key_file):
     async def listen():
-        options = {"server_host_keys": [key_file], "authorized_client_keys": f"{key_file}.pub"}
+        options = {"server_host_keys": [key_file], "server_factory": Accounts}
         server = await asyncssh.listen(
             "0.0.0.0", 22, process_factory=_run, sftp_factory=Files, encoding=None, **options
         )
