@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import re
 import time
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -16,6 +17,18 @@ from .._action import Action
 _INSTALLER_BUSY, _REBOOT_NEEDED = 1618, 3010
 _BUSY_PAUSE = 10
 _DAY = 86400
+# In an MSI's log: what it would have shown in a dialog, in any language, and the complaints of its custom actions.
+_REASON = re.compile(r"^MSI \(.\) .*?\]: [^:]+: .+? -- (.+)|^(CustomAction .+ returned actual error .+|\w+: +Error .+)")
+_FAILED_ACTION = re.compile(r"Return value 3\b")
+
+
+def _reason_in(log: str) -> str:
+    """win_package deletes the log, so this is all that is left of it."""
+    lines = [line.strip() for line in log.replace("\0", "").splitlines() if line.strip()]
+    end = next((number + 1 for number, line in enumerate(lines) if _FAILED_ACTION.search(line)), len(lines))
+    lines = [line for line in lines[:end] if not line.startswith("Property(")]
+    reasons = [found[1] or found[2] for found in map(_REASON.match, lines) if found]
+    return " ".join(list(dict.fromkeys(reasons or lines))[-4:])[-1000:]
 
 
 class Remote:
@@ -88,9 +101,8 @@ class Remote:
                 )
             time.sleep(_BUSY_PAUSE)
         if result.get("failed") and result.get("rc"):
-            result["msg"] = (
-                f"Windows Installer ended with code {result['rc']}; its reason is in the Application event log"
-            )
+            reason = _reason_in(result.get("log") or "") or "see the Application event log"
+            result["msg"] = f"Windows Installer ended with code {result['rc']}: {reason}"
         self.reboot_required |= self._checked(doing, result).get("rc") == _REBOOT_NEEDED
 
     def install_msi(self, path: str, properties: str) -> None:

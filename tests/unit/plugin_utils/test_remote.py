@@ -30,3 +30,19 @@ def test_a_busy_installer_is_waited_for_and_a_reboot_only_reported(monkeypatch):
 def test_an_installers_failure_names_its_code(monkeypatch, result, message):
     with pytest.raises(NodeError, match=message):
         node(monkeypatch, result, patience=-1)[0].install_msi("a.msi", "")
+
+
+@pytest.mark.parametrize(
+    ("lines", "reason"),
+    [
+        (["MSI (s) (A0:B4) [10:01:02:003]: Produkt: x -- Fehler 1920. Dienst startet nicht."], "Fehler 1920. Dienst"),
+        (["WixQuietExec64:  Error 0x80070001: Command line returned an error."], "Command line returned an error"),
+        (["something that we have never seen"], "never seen Action ended 10:01:02: InstallFinalize"),
+    ],
+)
+def test_an_installers_failure_has_the_reason_from_its_log(monkeypatch, lines, reason):
+    after = ["Action ended 10:01:02: InstallFinalize. Return value 3.", "Rollback: x", "Property(S): KEY = hush"]
+    result = {"failed": True, "rc": 1603, "log": "\r\n".join(["Action start 10:01:01: INSTALL.", *lines, *after])}
+    with pytest.raises(NodeError, match=f"code 1603: .*{reason}") as caught:
+        node(monkeypatch, result)[0].install_msi("a.msi", "")
+    assert "hush" not in str(caught.value)
