@@ -24,7 +24,9 @@ class ActionModule(NodeAction):
         return exporter.Exporter(given, job.facts.get("allowed_sources", []), certificate, self.downloader)
 
     def reason_to_leave(self, seen: Observation) -> str:
-        return "the Windows Machine Config Operator runs the exporter on this node" * exporter.is_run_by_wmco(seen)
+        if exporter.is_run_by_wmco(seen):
+            return "the Windows Machine Config Operator runs the exporter on this node"
+        return ""
 
     def _certificate(self) -> dict[str, bytes]:
         data = dig(self.cluster.get(CERTIFICATE), "data", default={})

@@ -26,6 +26,20 @@ $options = $module.Params
 $module.Result.changed = $true
 if ($module.CheckMode) { $module.ExitJson() }
 
+# A process that has just been stopped, or a virus scanner, may hold a file for a moment.
+Function Invoke-Patiently([string]$Doing, [scriptblock]$Step) {
+    foreach ($attemptsLeft in 9..0) {
+        try {
+            & $Step
+            return
+        }
+        catch {
+            if (-not $attemptsLeft) { $module.FailJson("Cannot ${Doing}: $($_.Exception.Message)") }
+            Start-Sleep -Seconds 1
+        }
+    }
+}
+
 if ($options.private_folder) {
     $null = [System.IO.Directory]::CreateDirectory($options.private_folder)
     # By number, because the names are translated: SYSTEM and Administrators; Everyone, Authenticated Users and Users.
@@ -39,17 +53,7 @@ if ($options.private_folder) {
 }
 
 foreach ($path in $options.remove | Where-Object { Test-Path -LiteralPath $_ }) {
-    # A process that has just been stopped may hold a file for a moment longer.
-    foreach ($attemptsLeft in 9..0) {
-        try {
-            Remove-Item -LiteralPath $path -Recurse -Force
-            break
-        }
-        catch {
-            if (-not $attemptsLeft) { $module.FailJson("Cannot remove ${path}: $($_.Exception.Message)") }
-            Start-Sleep -Seconds 1
-        }
-    }
+    Invoke-Patiently "remove $path" { Remove-Item -LiteralPath $path -Recurse -Force }
     $parent = Split-Path -Path $path
     if ((Split-Path -Path $parent -Leaf) -eq 'blindspot' -and -not (Get-ChildItem -LiteralPath $parent -Force)) {
         Remove-Item -LiteralPath $parent
@@ -66,7 +70,7 @@ foreach ($file in $options.write) {
     else {
         [System.IO.File]::WriteAllBytes($partial, [Convert]::FromBase64String([string]$file.content))
     }
-    Move-Item -LiteralPath $partial -Destination $file.path -Force
+    Invoke-Patiently "write $($file.path)" { Move-Item -LiteralPath $partial -Destination $file.path -Force }
 }
 
 $module.ExitJson()

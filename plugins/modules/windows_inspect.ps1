@@ -12,6 +12,7 @@ $spec = @{
         read = @{ type = 'list'; elements = 'str'; default = @() }
         programs = @{ type = 'list'; elements = 'str'; default = @() }
         firewall = @{ type = 'str' }
+        owned_by_admins = @{ type = 'list'; elements = 'str'; default = @() }
         probe = @{
             type = 'dict'
             options = @{
@@ -40,13 +41,25 @@ Function Read-RegistryKey([string]$Path) {
     $values
 }
 
-# The programs that own these files keep them open.
+# The programs that own these files keep them open, and one that is being replaced cannot be opened for a moment.
+# Returns nothing if the file has gone meanwhile.
 Function Open-Shared([string]$Path) {
-    [System.IO.File]::Open($Path, 'Open', 'Read', 'ReadWrite, Delete')
+    foreach ($attemptsLeft in 49..0) {
+        try {
+            return [System.IO.File]::Open($Path, 'Open', 'Read', 'ReadWrite, Delete')
+        }
+        catch {
+            if (-not $attemptsLeft -and [System.IO.File]::Exists($Path)) {
+                $module.FailJson("Cannot read ${Path}: $($_.Exception.GetBaseException().Message)")
+            }
+            Start-Sleep -Milliseconds 100
+        }
+    }
 }
 
 Function Get-Sha256([string]$Path) {
     $stream = Open-Shared $Path
+    if (-not $stream) { return '' }
     try { [BitConverter]::ToString([System.Security.Cryptography.SHA256]::Create().ComputeHash($stream)).Replace('-', '').ToLower() }
     finally { $stream.Dispose() }
 }
@@ -110,8 +123,10 @@ if (Test-Path -LiteralPath $options.folder) {
 }
 
 $result.texts = @{}
-foreach ($path in $options.read | Where-Object { Test-Path -LiteralPath $_ }) {
-    $reader = New-Object -TypeName System.IO.StreamReader -ArgumentList (Open-Shared $path)
+foreach ($path in $options.read | Where-Object { [System.IO.File]::Exists($_) }) {
+    $stream = Open-Shared $path
+    if (-not $stream) { continue }
+    $reader = New-Object -TypeName System.IO.StreamReader -ArgumentList $stream
     try { $result.texts[$path] = $reader.ReadToEnd() }
     finally { $reader.Dispose() }
 }
@@ -122,10 +137,25 @@ foreach ($name in $options.programs) {
     if ($command) { $result.programs[$name] = $command.Path }
 }
 
+# SYSTEM, Administrators, TrustedInstaller, and the administrator who runs this.
+$admins = @(
+    'S-1-5-18'
+    'S-1-5-32-544'
+    'S-1-5-80-956008885-3418522649-1831038044-1853292631-2271478464'
+    [System.Security.Principal.WindowsIdentity]::GetCurrent().User.Value
+)
+$result.foreign_owners = @{}
+foreach ($path in $options.owned_by_admins | Where-Object { Test-Path -LiteralPath $_ }) {
+    $owner = (Get-Acl -LiteralPath $path).GetOwner([System.Security.Principal.SecurityIdentifier]).Value
+    if ($admins -notcontains $owner) { $result.foreign_owners[$path] = $owner }
+}
+
 $result.firewall = @()
+$result.inbound_rules = @()
 if ($options.firewall) {
     $rules = Read-RegistryKey 'SYSTEM\CurrentControlSet\Services\SharedAccess\Parameters\FirewallPolicy\FirewallRules'
     $result.firewall = @($rules.Values | Where-Object { $_ -match $options.firewall })
+    $result.inbound_rules = @($rules.Values | Where-Object { $_ -like '*|Active=TRUE|*' -and $_ -like '*|Dir=In|*' })
 }
 
 if ($options.probe) { $result.probe = Invoke-Probe $options.probe }

@@ -34,8 +34,13 @@ options:
     elements: str
     default: []
   firewall:
-    description: A regular expression for the firewall rules to return.
+    description: A regular expression for the firewall rules to return. The enabled inbound ones come with them.
     type: str
+  owned_by_admins:
+    description: Folders whose owner to report, unless that is the system, the administrators or the user who logs in.
+    type: list
+    elements: str
+    default: []
   probe:
     description: Fetch C(/metrics) from the node's loopback address.
     type: dict

@@ -1,18 +1,33 @@
 """A Windows node in memory, whose connection can drop after any call: Wine is too slow to try them all."""
 
 import hashlib
+import re
 from dataclasses import replace
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._model.errors import NodeError
+from ansible_collections.blindspot.openshift.plugins.module_utils._model.run import Run
+from ansible_collections.blindspot.openshift.plugins.module_utils._model.windows_firewall import FirewallRule
 from ansible_collections.blindspot.openshift.plugins.module_utils._model.windows_state import (
     Observation,
     Product,
     Service,
 )
+from ansible_collections.blindspot.openshift.plugins.plugin_utils._windows.installer import Installer
 from ansible_collections.blindspot.openshift.plugins.plugin_utils._windows.program import Program
 
 NAME, DEAD_VERSION, WRONG_PASSWORD = "shipper", "9.0.0", b"wrong"
 _CACHED = r"C:\Windows\Installer\cached.msi"
+
+
+def firewall_rule(name, *fields):
+    return "|".join(["v2.30|Action=Allow|Active=TRUE|Dir=In|Protocol=6", *fields, f"Name={name}", ""])
+
+
+def installer_for(node, program):
+    """One that does not wait."""
+    installer = Installer(node, program, Run("install", "1.0.0", wait_timeout=-1), check_mode=False)
+    installer.observe = lambda: node.observe(program)
+    return installer
 
 
 class DroppedError(Exception):
@@ -22,11 +37,12 @@ class DroppedError(Exception):
 class MemoryNode:
     """Has the methods of `Remote`. An installer's content is its version."""
 
-    host = "node"
+    host, service_name = "node", NAME
 
     def __init__(self):
         self.disk, self.version, self.running_with, self.unit = {}, None, None, None
         self.calls_left, self.store_is_up = None, True
+        self.rules = []  # the firewall's, in the registry's form
 
     def _called(self):
         if self.calls_left == 0:
@@ -41,16 +57,18 @@ class MemoryNode:
         digests = {
             path.removeprefix(home).replace("\\", "/"): hashlib.sha256(data).hexdigest() for path, data in own.items()
         }
+        names = program.query().get("firewall")
         return Observation(
             time=0,
             product=self.version and Product("code", self.version, _CACHED),
-            services={NAME: self.unit} if self.unit else {},
-            firewall=[],
+            services={self.service_name: self.unit} if self.unit else {},
+            firewall=[FirewallRule.parse(rule) for rule in self.rules if names and re.search(names, rule)],
             files={name: digest for name, digest in digests.items() if not name.startswith("state/")},
             readers=[],
             texts={path: data.decode() for path, data in own.items()},
             programs={},
             probe={},
+            inbound_rules=list(self.rules),
         )
 
     def files(self, write=None, copies=None, remove=(), private_folder=None):
@@ -79,6 +97,15 @@ class MemoryNode:
         del self.disk[_CACHED]
         self._called()
 
+    def add_rule(self, rule):
+        port = [] if rule.port == "any" else [f"LPort={rule.port}"]
+        self.rules.append(firewall_rule(rule.name, *port, *(f"RA4={source}" for source in rule.sources)))
+        self._called()
+
+    def delete_rules(self, name):
+        self.rules = [rule for rule in self.rules if f"|Name={name}|" not in rule]
+        self._called()
+
     def service(self, name, state, **options):
         self.running_with = None if state == "restarted" else self.running_with
         self.configure_service(replace(self.unit, running=state != "stopped"))
@@ -96,6 +123,7 @@ class Shipper(Program):
 
     role = title = NAME
     service_names = (NAME,)
+    upgrade_code = "0" * 32
     keeps_state = True
 
     def __init__(self, node, version, settings=b"first", password=None):

@@ -2,6 +2,7 @@
 
 import os
 import re
+import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -39,7 +40,8 @@ def registry(node, key):
 
 
 def service(node, name):
-    return registry(node, rf"HKLM\SYSTEM\CurrentControlSet\Services\{name}")
+    values = registry(node, rf"HKLM\SYSTEM\CurrentControlSet\Services\{name}")
+    return {key: value.strip() for key, value in values.items()}  # an MSI ends the command with spaces
 
 
 def firewall(node):
@@ -93,3 +95,14 @@ def over_ssh():
         "ansible_ssh_private_key_file": os.environ["LAB_SSH_KEY"],
         "ansible_ssh_args": "-F none -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null -o LogLevel=ERROR",
     }
+
+
+def build_gems(folder, *versions, platform="x64-mingw-ucrt"):
+    """Empty gems that are called fluentd. Returns their path, with `{version}`."""
+    for version in versions:
+        fields = {"name": "fluentd", "version": version, "platform": platform, "summary": "x", "author": "x"}
+        settings = "; ".join(f's.{name} = "{value}"' for name, value in fields.items())
+        (folder / "f.gemspec").write_text(f"Gem::Specification.new {{ |s| {settings} }}")
+        command = ["gem", "build", "--quiet", "f.gemspec", "--output", f"fluentd-{version}.gem"]
+        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return str(folder / "fluentd-{version}.gem")

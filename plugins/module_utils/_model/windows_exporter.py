@@ -29,19 +29,25 @@ _ADDED = {
     16: "cache cpu_info dfsr smtp",
     18: "adcs",
     19: f"scheduled_task {_OLD_CLUSTER}",
-    22: "teradici_pcoip vmware_blast",
+    22: "disk_drive teradici_pcoip vmware_blast",
     23: "diskdrive nps",
     24: "physical_disk",
     25: "smb",
     26: "license printer smbclient",
     28: "mscluster",
-    29: "filetime netframework perfdata",
+    29: "netframework perfdata",
     30: "pagefile performancecounter udp update",
     31: "gpu",
 }
-_REMOVED = {28: _OLD_CLUSTER, 29: _OLD_DOTNET, 30: "perfdata teradici_pcoip vmware_blast", 31: "cs logon"}
-_SINCE = {name: (0, minor) for minor, names in _ADDED.items() for name in names.split()}
-_GONE = {name: (0, minor) for minor, names in _REMOVED.items() for name in names.split()}
+_REMOVED = {
+    23: "disk_drive",
+    28: _OLD_CLUSTER,
+    29: _OLD_DOTNET,
+    30: "perfdata teradici_pcoip vmware_blast",
+    31: "cs logon",
+}
+_SINCE = {name: f"0.{minor}" for minor, names in _ADDED.items() for name in names.split()} | {"filetime": "0.29.1"}
+_GONE = {name: f"0.{minor}" for minor, names in _REMOVED.items() for name in names.split()}
 # The exporter's own defaults, plus what the console's memory and pod graphs need.
 _DEFAULTS = ("container", "cpu", "cs", "logical_disk", "memory", "net", "os", "physical_disk", "service", "system")
 
@@ -99,17 +105,19 @@ def source(given: Mapping[str, Any]) -> sources.Source:
 
 
 def _collectors(wanted: list[str], version: str) -> tuple[str, ...]:
-    line = _line(version)
-    offered = {name for name, since in _SINCE.items() if since <= line and not _GONE.get(name, (99,)) <= line}
+    def has_come(release: str) -> bool:
+        return versions.key(release)[:3] <= versions.key(version)[:3]
+
+    offered = {name for name in _SINCE if has_come(_SINCE[name])} - {name for name in _GONE if has_come(_GONE[name])}
     chosen = set(wanted) - {"defaults"}
     for name in sorted(chosen - offered):
         if name in _SINCE:
-            event, when = ("added", _SINCE[name]) if line < _SINCE[name] else ("removed", _GONE[name])
+            event, when = ("removed", _GONE[name]) if has_come(_SINCE[name]) else ("added", _SINCE[name])
             raise InputError(
-                f"{ROLE}_collectors holds {name}, which was {event} in {when[0]}.{when[1]}, so {version} would "
+                f"{ROLE}_collectors holds {name}, which was {event} in {when}, so {version} would "
                 f"not start. Take {name} out, or set {ROLE}_version."
             )
-        if line <= _NEWEST_KNOWN:
+        if _line(version) <= _NEWEST_KNOWN:
             hint = inputs.suggestion(name, offered)
             raise InputError(f"{ROLE}_collectors holds {name}, which the exporter {version} does not have. {hint}")
     if "defaults" in wanted:
@@ -143,4 +151,8 @@ class Settings:
 
     @property
     def listen_flag(self) -> str:
-        return "--telemetry.addr" if _line(self.version) < (0, 22) else "--web.listen-address"
+        return "--telemetry.addr" if _line(self.version) < (0, 21) else "--web.listen-address"
+
+    @property
+    def can_serve_tls(self) -> bool:
+        return _line(self.version) >= _FIRST_WITH_TLS

@@ -6,10 +6,10 @@ import base64
 import struct
 import uuid
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from .windows_firewall import FirewallRule
+from .windows_firewall import PORTLESS_RULE, FirewallRule
 
 _START_MODES = {2: "auto", 3: "manual", 4: "disabled"}
 _FAILURE_ACTIONS = {0: "none", 1: "restart", 2: "reboot", 3: "run_command"}
@@ -80,14 +80,27 @@ class Snapshot:
     service: Service | None = None
     firewall: list[FirewallRule] = field(default_factory=list)
     is_ours: bool = False  # whether we had changed the node by then
+    has_all_rules: bool = True  # one of release 0.1.0 lacks PORTLESS_RULE
+
+    def completed(self, present: list[FirewallRule]) -> Snapshot:
+        """With the rule that release 0.1.0 overlooked. An MSI makes one rule, with a port or without."""
+        overlooked = [rule for rule in present if rule.name == PORTLESS_RULE]
+        had_a_port = any(rule.name.startswith(PORTLESS_RULE.rstrip(")")) for rule in self.firewall)
+        if self.has_all_rules or had_a_port or not overlooked:
+            return self
+        return replace(self, firewall=[*self.firewall, *overlooked], has_all_rules=True)
 
     def to_data(self) -> dict[str, Any]:
-        return asdict(self)
+        data = asdict(self)
+        if not self.has_all_rules:  # as release 0.1.0 wrote it
+            del data["has_all_rules"]
+        return data
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Snapshot:
         service = Service(**data["service"]) if data["service"] else None
-        return cls(data["version"], service, [FirewallRule(**rule) for rule in data["firewall"]], data["is_ours"])
+        rules = [FirewallRule(**rule) for rule in data["firewall"]]
+        return cls(data["version"], service, rules, data["is_ours"], data.get("has_all_rules", False))
 
 
 @dataclass(frozen=True)
@@ -101,6 +114,8 @@ class Observation:
     texts: dict[str, str]
     programs: dict[str, str]
     probe: dict[str, Any]
+    inbound_rules: list[str] = field(default_factory=list)  # anyone's that admit something, in the registry's form
+    foreign_owners: dict[str, str] = field(default_factory=dict)  # by folder
 
     @classmethod
     def of(cls, raw: Mapping[str, Any], option_names: tuple[str, ...] = ()) -> Observation:
@@ -121,6 +136,8 @@ class Observation:
             texts=dict(raw["texts"]),
             programs=dict(raw["programs"]),
             probe=dict(raw.get("probe") or {}),
+            inbound_rules=list(raw["inbound_rules"]),
+            foreign_owners=dict(raw["foreign_owners"]),
         )
 
     def files_in(self, folder: str) -> dict[str, str]:

@@ -11,16 +11,17 @@ from typing import Any
 
 from ...module_utils._model import health, windows_exporter
 from ...module_utils._model.windows_exporter import ROLE, Settings
-from ...module_utils._model.windows_firewall import FirewallRule, untouchable
+from ...module_utils._model.windows_firewall import FirewallRule, open_to_others, untouchable
 from ...module_utils._model.windows_state import Observation, Service
 from ...module_utils._render import command_line
 from .. import _msi
 from .._download import Downloader
 from .program import SLOTS, Program
+from .snapshots import ORIGINAL
 
 RULE_NAME = "blindspot-windows-exporter"
 # Ours, and those that the MSIs make, which would otherwise keep the port open to everyone.
-_RULE_NAMES = rf"\|Name=({RULE_NAME}|windows_exporter|(windows_exporter|WMI Exporter) \(HTTP \d+\))\|"
+_RULE_NAMES = rf"\|Name=({RULE_NAME}|windows_exporter|(windows_exporter|WMI Exporter) \(HTTP \d*\))\|"
 _SET_BY_SOME_MSIS = ("--web.listen-address", "--telemetry.", "--log.")
 _HEALTH_LINES = r"^(windows|wmi)_exporter_(build_info|collector_success)\{.*"
 
@@ -78,16 +79,19 @@ class Exporter(Program):
         paths = {"cert_file": self.path(f"{slot}/tls.crt"), "key_file": self.path(f"{slot}/tls.key")}
         return {**self._certificate, "web.yaml": json.dumps({"tls_server_config": paths}).encode()}
 
-    def _flags(self, slot: str) -> dict[str, str | None]:
+    def _flags(self, slot: str, has_config_file: bool = False) -> dict[str, str | None]:
+        """A configuration file, which is the admin's, can set whatever no flag sets."""
+        no_tls = "" if has_config_file and self._settings.can_serve_tls else None
         return {
             "--collectors.enabled": ",".join(self._settings.collectors),
             self._settings.listen_flag: f":{self._settings.port}",
-            "--web.config.file": self.path(f"{slot}/web.yaml") if self._settings.tls else None,
-            "--telemetry.path": None,
+            "--web.config.file": self.path(f"{slot}/web.yaml") if self._settings.tls else no_tls,
+            "--telemetry.path": "/metrics" if has_config_file else None,
         }
 
     def launched(self, service: Service, slot: str) -> Service:
-        return replace(service, command=command_line.with_flags(service.command, self._flags(slot)))
+        flags = self._flags(slot, has_config_file="--config.file" in service.command)
+        return replace(service, command=command_line.with_flags(service.command, flags))
 
     def problem(self, seen: Observation, slot: str, started_after: int = 0) -> str | None:
         port = self._settings.port
@@ -101,7 +105,14 @@ class Exporter(Program):
     def warnings(self, before: Observation, after: Observation) -> list[str]:
         warnings = super().warnings(before, after)
         if others := self._rules_of_others(after):
-            warnings.append(f"On this node, {others}. Remove it if nothing needs it.")
+            warnings.append(f"On this node, {others.detail}. {others.fix}")
+        theirs = None if ORIGINAL in before.files else self.service(before)
+        if theirs and theirs.running and not _collectors(before):
+            url = f"{'https' if self._settings.tls else 'http'}://NODE:{self._settings.port}/metrics"
+            warnings.append(
+                f"The exporter that was on this node had another port, path, scheme or login, and now serves {url}. "
+                "Adapt any other Prometheus that scrapes it."
+            )
         earlier = self.installed_version(before)
         if earlier and windows_exporter.program_name(earlier) != self.title:
             old, new = (name.partition("_")[0] for name in (windows_exporter.program_name(earlier), self.title))
@@ -112,10 +123,19 @@ class Exporter(Program):
             warnings.append(f"These collectors fail: {failing}. See the Application event log.")
         return warnings
 
-    def _rules_of_others(self, seen: Observation) -> str:
-        kept = untouchable(seen.firewall, self._rule)
-        names = ", ".join(sorted({rule.name for rule in seen.firewall if rule.admits and rule.name in kept}))
-        return names and f"the firewall rule {names} may admit others, and stays because it could not be put back"
+    def _rules_of_others(self, seen: Observation) -> health.Hop | None:
+        """About the rules that open our port too widely and that no run removes."""
+        ours_to_change = {rule.name for rule in seen.firewall} - untouchable(seen.firewall, self._rule)
+        names = sorted(open_to_others(seen.inbound_rules, self._rule, self.title) - ours_to_change)
+        if not names:
+            return None
+        commands = "; ".join(f'netsh advfirewall firewall delete rule name="{name}"' for name in names)
+        return health.Hop(
+            "firewall",
+            health.WARNING,
+            f"the firewall rule {', '.join(names)} may admit others, and stays because it is not ours",
+            f"If nothing else needs it, run in PowerShell on the node: {commands}",
+        )
 
     def _lost_flags(self, before: Observation, after: Observation) -> str:
         """They are not carried over, because one that the new version does not know would stop it."""
@@ -133,9 +153,14 @@ class Exporter(Program):
         ]
         if not ours:
             yield health.check("firewall", f"no rule of ours opens port {self._rule.port}")
-        differs = [rule for rule in seen.firewall if rule.admits] != [self._rule]
-        problem = self._rules_of_others(seen) or ("the rules differ from the wanted networks" if differs else None)
-        yield health.check("firewall", problem, detail=" ".join(self._rule.sources), state=health.WARNING)
+        kept = untouchable(seen.firewall, self._rule)
+        differs = [rule for rule in seen.firewall if rule.admits and rule.name not in kept] != [self._rule]
+        others = self._rules_of_others(seen)
+        if others:
+            yield others
+        if differs or not others:
+            problem = "the rules differ from the wanted networks" if differs else None
+            yield health.check("firewall", problem, detail=" ".join(self._rule.sources), state=health.WARNING)
         if self._settings.tls:
             slot = self.slot(self.service(seen)) or SLOTS[0]
             stale = not self.has_files(seen, slot)

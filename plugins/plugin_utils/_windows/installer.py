@@ -69,7 +69,8 @@ class Installer:
             )
         installs = version != program.version or service is None
         installer = program.installer() if installs else None
-        self.changes += ["finish an interrupted change"] * bool(unfinished)
+        if unfinished:
+            self.changes.append("finish an interrupted change")
         slot, on_trial = self._stage(before, earlier, installs)
         seen = before
         try:
@@ -111,7 +112,8 @@ class Installer:
             slot = SLOTS[1 - SLOTS.index(proven or current)]
         write, copies, remove = self._configuration(seen, slot, current)
         reconfigures = bool(write or copies or remove)
-        self.changes += ["write the configuration"] * bool(write or copies)
+        if write or copies:
+            self.changes.append("write the configuration")
         relaunches = service is not None and program.launched(service, slot) != service
         on_trial = installs or reconfigures or relaunches or PREVIOUS in seen.files
 
@@ -125,9 +127,13 @@ class Installer:
             write[program.path(PREVIOUS)] = snapshots.text_of(earlier)
         if ORIGINAL not in seen.files:
             write[program.path(ORIGINAL)] = snapshots.text_of(earlier)
-            self.changes += [f"take over the installed {program.title}"] * bool(earlier.version)
+            if earlier.version:
+                self.changes.append(f"take over the installed {program.title}")
+        elif (completed := original.completed(seen.firewall)) != original:
+            write[program.path(ORIGINAL)] = snapshots.text_of(completed)
         exposed = bool(program.files(slot)) and self._exposed_to(seen)
-        self.changes += ["restrict the folder"] * bool(exposed and not write)
+        if exposed and not write:
+            self.changes.append("restrict the folder")
         if write or copies or remove or exposed:
             self._do("", lambda: self._remote.files(write, copies, remove, program.path()))
         return slot, on_trial
@@ -142,7 +148,10 @@ class Installer:
         kept = [name for name, data in files.items() if data is None]
         for name in kept:
             if f"{current}/{name}" not in seen.files:
-                raise NodeError(f"{self._remote.host} no longer has {name}. Run install, giving the credentials again.")
+                raise NodeError(
+                    f"{self._remote.host} no longer has {name}. Run blindspot.openshift.{program.role}, giving the "
+                    "credentials again."
+                )
         return (
             {program.path(f"{slot}/{name}"): data for name, data in files.items() if data is not None},
             {program.path(f"{slot}/{name}"): program.path(f"{current}/{name}") for name in kept if slot != current},
@@ -213,16 +222,21 @@ class Installer:
     ) -> Observation:
         timeout = min(_START_TIMEOUT, self._run.wait_timeout)
         deadline = time.monotonic() + timeout
-        seen = self.observe() if stale else seen
-        while problem := find_problem(seen):
+        while True:
+            try:
+                seen = self.observe() if stale else seen
+                problem = find_problem(seen)
+            except NodeError as error:  # one failed look says nothing about the program
+                problem = str(error).rstrip(".")
+            if not problem:
+                return seen
             if time.monotonic() > deadline:
                 program = self.program
                 raise NodeError(
                     f"{program.title} {program.version} on {self._remote.host} {symptom} in {timeout} s: {problem}."
                 )
             time.sleep(1)
-            seen = self.observe()
-        return seen
+            stale = True
 
     def _roll_back(self, earlier: Snapshot) -> str:
         program = self.program
@@ -263,9 +277,8 @@ class Installer:
         service, as_it_was = program.service(seen), earlier.service
         if service and as_it_was and service.name == as_it_was.name and service != as_it_was:
             self._do("put the service's settings back", lambda: self._switch(service, as_it_was))
-        self._set_firewall(
-            seen.firewall, [rule for rule in earlier.firewall if rule.can_be_remade or rule in seen.firewall]
-        )
+        rules = earlier.completed(seen.firewall).firewall
+        self._set_firewall(seen.firewall, [rule for rule in rules if rule.can_be_remade or rule in seen.firewall])
         return is_possible
 
     def _tidy(self, seen: Observation, slot: str | None) -> None:

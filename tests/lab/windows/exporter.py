@@ -47,13 +47,21 @@ def samples(minor, seconds):
 def parse_flags(minor, flags):
     parser = argparse.ArgumentParser(allow_abbrev=False)
     parser.add_argument("--collectors.enabled", dest="collectors", default="cpu,logical_disk,net,os,service,system")
-    parser.add_argument("--telemetry.addr" if minor < 22 else "--web.listen-address", dest="listen", default=":9182")
+    parser.add_argument("--telemetry.addr" if minor < 21 else "--web.listen-address", dest="listen", default=":9182")
     parser.add_argument("--log.format" if minor < 23 else "--log.file")
     parser.add_argument("--web.max-requests")
+    parser.add_argument("--telemetry.path", dest="path", default="/metrics")
     if minor >= 15:
-        parser.add_argument("--config.file")
+        parser.add_argument("--config.file", dest="config")
     if minor >= 16:
         parser.add_argument("--web.config.file", dest="web")
+    config = vars(parser.parse_args(flags)).get("config")
+    if config and unix_path(config).exists():  # the real MSI makes an empty one
+        settings = yaml.safe_load(unix_path(config).read_text()) or {}
+        parser.set_defaults(
+            path=settings.get("telemetry", {}).get("path", "/metrics"),
+            web=settings.get("web", {}).get("config", {}).get("file"),
+        )
     return vars(parser.parse_args(flags))
 
 
@@ -74,10 +82,11 @@ def main(build_file, *flags):
             lines = [f'exporter_build_info{{branch="HEAD",goversion="go1",version="{build["version"]}"}} 1']
             for name in collectors:
                 lines += [f'exporter_collector_success{{collector="{name}"}} 1', *available[name]]
-            self.send_response(200 if self.path == "/metrics" else 404)
+            self.send_response(200 if self.path == options["path"] else 404)
             self.send_header("Content-Type", "text/plain; version=0.0.4")
             self.end_headers()
-            self.wfile.write("".join(f"{prefix}_{line}\n" for line in lines).encode())
+            if self.path == options["path"]:
+                self.wfile.write("".join(f"{prefix}_{line}\n" for line in lines).encode())
 
         def log_request(self, *arguments):
             pass

@@ -6,7 +6,7 @@ from pathlib import Path
 from lab import toolchain
 from lab.windows import wine
 
-EXPORTER_VERSIONS = ("0.12.0", "0.25.1", "0.30.9", "0.31.8")
+EXPORTER_VERSIONS = ("0.12.0", "0.21.0", "0.25.1", "0.30.9", "0.31.8")
 SILENT_EXPORTER = "0.31.99"  # installs and starts, but never answers
 FLUENT_PACKAGE_VERSIONS = ("6.0.3", "6.0.4")
 
@@ -30,8 +30,9 @@ def _exporter(folder, version):
         Title="WMI Exporter" if minor < 13 else name,
         Version=version,
         OwnFlags=logging if minor < 29 else '--config.file="[APPLICATIONFOLDER]config.yaml"',
-        ListenFlag="--telemetry.addr" if minor < 22 else "--web.listen-address",
+        ListenFlag="--telemetry.addr" if minor < 21 else "--web.listen-address",
         Firewall="yes" if minor <= 25 else "no",
+        HasDefaultPort="no" if 17 <= minor <= 24 else "yes",
     )
 
 

@@ -42,7 +42,8 @@ def netsh(program, arguments):
     if arguments[:4] != ["advfirewall", "firewall", "add", "rule"] or options.get("protocol") != "TCP":
         return "The following command was not found.", 1
     fields = [f"Action={options['action'].title()}", "Active=TRUE", f"Dir={options['dir'].title()}", "Protocol=6"]
-    fields.append(f"LPort={options['localport']}")
+    if options["localport"] != "any":
+        fields.append(f"LPort={options['localport']}")
     for source in options["remoteip"].split(",") if options.get("remoteip", "any") != "any" else []:
         network = ipaddress.ip_network(source)
         if network.prefixlen == 0:

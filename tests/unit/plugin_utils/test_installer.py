@@ -9,7 +9,7 @@ import pytest
 from ansible_collections.blindspot.openshift.plugins.module_utils._model.errors import NodeError
 from ansible_collections.blindspot.openshift.plugins.module_utils._model.run import Run
 from ansible_collections.blindspot.openshift.plugins.plugin_utils._windows.installer import Installer
-from support.memory_node import DEAD_VERSION, WRONG_PASSWORD, DroppedError, MemoryNode, Shipper
+from support.memory_node import DEAD_VERSION, WRONG_PASSWORD, DroppedError, MemoryNode, Shipper, installer_for
 
 FIRST = {"version": "2.0.0", "password": b"right"}
 GOOD = {
@@ -22,9 +22,7 @@ each_good, each_bad = (pytest.mark.parametrize("change", list(one.values()), ids
 
 
 def run(node, change, operation="ensure"):
-    program = Shipper(node, **change)
-    installer = Installer(node, program, Run("install", "1.0.0", wait_timeout=-1), check_mode=False)
-    installer.observe = lambda: node.observe(program)
+    installer = installer_for(node, Shipper(node, **change))
     getattr(installer, operation)(installer.observe())
     return installer
 
@@ -126,3 +124,21 @@ def test_a_service_that_was_only_started_stays_up_while_the_store_is_down():
     with pytest.raises(NodeError, match="delivers nothing"):
         run(node, FIRST)
     assert node.running_with
+
+
+def test_one_failed_look_does_not_take_back_a_good_change(monkeypatch):
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    node = installed()
+    program = Shipper(node, **GOOD["password"])
+    installer = Installer(node, program, Run("install", "1.0.0"), check_mode=False)
+    failures = [NodeError("Cannot read status.json.")]
+
+    def observe():
+        if failures:
+            raise failures.pop()
+        return node.observe(program)
+
+    installer.observe = observe
+    installer.ensure(node.observe(program))
+    assert failures == []
+    assert_runs(node, GOOD["password"])

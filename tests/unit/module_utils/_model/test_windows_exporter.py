@@ -13,6 +13,8 @@ def settings(**given):
     [
         ({"collectors": "cpu,cs,net"}, "cs, which was removed in 0.31"),
         ({"collectors": "gpu", "version": "0.30"}, "gpu, which was added in 0.31"),
+        ({"collectors": "filetime", "version": "0.29.0"}, "filetime, which was added in 0.29.1"),
+        ({"collectors": "disk_drive", "version": "0.23"}, "disk_drive, which was removed in 0.23"),
         ({"collectors": "memroy"}, "Did you mean memory"),
         ({"collectors": 'cpu" EXTRA_FLAGS="x'}, "not a collector's name"),
         ({"tls": True, "version": "0.12"}, "0.16 or newer"),
@@ -37,3 +39,9 @@ def test_the_pinned_checksum_goes_with_the_pinned_file_only():
     assert windows_exporter.source({"version": "0.31"}).checksum == pins.WINDOWS_EXPORTER_SHA256
     old = windows_exporter.source({"version": "0.12"})
     assert (old.checksum, old.location.rpartition("/download/")[2]) == (None, "v0.12.0/wmi_exporter-0.12.0-amd64.msi")
+
+
+def test_flags_and_collectors_come_with_the_release_that_brought_them():
+    assert [settings(version=it).listen_flag for it in ("0.20", "0.21")] == ["--telemetry.addr", "--web.listen-address"]
+    assert settings(version="0.22.0", collectors="disk_drive").collectors == ("disk_drive",)
+    assert settings(version="0.29.1", collectors="filetime").collectors == ("filetime",)

@@ -2,6 +2,7 @@ import pytest
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._model.windows_firewall import (
     FirewallRule,
+    open_to_others,
     untouchable,
 )
 
@@ -44,3 +45,26 @@ def test_a_rule_that_would_come_back_different_is_left_alone_unless_it_is_ours(t
     rules = [FirewallRule.parse(OPEN), FirewallRule.parse(text)]
     assert untouchable(rules, FirewallRule("ours", "9", [])) == {"n"}
     assert untouchable(rules, FirewallRule("n", "9", [])) == set()
+
+
+@pytest.mark.parametrize(
+    ("text", "is_open"),
+    [
+        (OPEN + "LPort=9182|Edge=TRUE|", True),
+        (OPEN + "LPort=80|LPort2_10=9100-9200|", True),
+        (OPEN.replace("Protocol=6|", ""), True),
+        (OPEN + r"App=C:\Program Files\x\Windows_Exporter.exe|", True),
+        (OPEN + "LPort=9182|RA4=LocalSubnet|", True),
+        (OPEN + "LPort=9182|RA4=10.0.0.0/255.0.0.0|", True),
+        (OPEN + "LPort=9182|RA4=10.0.3.4|", False),
+        (OPEN + "LPort=10250|", False),
+        (OPEN + "LPort=RPC|", False),
+        (OPEN + "App=System|", False),
+        (OPEN + "Svc=Dnscache|", False),
+        (OPEN + "AppPkgId=S-1-15-2-1|", False),
+        (OPEN.replace("=6", "=17") + "LPort=9182|", False),
+        (OPEN.replace("Allow", "Block"), False),
+    ],
+)
+def test_a_rule_of_any_name_is_noticed_if_it_lets_others_reach_the_port(text, is_open):
+    assert bool(open_to_others([text], FirewallRule("ours", "9182", ["10.0.0.0/16"]), "windows_exporter")) == is_open
