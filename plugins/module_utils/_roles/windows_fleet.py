@@ -148,7 +148,8 @@ class WindowsFleet(ABC):
                 job.facts["expected"] = not absent and self.expects(node)
                 return job
             job.secrets = sorted({*entry["secrets"], *([] if self.run.operation == "verify" else job.secrets)})
-            job.given = entry["given"] if self.run.operation == "verify" else {**self._lasting(entry["given"]), **given}
+            recorded = entry["given"]
+            job.given = recorded if self.run.operation == "verify" else {**self.lasting(recorded, given), **given}
         if self.run.operation == "verify":
             job.action, job.ip = jobs.VERIFY, entries[job.node]["ip"]
             job.given = {**job.given, "version": entries[job.node]["version"]}
@@ -171,9 +172,9 @@ class WindowsFleet(ABC):
         """Whether `install` would have put this role on the node."""
         return True
 
-    def _lasting(self, given: Mapping[str, Any]) -> dict[str, Any]:
+    def lasting(self, recorded: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
         """The recorded variables that still hold when the version moves."""
-        lasting = {key: value for key, value in given.items() if key not in ("version", "checksum")}
+        lasting = {key: value for key, value in recorded.items() if key not in ("version", "checksum")}
         if "{version}" not in lasting.get(self.location_setting, ""):
             lasting.pop(self.location_setting, None)
         return lasting
