@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..module_utils._cluster.client import poll
-from ..module_utils._model import health, jobs, windows_logging
+from ..module_utils._model import health, jobs, log_pipeline, windows_logging
 from ..module_utils._model.errors import InputError, NodeError
 from ..module_utils._model.jobs import Job
 from ..module_utils._model.windows_state import Observation
@@ -24,6 +24,10 @@ _ACCEPTANCE_FOLDER = r"C:\var\log\blindspot-acceptance"
 _CLUSTER_IP_HINT = (
     ". Windows hosts often cannot reach a ClusterIP: give the Service an external address that passes TLS through, "
     "and set windows_logging_es_host"
+)
+_NO_CA_HINT = (
+    ". If no public CA has signed the store's certificate, set windows_logging_es_ca_cert; for the cluster's own "
+    f"store, set windows_logging_es_server_name: {log_pipeline.SERVICE_NAME}"
 )
 
 
@@ -83,7 +87,11 @@ class ActionModule(NodeAction):
 
     def program(self, job: Job, given: dict[str, Any]) -> Fluentd:
         self._log_settings = settings = self._settings(job)
-        hint = _CLUSTER_IP_HINT if job.facts.get("store", {}).get("cluster_only") else ""
+        store, hint = job.facts.get("store", {}), ""
+        if store.get("cluster_only"):
+            hint = _CLUSTER_IP_HINT
+        elif "es_client_cert" in job.secrets and "es_ca_cert" not in {*job.secrets, *store.get("keys", ())}:
+            hint = _NO_CA_HINT
         return Fluentd(given, self.downloader, settings.pipeline, settings.kept_files, hint)
 
     def _log_driver(self, installer: Installer, seen: Observation, job: Job) -> LogDriver:
@@ -110,4 +118,5 @@ class ActionModule(NodeAction):
         try:
             yield health.Hop("store", health.OK, self._check_store(job))
         except InputError as error:
-            yield health.check("store", str(error), "Repair the store.")
+            cause, _, fix = str(error).partition(". ")
+            yield health.check("store", cause, fix or health.RERUN)

@@ -9,7 +9,9 @@ module: fluentd_config
 short_description: Write the fluentd configuration that ships a Windows node's logs
 description:
   - Writes C(fluentd.conf), C(plugins/) and C(credentials/) under O(dest), on the controller.
-    Run the result as C(fluentd -c DEST/fluentd.conf -p DEST/plugins), with fluentd 1.19 or newer.
+    Run the result as C(fluentd -c DEST/fluentd.conf -p DEST/plugins -I DEST/plugins -r boot_blindspot_plugins),
+    with fluentd 1.19 or newer. The last two options keep fluentd from loading plugins from its default folder,
+    which any user of a Windows server may create.
   - Records follow the ViaQ model and go where a Linux node's would.
   - C(fluentd.conf) holds no secret. Keys, passwords and tokens get files of their own, with mode C(0600).
   - Files that an earlier run wrote and this one does not need are removed. Other files stay.

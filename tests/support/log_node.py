@@ -7,6 +7,7 @@ import uuid
 from pathlib import Path
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._model.log_pipeline import read_pipeline
+from ansible_collections.blindspot.openshift.plugins.module_utils._render.fluentd import arguments
 from ansible_collections.blindspot.openshift.plugins.plugin_utils._fluentd import render
 from ansible_collections.blindspot.openshift.plugins.plugin_utils._fluentd_folder import synchronize
 from lab import logging as store
@@ -63,7 +64,7 @@ class LogNode:
         synchronize(self.config, render(self.pipeline), check_mode=False)
 
     def command(self):
-        return ["fluentd", "-c", self.config / "fluentd.conf", "-p", self.config / "plugins"]
+        return ["fluentd", *arguments(str(self.config))]
 
     def start(self, **environment):
         with open(self.folder / "output", "ab") as output:

@@ -14,6 +14,7 @@ from .errors import InputError
 STATE_FORMAT = 1
 STATUS_FORMAT = 1
 SERVICE_NAME = "elasticsearch.openshift-logging.svc"
+SERVICE_NAMES = (SERVICE_NAME, f"{SERVICE_NAME}.cluster.local", "elasticsearch.openshift-logging")
 WRITE_ALIASES = ("infra-write", "app-write")
 PRODUCTS = ("auto", "elasticsearch5", "elasticsearch6", "elasticsearch7", "elasticsearch8", "opensearch")
 DOCKER_HOST, DOCKER_PORT = "127.0.0.1", 24224

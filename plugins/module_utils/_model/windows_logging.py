@@ -14,6 +14,7 @@ UPGRADE_CODE = "76DCB0B2-81AD-4A07-BF3B-1DB567594171"
 PEM_SETTINGS = ("es_ca_cert", "es_client_cert", "es_client_key")
 # Older ones lack options that the configuration uses, and td-agent starts its stock configuration at once.
 _OLDEST_MSI, _OLDEST_GEM = "6.0.0", "1.19.0"
+NO_GEM = f"A gem has no default URL or version. Set {ROLE}_package_url, and {ROLE}_version if that has {{version}}."
 
 READERS: dict[str, inputs.Reader[Any]] = {
     "state": run.state,
@@ -37,7 +38,43 @@ READERS: dict[str, inputs.Reader[Any]] = {
 
 
 def is_gem(given: Mapping[str, Any]) -> bool:
-    return sources.public(given.get("package_url", "")).lower().endswith(".gem")
+    """Without a URL the version tells, because fluentd counts 1.x and fluent-package is far beyond that."""
+    if "package_url" in given:
+        return sources.public(given["package_url"]).lower().endswith(".gem")
+    return versions.within(given.get("version", ""), "1")
+
+
+def names_a_file(given: Mapping[str, Any]) -> bool:
+    """Whether `source` is known. A gem has neither a default URL nor a pinned version."""
+    return not is_gem(given) or (
+        "package_url" in given and ("version" in given or "{version}" not in given["package_url"])
+    )
+
+
+def lasting_gem(recorded: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """The recorded variables that still hold. No release pins a gem, so its version stays until the user moves it."""
+    lasting = dict(recorded)
+    if any(given[name] != recorded.get(name) for name in ("version", "package_url") if name in given):
+        lasting.pop("checksum", None)
+        if "{version}" not in lasting.get("package_url", ""):
+            lasting.pop("package_url", None)
+    return lasting
+
+
+def check_package(given: Mapping[str, Any], has_url: bool, installed: str | None) -> None:
+    """Refuse variables that name no package with which the `installed` version could be replaced."""
+    had_gem = is_gem({"version": installed or ""})
+    if installed and had_gem != is_gem(given):
+        raise InputError(other_kind(had_gem))
+    if is_gem(given) and ("version" not in given or not (has_url or version(given) == installed)):
+        raise InputError(NO_GEM)
+
+
+def other_kind(has_gem: bool) -> str:
+    return (
+        f"The node has fluentd from {'a gem' if has_gem else 'an MSI'}. Give such a package in {ROLE}_package_url, "
+        f"or first run: ansible-playbook blindspot.openshift.uninstall -e blindspot_roles={ROLE}"
+    )
 
 
 def version(given: Mapping[str, Any]) -> str:
@@ -62,13 +99,23 @@ def source(given: Mapping[str, Any]) -> sources.Source:
     return sources.Source(location, given.get("checksum"), ROLE)
 
 
-def from_cluster(named: Collection[str], scheme: str, offer: Mapping[str, Any]) -> dict[str, Any]:
+def _is_another_store(named: Collection[str], given: Mapping[str, Any], offer: Mapping[str, Any]) -> bool:
+    """An address without a login of its own is a way to the cluster's store that we could not discover."""
+    if "es_host" not in named:
+        return False
+    if "es_username" in named or given.get("es_scheme") == "http":
+        return True
+    address = (given["es_host"].lower(), given.get("es_port", log_pipeline.Store.port))
+    is_the_clusters = address in offer["addresses"] or given.get("es_server_name") in log_pipeline.SERVICE_NAMES
+    return "es_client_cert" in named and not is_the_clusters
+
+
+def from_cluster(named: Collection[str], given: Mapping[str, Any], offer: Mapping[str, Any]) -> dict[str, Any]:
     """The part of the cluster's `offer` that fills the gaps in the settings that the user has `named`.
 
-    `keys` maps a setting to its key in the Secret `secret`.
+    `given` has the values of those that are no secrets. `keys` maps a setting to its key in the Secret `secret`.
     """
-    names_another_store = "es_host" in named and ("es_username" in named or scheme == "http")
-    if not offer or names_another_store:
+    if not offer or _is_another_store(named, given, offer):
         return {"settings": {}, "keys": {}}
     own_login = {"es_username", "es_client_cert", "es_client_key"} & set(named)
     wanted = {"es_ca_cert"} | (set() if own_login else {"es_client_cert", "es_client_key"})

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from .._model.errors import MissingLibraryError
 from .._model.log_pipeline import DOCKER_HOST, DOCKER_PORT, STATE_FORMAT, Pipeline
@@ -38,6 +39,12 @@ DOCKER_LOG_OPTIONS = {
 def is_ours(path: str) -> bool:
     """Whether any release may have rendered this relative path, so that it can be removed when stale."""
     return bool(re.fullmatch(r"fluentd\.conf|credentials/(store|api)-[^/]+|plugins/([a-z]+_)?blindspot_\w+\.rb", path))
+
+
+def arguments(config_dir: str) -> list[str]:
+    """Those of every fluentd that reads this configuration."""
+    plugins = f"{config_dir}/plugins"
+    return ["-c", f"{config_dir}/{CONFIG}", "-p", plugins, "-I", plugins, "-r", "boot_blindspot_plugins"]
 
 
 def quoted(value: str | Sequence[str]) -> str:
@@ -90,6 +97,7 @@ def render(pipeline: Pipeline, sources: Mapping[str, str]) -> dict[str, str]:
     return {**credentials, **ruby, CONFIG: config}
 
 
+@cache
 def _template(source: str) -> jinja2.Template:
     if _IMPORT_ERROR:
         raise MissingLibraryError(_IMPORT_ERROR, "jinja2")

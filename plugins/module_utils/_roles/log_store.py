@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from .._cluster.reader import Reader
-from .._model import versions
+from .._model import log_pipeline, versions
 from .._model.objects import CLUSTER_VERSION, SECRET, SERVICE, Kind, Object, Ref, dig
 from .._model.windows_nodes import Node
 
@@ -29,12 +29,14 @@ def offer(reader: Reader, nodes: Sequence[Node]) -> dict[str, Any]:
         return {}
     port = next((port for port in service["spec"]["ports"] if port["port"] == 9200), service["spec"]["ports"][0])
     cluster_address = (service["spec"]["clusterIP"], port["port"])
-    host, number = next(_outside_addresses(reader, service, port, nodes), cluster_address)
+    addresses = [*_outside_addresses(reader, service, port, nodes), cluster_address]
+    host, number = addresses[0]
     secret, keys = next(_collector_secrets(reader), ("", {}))
     has_aliases = secret == "collector" or (keys in ({}, _KEYS[0]) and _logging_has_aliases(reader))
     return {
         "host": host,
         "port": number,
+        "addresses": [*addresses, *((name, port["port"]) for name in log_pipeline.SERVICE_NAMES)],
         "cluster_only": (host, number) == cluster_address,
         "layout": "aliases" if has_aliases else "daily",
         "secret": secret,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -40,12 +40,14 @@ class Logging(WindowsFleet):
     def complete(self, job: Job, node: Node) -> None:
         job.given.pop("restart_docker", None)  # a request for this run, not a setting to record
         named = {*job.given, *job.secrets}
+        installed = dig(self.applier.record().state, "nodes", job.node, "version")
+        windows_logging.check_package(job.given, "package_url" in named, installed)
         if "es_host" not in named and not self._offer:
             if self.run.requested or job.action == jobs.VERIFY:
                 raise InputError(f"{_NO_STORE}.")
             job.action, job.reason = jobs.SKIP, _NO_STORE
             return
-        store = windows_logging.from_cluster(named, job.given.get("es_scheme", "https"), self._offer)
+        store = windows_logging.from_cluster(named, job.given, self._offer)
         if "es_host" not in named and not store["keys"] and not named & {"es_client_cert", "es_username"}:
             raise InputError(
                 f"{log_store.NAMESPACE} has no Secret collector or fluentd with the store's certificates. "
@@ -59,6 +61,11 @@ class Logging(WindowsFleet):
             cluster_id=self._cluster_id,
             api_url=job.given.get("api_url", self._api_url) if _uses_token(job.given) else None,
         )
+
+    def lasting(self, recorded: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+        if windows_logging.is_gem(recorded):
+            return windows_logging.lasting_gem(recorded, given)
+        return super().lasting(recorded, given)
 
     def entry(self, job: Job) -> Object:
         return {"version": windows_logging.version(job.given)}
@@ -104,7 +111,9 @@ class Logging(WindowsFleet):
         routers = [*self._foreign_routers, *([render.EVENT_ROUTER] if self.cluster.get(render.EVENT_ROUTER) else [])]
         if not routers:
             problem = "no event router runs, so Kubernetes events do not reach the store"
-            return health.check("events", problem, f"Set {ROLE}_event_router: true.", state=health.WARNING)
+            return health.check(
+                "events", problem, f"Set {ROLE}_event_router: true. {health.RERUN}", state=health.WARNING
+            )
         hop = workloads.rollout(self.cluster, routers[0])
         return health.Hop("events", hop.state, hop.detail, hop.fix)
 

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
-import ntpath
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any, Callable
 
 from ...module_utils._model import health, log_pipeline, windows_logging
-from ...module_utils._model.errors import NodeError
+from ...module_utils._model.errors import InputError, NodeError
 from ...module_utils._model.log_pipeline import Pipeline
 from ...module_utils._model.windows_logging import ROLE
 from ...module_utils._model.windows_state import Observation, Service
@@ -19,18 +19,19 @@ from ...module_utils._render import certificates, docker_daemon
 from ...module_utils._render import fluentd as render
 from .. import _fluentd, _gem, _msi
 from .._download import Downloader
-from . import docker
+from . import docker, gem
+from .gem import SERVICE, Gem
 from .program import SLOTS, Program
 from .remote import Remote
 
-SERVICE = "fluentdwinsvc"
 EXPIRY_WARNING_DAYS = 30
-# Windows keeps no record of a gem, so we keep its version and the file itself.
-_GEM_VERSION, _GEM_FILE = "installed-gem.txt", "installed.gem"
+# Any user may create these before the MSI does, and then put Ruby code where the service finds it.
+_PACKAGE_FOLDERS = (r"C:\opt", r"C:\opt\fluent")
 _STATUS = "state/status.json"
 _STATUS_MAX_AGE = 20
 _ALWAYS_THERE = ("application", "security", "system")
 _CERTIFICATES = {render.STORE_CERT: "the client certificate", render.STORE_CA: "the store's CA"}
+_STORE_FILES = {**_CERTIFICATES, render.STORE_KEY: "the client key"}
 
 
 def _version_of(path: Path, given: Mapping[str, Any], wanted: str | None) -> str:
@@ -43,6 +44,9 @@ def _version_of(path: Path, given: Mapping[str, Any], wanted: str | None) -> str
 def version_of_named_installer(given: Mapping[str, Any], downloader: Downloader) -> str | None:
     """Fetch and check the package if the user gave a URL or a checksum. The default is fetched only when needed."""
     version = None
+    if not windows_logging.names_a_file(given):
+        windows_logging.check_version(given)
+        return None  # the record may have the rest
     if {"package_url", "checksum"} & set(given):
         version = _version_of(downloader.fetch(windows_logging.source(given)), given, given.get("version"))
     windows_logging.check_version({**given, "version": version} if version else given)
@@ -51,6 +55,19 @@ def version_of_named_installer(given: Mapping[str, Any], downloader: Downloader)
 
 def _seconds(timestamp: str) -> float:
     return datetime.strptime(timestamp, "%Y-%m-%dT%H:%M:%S.%f%z").timestamp()
+
+
+def _folder_hop(seen: Observation) -> health.Hop | None:
+    if not seen.foreign_owners:
+        return None
+    folder, owner = min(seen.foreign_owners.items())
+    return health.Hop(
+        "folder",
+        health.WARNING,
+        f"{folder} belongs to the account {owner}, which could make fluentd run its code as SYSTEM",
+        f"If you trust what it holds, run on the node: icacls {folder} /setowner *S-1-5-32-544 /T "
+        f"and then: icacls {folder} /remove:g *{owner} /T",
+    )
 
 
 class Fluentd(Program):
@@ -79,18 +96,29 @@ class Fluentd(Program):
         return self.path(relative).replace("\\", "/")
 
     def query(self) -> dict[str, Any]:
-        own = [_STATUS, _GEM_VERSION, docker.EARLIER, *(f"{slot}/{name}" for slot in SLOTS for name in _CERTIFICATES)]
+        own = [
+            _STATUS,
+            gem.VERSION,
+            gem.CHANGING,
+            docker.EARLIER,
+            *(f"{slot}/{name}" for slot in SLOTS for name in _CERTIFICATES),
+        ]
         query = super().query()
-        return {**query, "read": [*query["read"], *map(self.path, own), docker_daemon.PATH], "programs": ["ruby.exe"]}
+        return {
+            **query,
+            "read": [*query["read"], *map(self.path, own), docker_daemon.PATH],
+            "programs": ["ruby.exe"],
+            "owned_by_admins": [] if self._is_gem else list(_PACKAGE_FOLDERS),
+        }
 
     def _gem_version(self, seen: Observation) -> str | None:
-        return seen.texts.get(self.path(_GEM_VERSION))
+        return Gem(self.path, seen).version
 
     def installed_version(self, seen: Observation) -> str | None:
         return super().installed_version(seen) or self._gem_version(seen)
 
     def installer_on_node(self, seen: Observation) -> str | None:
-        return self.path(_GEM_FILE) if _GEM_FILE in seen.files else super().installer_on_node(seen)
+        return self.path(gem.FILE) if gem.FILE in seen.files else super().installer_on_node(seen)
 
     def check(self, seen: Observation, is_ours: bool) -> None:
         service = self.service(seen)
@@ -99,53 +127,31 @@ class Fluentd(Program):
                 f"The node runs a fluentd that is not ours, so it was left alone. Stop and disable {SERVICE} first."
             )
         if seen.product if self._is_gem else self._gem_version(seen):
-            raise NodeError(
-                f"The node has fluentd from {'an MSI' if self._is_gem else 'a gem'}. Give such a package in "
-                f"{ROLE}_package_url, or uninstall first."
-            )
+            raise NodeError(windows_logging.other_kind(has_gem=not self._is_gem))
+        if not is_ours and (hop := _folder_hop(seen)):
+            raise NodeError(f"{hop.detail}. {hop.fix}")
         if self._is_gem and "ruby.exe" not in seen.programs:
             raise NodeError(
                 f"A gem needs Ruby, and the node has no ruby.exe on its path. Give an MSI in {ROLE}_package_url."
             )
 
-    def _ruby(self, seen: Observation, script: str) -> list[str]:
-        """The start of a command that runs a script of the service's Ruby, as the service itself does."""
-        service = self.service(seen)
-        command = service.command.replace('"', "").replace("/", "\\") if service else seen.programs.get("ruby.exe", "")
-        folder = ntpath.dirname(command.partition(".exe")[0])
-        return [ntpath.join(folder, "ruby.exe"), ntpath.join(folder, script)]
+    def installer(self) -> Path:
+        if not windows_logging.names_a_file(self._given):
+            raise InputError(windows_logging.NO_GEM)
+        return super().installer()
 
     def install(self, remote: Remote, seen: Observation, installer: str, version: str, as_ours: bool) -> None:
-        if not installer.endswith(".gem"):
+        if installer.endswith(".gem"):
+            plugins = ["fluent-plugin-windows-eventlog"] if self._given.get("event_channels", True) else []
+            Gem(self.path, seen).install(remote, installer, version, plugins)
+        else:
             super().install(remote, seen, installer, version, as_ours)
-            return
-        gem, earlier = self._ruby(seen, "gem"), self._gem_version(seen)
-        plugins = ["fluent-plugin-windows-eventlog"] if self._given.get("event_channels", True) else []
-        remote.run("install the gem", *gem, "install", "--no-document", "--conservative", installer, *plugins)
-        if earlier and earlier != version:  # Ruby would run the newer of two
-            remote.run("remove the earlier gem", *gem, "uninstall", "fluentd", "--version", earlier, "--force")
-        remote.files({self.path(_GEM_VERSION): version.encode()}, {self.path(_GEM_FILE): installer})
-        if not self.service(seen):
-            remote.run("register the service", *self._ruby(seen, "fluentd"), "--reg-winsvc", "i")
 
     def uninstall(self, remote: Remote, seen: Observation) -> None:
-        version = self._gem_version(seen)
-        if not version:
+        if self._gem_version(seen):
+            Gem(self.path, seen).uninstall(remote)
+        else:
             super().uninstall(remote, seen)
-            return
-        if self.service(seen):
-            remote.service(SERVICE, "absent")
-        remote.run(
-            "remove the gem",
-            *self._ruby(seen, "gem"),
-            "uninstall",
-            "fluentd",
-            "--version",
-            version,
-            "--force",
-            "--executables",
-        )
-        remote.files(remove=[self.path(_GEM_VERSION), self.path(_GEM_FILE)])
 
     def check_installer(self, path: Path) -> None:
         _version_of(path, self._given, self.version)
@@ -154,17 +160,15 @@ class Fluentd(Program):
         texts = _fluentd.render(self._pipeline(self._forward(slot), self._forward("state")))
         return {name: None if name in self._kept else text.encode() for name, text in texts.items()}
 
-    def _arguments(self, slot: str) -> list[str]:
-        return ["-c", self._forward(f"{slot}/{render.CONFIG}"), "-p", self._forward(f"{slot}/plugins")]
-
     def launched(self, service: Service, slot: str) -> Service:
-        words = [*self._arguments(slot), "-o", self._forward("state/log/fluentd.log")]
+        words = [*render.arguments(self._forward(slot)), "-o", self._forward("state/log/fluentd.log")]
         return replace(
             service, options={"fluentdopt": " ".join(word if word[0] == "-" else f'"{word}"' for word in words)}
         )
 
     def validate(self, remote: Remote, seen: Observation, slot: str) -> None:
-        remote.run("use the new configuration", *self._ruby(seen, "fluentd"), "--dry-run", "-q", *self._arguments(slot))
+        arguments = render.arguments(self._forward(slot))
+        remote.run("use the new configuration", *gem.ruby(seen, "fluentd"), "--dry-run", "-q", *arguments)
         for channel in self._given.get("event_channels", ()):
             if channel.lower() not in _ALWAYS_THERE:  # fluentd would only log a warning
                 remote.run(f"find the event channel {channel}", "wevtutil.exe", "get-log", channel)
@@ -190,19 +194,40 @@ class Fluentd(Program):
         return None if status.get("delivered") else "the store has confirmed no record yet"
 
     def warnings(self, before: Observation, after: Observation) -> list[str]:
-        return super().warnings(before, after) + [
-            f"{hop.detail}. {hop.fix}" for hop in self._side_hops(after) if hop.fix
-        ]
+        fixes = [(hop.detail, health.for_role(ROLE, asdict(hop))["fix"]) for hop in self._side_hops(after) if hop.fix]
+        return super().warnings(before, after) + [f"{detail}. {fix}" for detail, fix in fixes]
 
     def hops(self, seen: Observation) -> Iterator[health.Hop]:
+        yield from self._drift_hops(seen)
         yield from self._side_hops(seen)
         status = self._status(seen)
         detail = f"{status['delivered']} records confirmed, {status['buffered_bytes']} bytes waiting"
         fix = f"Check the store and the way to it from the node. Records wait in {self.path('state')}."
         yield health.check("delivery", self.delivery_problem(seen), fix, detail)
 
+    def _drift_hops(self, seen: Observation) -> Iterator[health.Hop]:
+        """What a run would now put on the node. Once records have stopped, that is the likely cause."""
+        service = self.service(seen)
+        slot = self.slot(service) or SLOTS[0]
+        present = seen.files_in(slot)
+        stale = [
+            name
+            for name, data in self.files(slot).items()
+            if data is not None and present.get(name) != hashlib.sha256(data).hexdigest()
+        ]
+        state = health.BROKEN if self._status(seen).get("failing") else health.WARNING
+        if replaced := [title for name, title in _STORE_FILES.items() if name in stale]:
+            yield health.check(
+                "certificate", f"the node lacks the current version of {', '.join(replaced)}", state=state
+            )
+        elif stale or (service and self.launched(service, slot) != service):
+            problem = f"the node lacks the current version of {', '.join(stale) or 'the options of the service'}"
+            yield health.check("configuration", problem, state=health.WARNING)
+
     def _side_hops(self, seen: Observation) -> Iterator[health.Hop]:
         status, slot = self._status(seen), self.slot(self.service(seen))
+        if hop := _folder_hop(seen):
+            yield hop
         for name, title in _CERTIFICATES.items():
             if text := seen.texts.get(self.path(f"{slot}/{name}")):
                 # A CA bundle works while any of its certificates does.
@@ -213,7 +238,7 @@ class Fluentd(Program):
                 )
                 days = (end - datetime.now(timezone.utc)).total_seconds() / 86400
                 problem = f"{title} {'expired' if days < 0 else 'expires'} on {end:%Y-%m-%d}"
-                fix = "Renew it, and run blindspot.openshift.install again."
+                fix = f"Renew it. {health.RERUN}"
                 state = health.BROKEN if days < 0 else health.WARNING
                 yield health.check("certificate", problem if days <= EXPIRY_WARNING_DAYS else None, fix, problem, state)
         if status.get("metadata") == "failing":

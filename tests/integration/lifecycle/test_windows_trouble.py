@@ -1,5 +1,6 @@
 """Nodes and installers that misbehave."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -10,12 +11,22 @@ import pytest
 
 from lab import logging as store
 from lab import windows
+from lab.pki import Authority
 from lab.windows.installers import SILENT_EXPORTER
 from lab.windows.programs import FIREWALL_RULES
 from lab.world import wait_for
 from support import everything, playbooks
 from support.playbooks import broken
-from support.windows import await_exporter, await_scraped, firewall, home, remote_tasks, service
+from support.windows import (
+    await_exporter,
+    await_scraped,
+    build_gems,
+    firewall,
+    home,
+    inventory_with,
+    remote_tasks,
+    service,
+)
 
 pytestmark = [pytest.mark.lab("windows"), pytest.mark.slow]
 
@@ -84,6 +95,47 @@ def test_an_exporter_that_was_there_before_us_comes_back():
         windows.run("win-a", "netsh advfirewall firewall delete rule name=windows_exporter")
 
 
+def test_a_rule_without_a_port_goes_and_comes_back_and_the_golden_images_is_named():
+    shutil.copy(Path(os.environ["LAB_MIRROR"], "windows_exporter-0.21.0-amd64.msi"), windows.drive("win-a") / "old.msi")
+    windows.run("win-a", r"msiexec /i C:\old.msi /qn")
+    golden = "v2.31|Action=Allow|Active=TRUE|Dir=In|Protocol=6|LPort=9182|Name=WindowsExporter|Edge=TRUE|"
+    windows.run("win-a", f'reg add {FIREWALL_RULES} /v golden /d "{golden}" /f')
+    (portless,) = set(firewall("win-a")) - {golden}
+    try:
+        assert "rule WindowsExporter may admit others" in play(
+            "install", "--limit=win-a", windows_monitoring_version=0.21
+        )
+        assert portless not in firewall("win-a")
+        hops = playbooks.verify("--limit=win-a", blindspot_roles="windows_monitoring")
+        (fix,) = [hop["fix"] for hop in hops if hop["hop"] == "firewall" and hop["fix"]]
+        windows.run("win-a", fix.partition(": ")[2])
+        play("uninstall", "--limit=win-a")
+        assert firewall("win-a") == [portless]
+    finally:
+        windows.run("win-a", r"msiexec /x C:\old.msi /qn")
+        for name in ("windows_exporter (HTTP )", "WindowsExporter"):
+            windows.run("win-a", f'netsh advfirewall firewall delete rule "name={name}"')
+
+
+def test_an_exporter_whose_own_file_sets_tls_and_a_path_is_taken_over():
+    cert, key = Authority("theirs", windows.drive("win-a") / "lab").issue("exporter")
+    web = {"tls_server_config": {"cert_file": f"C:/lab/{cert.name}", "key_file": f"C:/lab/{key.name}"}}
+    settings = json.dumps({"telemetry": {"path": "/theirs"}, "web": {"config": {"file": "C:/lab/web.yaml"}}})
+    windows.append("win-a", "lab/web.yaml", json.dumps(web))
+    windows.append("win-a", "Program Files/windows_exporter/config.yaml", settings)
+    shutil.copy(Path(os.environ["LAB_MIRROR"], "windows_exporter-0.31.8-amd64.msi"), windows.drive("win-a") / "new.msi")
+    windows.run("win-a", r"msiexec /i C:\new.msi /qn")
+    try:
+        assert "had another port, path, scheme or login" in play("install", "--limit=win-a")
+        await_scraped("win-a")
+        play("uninstall", "--limit=win-a")
+        theirs = ["curl", "-ksf", f"https://{windows.NODES['win-a']}:9182/theirs"]
+        wait_for(lambda: subprocess.run(theirs, capture_output=True).returncode == 0, "their own endpoint")
+    finally:
+        windows.run("win-a", r"msiexec /x C:\new.msi /qn")
+        shutil.rmtree(windows.drive("win-a") / "Program Files/windows_exporter")
+
+
 def installing(node):
     return any(b"msiexec" in path.read_bytes() for path in Path("/proc").glob("[0-9]*/cmdline"))
 
@@ -113,21 +165,22 @@ def test_a_rerun_converges_after_winrm_drops(busy):
 
 @pytest.mark.lab("logging")
 def test_fluentd_from_a_gem_and_its_hops(tmp_path):
-    specification = (
-        'Gem::Specification.new { |s| s.name = "fluentd"; s.version = "1.19.3"; s.summary = "x"; s.author = "x" }'
-    )
-    (tmp_path / "f.gemspec").write_text(specification)
-    subprocess.run(["gem", "build", "--quiet", "f.gemspec"], cwd=tmp_path, check=True, capture_output=True)
-    options = {"role": "windows_logging", "windows_logging_package_url": str(tmp_path / "fluentd-1.19.3.gem")}
+    template = build_gems(tmp_path, "1.19.2", "1.19.3")
+    options = {"role": "windows_logging", "windows_logging_package_url": template, "windows_logging_version": "1.19.2"}
     assert "no ruby.exe on its path" in play("install", "--limit=win-a", fails=True, **options)
 
     relays, programs = Path(os.environ["LAB_MIRROR"], "relays"), windows.drive("win-a") / "windows"
     shutil.copy(relays / "console.exe", programs / "ruby.exe")
     shutil.copy(relays / "service.exe", programs / "winsvc.exe")
     try:
-        assert "install fluentd 1.19.3" in play("install", "--limit=win-a", **options)
+        assert "install fluentd 1.19.2" in play("install", "--limit=win-a", **options)
+        # The lab's inventory names an MSI, which a user of the gem would not.
+        inventory = inventory_with(tmp_path, win_a={"windows_logging_package_url": template})
+        moving = {"role": "windows_logging", "inventory": inventory}
+        assert play("downgrade", "--limit=win-a", **moving).changed == 0
+        assert "1.19.2 -> 1.19.3" in play("upgrade", "--limit=win-a", windows_logging_version="1.19.3", **moving)
         assert [path.name for path in (programs / "gems").iterdir()] == ["1.19.3"]
-        assert play("install", "--limit=win-a", **options).changed == 0
+        assert "1.19.3" in service("win-a", "fluentdwinsvc")["ImagePath"]
 
         def findings():
             return broken(playbooks.verify("--limit=win-a", blindspot_roles="windows_logging", fails=True))

@@ -91,3 +91,14 @@ def test_a_wrong_password_and_a_wrong_ca_are_told_apart(tmp_path):
         assert found.client_key is None, "the cluster's key must not go to another store"
         with pytest.raises(InputError, match=message):
             StoreProbe(found, tmp_path).check()
+
+
+def test_only_the_clusters_own_store_lends_its_ca_and_name_to_a_client_certificate():
+    login = {"es_client_cert": os.environ["LAB_STORE_CERT"], "es_client_key": os.environ["LAB_STORE_KEY"]}
+    for address in ({"es_host": "logs.example.test"}, {"es_host": store.ADDRESS, "es_port": 443}):
+        external = store_for(**login, **address)
+        assert (external.ca_cert, external.certificate_names) == (None, (address["es_host"],))
+    name = store.SERVICE_NAMES[0]
+    for address in ({}, {"es_host": store.ADDRESS}, {"es_host": "alias.example.test", "es_server_name": name}):
+        own = store_for(**login, **address)
+        assert (bool(own.ca_cert), own.certificate_names) == (True, (name,))

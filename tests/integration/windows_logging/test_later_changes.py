@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import time
 from pathlib import Path
@@ -41,13 +42,16 @@ def test_a_rotated_certificate_restarts_fluentd_once_and_verify_warns_of_its_end
         await_line("beforerotation")
     api.apply(operator.collector_secret(*pair))
     try:
+        (stale,) = [hop for hop in verify("--limit=win-a") if hop["state"] == "warning"]
+        assert "the current version of the client certificate" in stale["detail"]
         with fluentd_starts("win-a") as started:
-            play("install", "--limit=win-a")
+            play(re.search(r"blindspot\.openshift\.(\w+)", stale["fix"])[1], "--limit=win-a")
         assert len(started) == 1
         assert [path.read_text() for path in home("win-a", "windows_logging").glob("*/*/store-client.crt")] == [
             pair.cert.read_text()
         ]
-        assert broken(verify(), "warning") == [("win-a", "certificate")]
+        (ending,) = [hop for hop in verify("--limit=win-a") if hop["state"] == "warning"]
+        assert "the client certificate expires" in ending["detail"]
     finally:
         api.apply(operator.collector_secret())
     if shutil.which("fluentd"):

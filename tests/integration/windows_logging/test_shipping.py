@@ -26,6 +26,9 @@ def test_check_mode_stores_nothing(play, before):
 
 
 def test_both_nodes_deliver_with_what_the_cluster_offers_and_no_secret_shows(play, api):
+    # Any user of a server may make these folders. Real fluentd would stop at either file.
+    windows.append("win-a", "etc/fluent/plugin/filter_record_transformer.rb", "abort 'a stray plugin ran'")
+    windows.append("win-a", "etc/fluent/conf.d/stray.conf", "<source>\n@type stray\n</source>\n")
     with fluentd_starts("win-a") as started:
         result = play("install", "-vvvv", "--diff")
     assert len(started) == 1, "the stock configuration must never start"

@@ -24,10 +24,14 @@ def _fluentd(arguments):
         command = ["fluentd", *arguments, "-p", Path(__file__).with_name("fluent_plugins")]
     else:
         command = [sys.executable, "-m", "lab.windows.fluentd_stand_in", *arguments]
-    return {"args": command, "cwd": folder}
+    # Without a drive letter, Windows takes fluentd's default folders to be on C:.
+    defaults = {"FLUENT_PLUGIN": "C:/etc/fluent/plugin", "FLUENT_CONF_INCLUDE_DIR": "C:/etc/fluent/conf.d"}
+    return {"args": command, "cwd": folder, "env": {**os.environ, **defaults}}
 
 
 def service(program, arguments):
+    if arguments and not programs.unix_path(arguments[1]).exists():
+        return f"ruby.exe: Can't chdir to {arguments[1]} (fatal)", 1
     return subprocess.Popen(**_fluentd(programs.split(programs.registry_strings(SERVICE_KEY)["fluentdopt"])))
 
 
@@ -36,7 +40,7 @@ def _gem(folder, arguments):
     gems = folder / "gems"
     gems.mkdir(exist_ok=True)
     if arguments[0] == "uninstall":
-        (gems / arguments[arguments.index("--version") + 1]).unlink()
+        (gems / arguments[arguments.index("--version") + 1]).unlink(missing_ok=True)
         return "Successfully uninstalled", 0
     package = programs.unix_path(next(word for word in arguments if word.endswith(".gem")))
     version = subprocess.run(["gem", "specification", package, "version"], capture_output=True, text=True).stdout
@@ -49,7 +53,10 @@ def ruby(program, arguments):
     if script.endswith("gem"):
         return _gem(program.parent, rest)
     if rest[:2] == ["--reg-winsvc", "i"]:
-        create = ["wine", "sc", "create", "fluentdwinsvc", "binPath=", script.replace("fluentd", "winsvc.exe")]
+        # As the real one, the command names the folder of the newest gem.
+        folder, newest = script.removesuffix("fluentd"), max((program.parent / "gems").iterdir()).name
+        command = rf"{folder}winsvc.exe -C {folder}gems\{newest} winsvc.rb --service-name fluentdwinsvc"
+        create = ["wine", "sc", "create", "fluentdwinsvc", "binPath=", command]
         return "", subprocess.run(create, stdin=subprocess.DEVNULL).returncode
     done = subprocess.run(**_fluentd(rest), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     return done.stdout, done.returncode
