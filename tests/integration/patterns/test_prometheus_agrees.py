@@ -28,6 +28,13 @@ def test_every_accepted_pattern_loads_as_we_write_it(tmp_path):
     steps = [{"action": "keep", "source_labels": ["__name__"], "regex": pattern} for pattern in written]
     done = promtool("config", {"scrape_configs": [{"job_name": "a", "metric_relabel_configs": steps}]}, tmp_path)
     assert done.returncode == 0, done.stderr
+    # The server may be another version than promtool.
+    flags = [f"--config.file={tmp_path}/checked.yml", f"--storage.tsdb.path={tmp_path}/data"]
+    command = ["prometheus", *flags, "--web.listen-address=127.0.0.1:0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        verdict = next((line for line in server.stderr if re.search("Completed loading|Error loading", line)), "")
+        server.kill()
+    assert "Completed loading" in verdict
 
 
 def test_what_we_refuse_prometheus_refuses_too(tmp_path):
