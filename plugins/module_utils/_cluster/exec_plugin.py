@@ -9,6 +9,7 @@ import os
 import re
 import shlex
 import subprocess
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -41,7 +42,7 @@ def _environment(plugin: Entry, cluster: Entry) -> dict[str, str]:
         spec["cluster"] = _cluster_info(cluster)
     request = {"kind": "ExecCredential", "apiVersion": plugin.text("apiVersion"), "spec": spec}
     given = {name: item.text("value") for name, item in plugin.named("env")}
-    return {**os.environ, **given, "KUBERNETES_EXEC_INFO": json.dumps(request, default=str)}
+    return {**given, "KUBERNETES_EXEC_INFO": json.dumps(request, default=str)}
 
 
 def _issued(output: bytes, api_version: str) -> Issued:
@@ -59,7 +60,7 @@ def _issued(output: bytes, api_version: str) -> Issued:
     return Issued(token.strip(), certificate.encode(), expiry)
 
 
-def run(context: Context) -> Issued:
+def run(context: Context, environment: Mapping[str, str]) -> Issued:
     plugin = context.user.part("exec")
     command = plugin.path("command") if os.sep in plugin.text("command") else plugin.text("command")
 
@@ -71,7 +72,7 @@ def run(context: Context) -> Issued:
     try:
         done = subprocess.run(  # pylint: disable=ansible-bad-function  # also runs where there is no module
             [command, *map(str, plugin.items("args"))],
-            env=_environment(plugin, context.cluster),
+            env={**environment, **_environment(plugin, context.cluster)},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=_TIMEOUT,

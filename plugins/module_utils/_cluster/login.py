@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import threading
 import time
 from collections.abc import Mapping
@@ -43,6 +44,7 @@ def impersonation(user: Entry, options: Mapping[str, Any]) -> list[tuple[str, st
 class Login:
     def __init__(self, context: Context, options: Mapping[str, Any], in_address: bytes, provider: Provider) -> None:
         self._context, user = context, context.user
+        self._environment = dict(os.environ)  # a play's `environment` is gone when a token is renewed
         self._lock = threading.Lock()
         self._issued: exec_plugin.Issued | None = None
         self._given = ""
@@ -78,7 +80,7 @@ class Login:
             found = Credentials(self._given or self._stored(), self._certificate)
             if not any(found) and self._context.user.part("exec").fields:
                 if self._issued is None or self._issued.expiry <= time.time():
-                    self._issued = exec_plugin.run(self._context)
+                    self._issued = exec_plugin.run(self._context, self._environment)
                 found = Credentials(self._issued.token and f"Bearer {self._issued.token}", self._issued.certificate)
         if not (found.authorization.isascii() and found.authorization.isprintable()):  # http.client would quote it
             raise InputError("The token has a line break or another character that no token has. Log in again.")

@@ -109,6 +109,7 @@ class Transport:
         self.server: str = self._target.server.url  # holds no login
         self._lock = threading.Lock()
         self._session: _Session | None = None
+        self._prepare()  # now, while a play's `environment` holds
 
     def _prepare(self) -> tuple[_Session, list[tuple[str, str]]]:
         """With the headers that say who we are."""

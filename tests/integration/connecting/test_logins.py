@@ -110,9 +110,9 @@ def test_a_stored_login_comes_before_the_exec_plugin(scene):
 
 @pytest.mark.parametrize(("expiry", "runs"), [("2001-01-01T00:00:00Z", 3), ("2201-01-01T00:00:00.5+02:00", 1)])
 def test_an_exec_plugin_runs_again_only_when_its_token_has_expired(scene, expiry, runs):
-    user = scene.plugin({"token": "$(wc -l < runs)", "expirationTimestamp": expiry}, "echo >> runs")
+    user = scene.plugin({"token": "$(wc -l < $RUNS)", "expirationTimestamp": expiry}, "echo >> $RUNS")
     for ours in scene.ours:
-        ours(scene.folder, {}, *["version"] * 3, kubeconfig=scene.config(user=user))
+        ours(scene.folder, {"RUNS": "runs"}, *["version"] * 3, kubeconfig=scene.config(user=user))
         assert len(scene.taken()) == runs
 
 

@@ -29,6 +29,7 @@ def attempt(environment, folder, options, actions):
     outcome = {"library": kubernetes.__version__, "server": None, "error": None, "crash": None, "results": []}
     try:
         cluster = Cluster.connect(options)
+        os.environ.clear()  # a play's `environment` lasts only while an action plugin connects
         outcome["server"] = cluster.transport.server
         for action in actions:
             outcome["results"].append(ACTIONS[action](cluster))
