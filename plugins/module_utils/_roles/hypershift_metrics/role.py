@@ -7,7 +7,7 @@ from typing import Any
 
 from ..._cluster.applier import Applier, Outcome
 from ..._cluster.permissions import Need
-from ..._model import inputs, run
+from ..._model import inputs, metrics_sets, run
 from ..._model.control_planes import HOSTED_CLUSTER
 from ..._model.objects import Object
 from ..._render import manifests
@@ -55,6 +55,8 @@ class HyperShiftMetrics(ClusterRole):
         return "" if self.cluster.resource(HOSTED_CLUSTER) else "the cluster has no HyperShift"
 
     def state(self, given: Mapping[str, Any], old: Object) -> Object:
+        # An earlier release may have recorded a pattern that Prometheus refuses.
+        metrics_sets.read_extra(f"{context.PREFIX}sre_metrics", given.get("sre_metrics", {}))
         self._context.settings = given
         self._context.recorded_clusters = old.get("given", {}).get("clusters", [])
         earlier = old.get("features", {})
