@@ -181,9 +181,12 @@ class Adoption(Feature):
         outcome = self._carry_rules(new, ready)
         outcome.add(opt_outs.add(ready))
         if late:
+            pods = health.for_role(self.applier.role, asdict(next(program_hops(self))))
+            causes = [f"{pods['detail']}. {pods['fix']}"] if pods["state"] == health.BROKEN else set(late.values())
             raise ClusterError(
                 f"After {self.role.run.wait_timeout} s, {len(late)} control planes are not scraped through the mirror, "
-                f"so they also stay on HyperShift's own monitors. {' '.join(sorted(set(late.values()))[:3])}"
+                f"so they also stay on HyperShift's own monitors. {' '.join(sorted(causes)[:3])} "
+                f"After that, {fixes.RUN_AGAIN}."
             )
         return outcome
 

@@ -217,7 +217,7 @@ class Managed(Feature):
             and not self.applier.check_mode
             and not poll(flowing, self.role.run.wait_timeout)
         ):
-            row = next(row for row in rows if row["state"] == health.BROKEN)
+            row = health.for_role(self.applier.role, next(row for row in rows if row["state"] == health.BROKEN))
             raise ClusterError(
                 f"After {self.role.run.wait_timeout} s the agent does not deliver, so user workload monitoring keeps "
                 f"its planes. {row['subject']}, hop {row['hop']}: {row['detail']}. {row['fix']}"
