@@ -25,7 +25,7 @@ class Address:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
 
-def read(name: str, text: str, schemes: Collection[str] = _PORTS) -> Address:
+def read(name: str, text: str, schemes: Collection[str] = tuple(_PORTS)) -> Address:
     """`name` says where `text` is set. As in kubectl, no scheme means http."""
     text = text.strip()
     try:
