@@ -16,7 +16,7 @@ steps = [
 ]
 name, long = "apiserver_request_duration_seconds", "a" * 60
 page = [f"{name}_count 1", f'{name}_bucket{{path="{long}",{long}="x"}} 2', f'{name}_bucket{{path="a/b.json"}} 3']
-pushed = Filter(steps, set())(page)[0]
+pushed = Filter(steps, set())(page).text()
 assert [line[-1] for line in pushed.splitlines()] == ["2", "3"] and pushed.count('stem="a/b"') == 1, pushed
 """
 AGENT = """
