@@ -4,6 +4,7 @@ import contextlib
 import re
 import shlex
 import subprocess
+import time
 
 import pytest
 
@@ -96,6 +97,7 @@ class TestSelfManaged:
             api.patch("Secret", *copy, {"data": None})
             api.patch("ServiceMonitor", *copy, {"metadata": {"labels": {"wake": "up"}}})
             wait_for(lambda: not role.targets(BETA), "the monitor to be rejected")
+            time.sleep(6)  # the operator's own writes wake it once more
             api.patch("Secret", *copy, {"data": keys})
             follow(fixes_of((BETA.cluster, "discovery")))
             role.await_scraped_once(api, BETA)
