@@ -39,7 +39,7 @@ def test_an_adoption_that_fails_or_is_slow_raises_no_alert_and_a_missing_compone
     try:
         failure = role.install(fails=True, blindspot_wait_timeout=5, **stuck)
         assert "not scraped through the mirror" in failure
-        assert "control-plane-mirror has 0 of 1 pods ready" in failure
+        assert "ImagePullBackOff" in failure
         assert not role.opted_out(api, plane)
         assert copied_alerts(api, plane) == []
         assert ("cluster", "objects") not in playbooks.broken(role.verify(fails=True))
