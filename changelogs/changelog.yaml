@@ -5,3 +5,50 @@ releases:
     changes:
       release_summary: >-
         The first release. Cluster records, node state, log buffers and hardware baselines all have format 1.
+  0.2.0:
+    changes:
+      release_summary: >-
+        Works on a current OpenShift and a stock Windows server. All stored formats are still 1.
+      major_changes:
+        - The controller needs ``google-re2``, so run ``pip install -r requirements.txt`` again.
+      minor_changes:
+        - Each run names its cluster, and ``blindspot_cluster_id`` refuses any other.
+        - A run warns if every role was skipped, and if YAML read a text such as a password as a number.
+        - Another collection's variable with the prefix of one of our roles only gets a warning.
+        - verify - it fails the host that is broken, notices replaced store certificates, and prints fixes that work
+          word for word.
+        - uninstall - it does not contact a node on which nothing was installed.
+        - systemd_exporter, baremetal_hw - a node that is NotReady is a warning that names it. With such a node, the
+          admin needs the rights to delete pods and to list ControllerRevisions.
+        - hypershift_metrics - a guest receives its series with their types.
+      security_fixes:
+        - windows_logging - fluentd no longer loads plugins from ``C:\etc\fluent\plugin``, where any user could put
+          them. The upgrade restarts it once. If you start fluentd yourself with the files of ``fluentd_config``, add
+          ``-I DEST/plugins -r boot_blindspot_plugins``.
+        - windows_monitoring - the firewall rule that an earlier exporter left open is removed, and any other open rule
+          is named. The upgrade restarts most exporters once.
+      bugfixes:
+        - The cluster, the login and the proxy are the ones that kubectl would use. With several files in
+          ``KUBECONFIG`` the first current context counts, and ``HTTP_PROXY`` and ``ALL_PROXY`` do not apply to an
+          https API server.
+        - A proxy's login is sent, ``proxy-url`` and ``NO_PROXY`` work in the offline bundle, and impersonation reaches
+          port-forwards.
+        - A failing exec plugin, or an address that answers with HTML, gets an error that says so.
+        - The roles are chosen once, wherever ``blindspot_roles`` is set.
+        - A run fails if Ansible could not read the inventory.
+        - The setting ``become`` never reaches a task on the controller.
+        - A pattern that Prometheus would refuse is refused first, and no valid one hangs a playbook or a pod.
+        - hypershift_metrics - OpenShift 4.20 and later load each plane's monitors, and its renewed certificates.
+        - hypershift_metrics - a failed adoption raises no false alert, and a plane stays in user workload monitoring
+          where HyperShift itself needs it there.
+        - baremetal_hw - CD drives, virtual media and a BMC's USB link are not parts, and the alerts for them end.
+        - windows_nodes - the inventory plugin connects to a stock server, and uses the SSH user of the Windows Machine
+          Config Operator for its nodes.
+        - windows_monitoring - pod graphs work under the collection profile ``minimal``, from exporter 0.31.
+        - windows_monitoring - exporter 0.21 gets the right flag for its port, and our flags overrule an earlier
+          ``config.yaml``.
+        - windows_monitoring, windows_logging - ``ansible_ssh_host`` finds a host's Node, a failed MSI's reason is
+          quoted, and a busy file does not take back a good installation.
+        - windows_logging - a gem follows ``upgrade`` and ``downgrade``.
+        - windows_logging - an external store with a client certificate does not inherit the cluster's CA and server
+          name. To reach the cluster's own store by an alias, set ``windows_logging_es_server_name``.

@@ -24,6 +24,11 @@ from .installer import Installer
 from .program import Program
 from .remote import Remote
 
+_CONNECTION_FIX = (
+    "Check the host's address, its login, and WinRM or SSH. "
+    "A stock server needs ansible_port=5985 and ansible_winrm_transport=ntlm."
+)
+
 
 class NodeAction(RoleAction):
     role: ClassVar[str]
@@ -96,6 +101,6 @@ class NodeAction(RoleAction):
             installer = self._installer(job, run)
             yield from self.hops(installer, installer.observe(), job)
         except AnsibleConnectionFailure as error:
-            yield health.check("connection", error.message, "Check the host's address, its login, and WinRM or SSH.")
+            yield health.check("connection", error.message, _CONNECTION_FIX)
         except BlindspotError as error:
             yield health.check("node", str(error), "Remove that cause.")
