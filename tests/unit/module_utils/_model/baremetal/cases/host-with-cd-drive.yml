@@ -1,4 +1,5 @@
 ---
+# yamllint disable rule:line-length
 # A host of the assisted installer. Its CD drive held the discovery ISO, which was then ejected.
 disks: 1
 before:
