@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Any
 
-from ..module_utils._model.baremetal import settings
+from ..module_utils._baremetal import settings
 from ..plugin_utils._module_action import ModuleAction
 
 

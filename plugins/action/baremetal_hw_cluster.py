@@ -5,8 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from ..module_utils._model.baremetal import settings
-from ..module_utils._render.baremetal import objects
+from ..module_utils._baremetal import objects, settings
 from ..plugin_utils._cluster_action import ClusterAction
 
 _RUNBOOK = Path(__file__).parents[2] / "roles/baremetal_hw/files/runbook.md"

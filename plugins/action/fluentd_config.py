@@ -10,13 +10,12 @@ from typing import Any
 
 from ansible.plugins.action import ActionBase
 
-from ..module_utils._model import inputs
-from ..module_utils._model.errors import BlindspotError, InputError
-from ..module_utils._model.log_pipeline import read_pipeline
-from ..module_utils._render import certificates
-from ..module_utils._render.fluentd import SECRET_FILES
-from ..plugin_utils._fluentd import render
-from ..plugin_utils._fluentd_folder import synchronize
+from ..module_utils._core import certificates, inputs
+from ..module_utils._core.errors import BlindspotError, InputError
+from ..module_utils._windows_logs.bundled import render
+from ..module_utils._windows_logs.config import SECRET_FILES
+from ..module_utils._windows_logs.folder import synchronize
+from ..module_utils._windows_logs.pipeline import read_pipeline
 
 
 class ActionModule(ActionBase):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..module_utils._roles.hypershift_metrics.role import PROGRAMS, READERS
+from ..module_utils._hypershift.feature import PROGRAMS, READERS
 from ..plugin_utils._cluster_action import ClusterAction
 
 

@@ -6,11 +6,10 @@ import json
 from pathlib import Path
 from typing import Any
 
-from ..module_utils._cluster.identity import Identity, identify
-from ..module_utils._model import health, run
-from ..module_utils._model.errors import BlindspotError, InputError
-from ..module_utils._render import report
-from ..module_utils._roles import survey
+from ..module_utils._core import health, run
+from ..module_utils._core.errors import BlindspotError, InputError
+from ..module_utils._kube.identity import Identity, identify
+from ..module_utils._lifecycle import report, survey
 from ..plugin_utils import _release
 from ..plugin_utils._variables import RoleAction
 

@@ -5,16 +5,19 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Any
 
-from ..module_utils._cluster.identity import identify
-from ..module_utils._model import inputs, run, windows_exporter, windows_logging
+from ..module_utils._core import inputs, run
+from ..module_utils._kube.identity import identify
+from ..module_utils._windows_logs import service as fluentd
+from ..module_utils._windows_logs import settings as windows_logging
+from ..module_utils._windows_metrics import service
+from ..module_utils._windows_metrics import settings as windows_exporter
 from ..plugin_utils import _inventory
 from ..plugin_utils._action import Action
 from ..plugin_utils._variables import RoleAction
-from ..plugin_utils._windows import exporter, fluentd
 
 # The second of each fetches an installer that the user named, so that a wrong one is refused before anything changes.
 _WINDOWS_ROLES = {
-    windows_exporter.ROLE: (windows_exporter.READERS, exporter.version_of_named_installer),
+    windows_exporter.ROLE: (windows_exporter.READERS, service.version_of_named_installer),
     windows_logging.ROLE: (windows_logging.READERS, fluentd.version_of_named_installer),
 }
 

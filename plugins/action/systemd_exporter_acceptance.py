@@ -17,6 +17,6 @@ class ActionModule(ModuleAction):
         options = {
             **args,
             "run": asdict(run),
-            "program": base64.b64encode(_zipapp.build("systemd.acceptance")).decode(),
+            "program": base64.b64encode(_zipapp.build("_systemd.program.drill")).decode(),
         }
         return super().work(options)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from ..module_utils._model import systemd_exporter
+from ..module_utils._systemd import settings
 from ..plugin_utils._cluster_action import ClusterAction
 
 
 class ActionModule(ClusterAction):
     role = "systemd_exporter"
-    readers = systemd_exporter.READERS
-    programs = ("systemd.exporter",)
+    readers = settings.READERS
+    programs = ("_systemd.program.exporter",)

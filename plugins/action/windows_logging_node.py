@@ -6,19 +6,22 @@ import uuid
 from collections.abc import Iterator
 from typing import Any
 
-from ..module_utils._cluster.client import poll
-from ..module_utils._model import health, jobs, log_pipeline, windows_logging
-from ..module_utils._model.errors import InputError, NodeError
-from ..module_utils._model.jobs import Job
-from ..module_utils._model.windows_state import Observation
-from ..module_utils._render.windows_logging import TOKEN
-from ..plugin_utils._log_settings import LogSettings
-from ..plugin_utils._store_probe import OutOfReachError, StoreProbe
-from ..plugin_utils._windows.docker import LogDriver
-from ..plugin_utils._windows.fluentd import Fluentd
-from ..plugin_utils._windows.installer import Installer
+from ..module_utils._core import health
+from ..module_utils._core.errors import InputError, NodeError
+from ..module_utils._kube.client import poll
+from ..module_utils._windows import jobs
+from ..module_utils._windows.installer import Installer
+from ..module_utils._windows.jobs import Job
+from ..module_utils._windows.remote import Remote
+from ..module_utils._windows.state import Observation
+from ..module_utils._windows_logs import pipeline
+from ..module_utils._windows_logs import settings as windows_logging
+from ..module_utils._windows_logs.docker import LogDriver
+from ..module_utils._windows_logs.log_settings import LogSettings
+from ..module_utils._windows_logs.objects import TOKEN
+from ..module_utils._windows_logs.service import Fluentd
+from ..module_utils._windows_logs.store_probe import OutOfReachError, StoreProbe
 from ..plugin_utils._windows.node_action import NodeAction
-from ..plugin_utils._windows.remote import Remote
 
 _ACCEPTANCE_FOLDER = r"C:\var\log\blindspot-acceptance"
 _CLUSTER_IP_HINT = (
@@ -27,7 +30,7 @@ _CLUSTER_IP_HINT = (
 )
 _NO_CA_HINT = (
     ". If no public CA has signed the store's certificate, set windows_logging_es_ca_cert; for the cluster's own "
-    f"store, set windows_logging_es_server_name: {log_pipeline.SERVICE_NAME}"
+    f"store, set windows_logging_es_server_name: {pipeline.SERVICE_NAME}"
 )
 
 

@@ -5,26 +5,25 @@ from __future__ import annotations
 import base64
 from typing import Any
 
-from ..module_utils._model import windows_exporter
-from ..module_utils._model.errors import ClusterError
-from ..module_utils._model.jobs import Job
-from ..module_utils._model.objects import dig
-from ..module_utils._model.windows_state import Observation
-from ..module_utils._render.windows_monitoring import CERTIFICATE
-from ..plugin_utils._windows import exporter
+from ..module_utils._core.errors import ClusterError
+from ..module_utils._core.objects import dig
+from ..module_utils._windows.jobs import Job
+from ..module_utils._windows.state import Observation
+from ..module_utils._windows_metrics import service, settings
+from ..module_utils._windows_metrics.objects import CERTIFICATE
 from ..plugin_utils._windows.node_action import NodeAction
 
 
 class ActionModule(NodeAction):
-    role = windows_exporter.ROLE
-    readers = windows_exporter.READERS
+    role = settings.ROLE
+    readers = settings.READERS
 
-    def program(self, job: Job, given: dict[str, Any]) -> exporter.Exporter:
+    def program(self, job: Job, given: dict[str, Any]) -> service.Exporter:
         certificate = self._certificate() if given.get("tls") else {}
-        return exporter.Exporter(given, job.facts.get("allowed_sources", []), certificate, self.downloader)
+        return service.Exporter(given, job.facts.get("allowed_sources", []), certificate, self.downloader)
 
     def reason_to_leave(self, seen: Observation) -> str:
-        if exporter.is_run_by_wmco(seen):
+        if service.is_run_by_wmco(seen):
             return "the Windows Machine Config Operator runs the exporter on this node"
         return ""
 

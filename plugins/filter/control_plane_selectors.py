@@ -41,13 +41,13 @@ from typing import Any, Callable
 
 from ansible.errors import AnsibleFilterError
 
-from ..module_utils._model.errors import BlindspotError
-from ..module_utils._render import telemetry_rules
+from ..module_utils._core.errors import BlindspotError
+from ..module_utils._hypershift.telemetry import rules
 
 
 def control_plane_selectors(selectors: Any, prometheus_rules: Any = ()) -> list[str]:
     try:
-        return list(telemetry_rules.derive(selectors, prometheus_rules).selectors)
+        return list(rules.derive(selectors, prometheus_rules).selectors)
     except BlindspotError as error:
         raise AnsibleFilterError(str(error)) from None
 

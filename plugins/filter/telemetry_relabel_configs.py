@@ -42,13 +42,13 @@ from typing import Any, Callable
 
 from ansible.errors import AnsibleFilterError
 
-from ..module_utils._model.errors import BlindspotError
-from ..module_utils._render import telemetry_remote_write
+from ..module_utils._core.errors import BlindspotError
+from ..module_utils._hypershift.telemetry import remote_write
 
 
 def telemetry_relabel_configs(selectors: Any) -> list[dict[str, Any]]:
     try:
-        return telemetry_remote_write.telemetry_relabel_configs(selectors)
+        return remote_write.telemetry_relabel_configs(selectors)
     except BlindspotError as error:
         raise AnsibleFilterError(str(error)) from None
 

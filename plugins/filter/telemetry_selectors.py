@@ -40,13 +40,13 @@ from typing import Any, Callable
 
 from ansible.errors import AnsibleFilterError
 
-from ..module_utils._model.errors import BlindspotError
-from ..module_utils._render import telemetry_allow_list
+from ..module_utils._core.errors import BlindspotError
+from ..module_utils._hypershift.telemetry import allow_list
 
 
 def telemetry_selectors(text: Any) -> list[str]:
     try:
-        return telemetry_allow_list.read(text)
+        return allow_list.read(text)
     except BlindspotError as error:
         raise AnsibleFilterError(str(error)) from None
 

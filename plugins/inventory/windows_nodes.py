@@ -45,12 +45,12 @@ from ansible import template
 from ansible.errors import AnsibleParserError
 from ansible.plugins.inventory import BaseInventoryPlugin, Constructable
 
-from ..module_utils._cluster import auth
-from ..module_utils._cluster.client import Cluster
-from ..module_utils._cluster.wmco_users import WmcoUsers
-from ..module_utils._model.errors import BlindspotError
-from ..module_utils._model.objects import NODE, labels_of
-from ..module_utils._model.windows_nodes import OS_LABEL, Node
+from ..module_utils._core.errors import BlindspotError
+from ..module_utils._core.objects import NODE, labels_of
+from ..module_utils._kube import auth
+from ..module_utils._kube.client import Cluster
+from ..module_utils._windows.nodes import OS_LABEL, Node
+from ..module_utils._windows.wmco_users import WmcoUsers
 
 
 def _looked_up(*names: str) -> dict[str, str]:

@@ -6,7 +6,7 @@ from typing import Any, Callable
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ._model.errors import BlindspotError
+from ._core.errors import BlindspotError
 
 
 def run(module: AnsibleModule, work: Callable[[], dict[str, Any]]) -> None:

@@ -7,10 +7,10 @@ from typing import Any, Callable, NamedTuple
 from ansible.module_utils.basic import AnsibleModule
 
 from . import _module
-from ._cluster import auth
-from ._cluster.applier import Applier
-from ._cluster.client import Cluster
-from ._model.run import OPERATIONS, Run
+from ._core.run import OPERATIONS, Run
+from ._kube import auth
+from ._kube.applier import Applier
+from ._kube.client import Cluster
 
 _RUN_OPTIONS = {
     "operation": {"type": "str", "choices": list(OPERATIONS), "default": "install"},

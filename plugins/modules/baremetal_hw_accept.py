@@ -37,8 +37,8 @@ changes:
   elements: str
 """
 
+from ..module_utils._baremetal import accept
 from ..module_utils._role_module import RoleModule
-from ..module_utils._roles.baremetal import accept
 
 MODULE = RoleModule("baremetal_hw", accept.OPTIONS, lambda applier, options: accept.Acceptance(applier, options).run())
 

@@ -36,11 +36,11 @@ changes:
   elements: str
 """
 
+from ..module_utils._baremetal import feature
 from ..module_utils._role_module import RoleModule
-from ..module_utils._roles.baremetal import role
 
 MODULE = RoleModule(
-    "baremetal_hw", role.OPTIONS, lambda applier, options: role.BareMetalHardware(applier, options).step()
+    "baremetal_hw", feature.OPTIONS, lambda applier, options: feature.BareMetalHardware(applier, options).step()
 )
 
 

@@ -36,8 +36,8 @@ summary:
   type: dict
 """
 
+from ..module_utils._baremetal import drill
 from ..module_utils._role_module import RoleModule
-from ..module_utils._roles.baremetal import drill
 
 MODULE = RoleModule("baremetal_hw", drill.OPTIONS, lambda applier, options: drill.Drill(applier).step(options))
 

@@ -36,9 +36,9 @@ expected:
   elements: str
 """
 
+from ..module_utils._hypershift.feature import HyperShiftMetrics
+from ..module_utils._lifecycle import cluster_role
 from ..module_utils._role_module import RoleModule
-from ..module_utils._roles import cluster_role
-from ..module_utils._roles.hypershift_metrics.role import HyperShiftMetrics
 
 MODULE = RoleModule(
     "hypershift_metrics", cluster_role.OPTIONS, lambda applier, options: HyperShiftMetrics(applier, options).step()

@@ -34,7 +34,7 @@ summary:
 """
 
 from ..module_utils._role_module import RoleModule
-from ..module_utils._roles.systemd_acceptance import Acceptance
+from ..module_utils._systemd.drill import Acceptance
 
 MODULE = RoleModule(
     "systemd_acceptance",

@@ -32,9 +32,9 @@ changes:
   elements: str
 """
 
+from ..module_utils._lifecycle import cluster_role
 from ..module_utils._role_module import RoleModule
-from ..module_utils._roles import cluster_role
-from ..module_utils._roles.systemd_exporter import SystemdExporter
+from ..module_utils._systemd.feature import SystemdExporter
 
 MODULE = RoleModule(
     "systemd_exporter", cluster_role.OPTIONS, lambda applier, options: SystemdExporter(applier, options).step()

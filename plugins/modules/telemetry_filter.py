@@ -83,18 +83,19 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils._hypershift.telemetry import allow_list as telemetry_allow_list
+from ..module_utils._hypershift.telemetry import remote_write, rules
 from ..module_utils._module import run
-from ..module_utils._render import telemetry_allow_list, telemetry_remote_write, telemetry_rules
 
 
 def filtered(allow_list: str | None, selectors: Any, prometheus_rules: Any) -> dict[str, Any]:
     given = list(telemetry_allow_list.parse(selectors)) if allow_list is None else telemetry_allow_list.read(allow_list)
-    telemetry = telemetry_rules.derive(given, prometheus_rules)
+    telemetry = rules.derive(given, prometheus_rules)
     return {
         "changed": False,
         "selectors": list(telemetry.selectors),
         "dropped": [selector for selector in given if selector not in telemetry.selectors],
-        "write_relabel_configs": telemetry_remote_write.write_relabel_configs(telemetry.selectors),
+        "write_relabel_configs": remote_write.write_relabel_configs(telemetry.selectors),
         "rule_groups": telemetry.groups(),
         "required_metrics": telemetry.required,
         "unusable_rules": telemetry.unusable,

@@ -35,10 +35,10 @@ changes:
 """
 
 from ..module_utils._role_module import RoleModule
-from ..module_utils._roles import windows_fleet
-from ..module_utils._roles.windows_logging import Logging
+from ..module_utils._windows import fleet
+from ..module_utils._windows_logs.feature import Logging
 
-MODULE = RoleModule("windows_logging", windows_fleet.OPTIONS, lambda applier, options: Logging(applier).step(options))
+MODULE = RoleModule("windows_logging", fleet.OPTIONS, lambda applier, options: Logging(applier).step(options))
 
 
 def main() -> None:

@@ -35,12 +35,10 @@ changes:
 """
 
 from ..module_utils._role_module import RoleModule
-from ..module_utils._roles import windows_fleet
-from ..module_utils._roles.windows_monitoring import Monitoring
+from ..module_utils._windows import fleet
+from ..module_utils._windows_metrics.feature import Monitoring
 
-MODULE = RoleModule(
-    "windows_monitoring", windows_fleet.OPTIONS, lambda applier, options: Monitoring(applier).step(options)
-)
+MODULE = RoleModule("windows_monitoring", fleet.OPTIONS, lambda applier, options: Monitoring(applier).step(options))
 
 
 def main() -> None:

@@ -11,9 +11,9 @@ from typing import Any
 from ansible.errors import AnsibleError
 from ansible.plugins.action import ActionBase
 
-from ..module_utils._cluster.client import Cluster
-from ..module_utils._model import inputs
-from ..module_utils._model.errors import BlindspotError, InputError
+from ..module_utils._core import inputs
+from ..module_utils._core.errors import BlindspotError, InputError
+from ..module_utils._kube.client import Cluster
 
 
 class Action(ActionBase):

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any, ClassVar
 
-from ..module_utils._model import inputs
+from ..module_utils._core import inputs
 from . import _zipapp
 from ._module_action import ModuleAction
 
@@ -15,7 +15,7 @@ from ._module_action import ModuleAction
 class ClusterAction(ModuleAction):
     role: ClassVar[str]
     readers: ClassVar[Mapping[str, inputs.Reader[Any]]]
-    programs: ClassVar[tuple[str, ...]] = ()  # dotted modules under module_utils/_programs
+    programs: ClassVar[tuple[str, ...]] = ()  # dotted modules under module_utils
 
     def work(self, args: dict[str, Any]) -> dict[str, Any]:
         run = self.this_run(self.role)

@@ -9,7 +9,7 @@ from typing import Any
 from ansible.inventory.manager import IGNORED
 from ansible.utils.path import unfrackpath
 
-from ..module_utils._model.errors import InputError
+from ..module_utils._core.errors import InputError
 
 _DEFAULT_SOURCE = "/etc/ansible/hosts"
 

@@ -10,8 +10,8 @@ from typing import Any
 
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 
-from ..module_utils._cluster import auth
-from ..module_utils._model.errors import BlindspotError, InputError
+from ..module_utils._core.errors import BlindspotError, InputError
+from ..module_utils._kube import auth
 from ..module_utils._role_module import RoleModule
 from . import _redaction
 from ._variables import RoleAction

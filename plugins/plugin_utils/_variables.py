@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 
 from ansible import constants
 
-from ..module_utils._cluster.client import Cluster
-from ..module_utils._cluster.identity import identify
-from ..module_utils._model import inputs, run, sources
+from ..module_utils._core import inputs, run, sources
+from ..module_utils._kube.client import Cluster
+from ..module_utils._kube.identity import identify
+from ..module_utils._windows.download import DEFAULT_CACHE, Downloader
 from . import _release
 from ._action import Action
-from ._download import DEFAULT_CACHE, Downloader
 
 
 class Given(NamedTuple):

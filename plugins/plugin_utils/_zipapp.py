@@ -1,4 +1,4 @@
-"""Packs a program from module_utils/_programs, with all that it imports, into a reproducible zipapp."""
+"""Packs a program from module_utils, with all that it imports, into a reproducible zipapp."""
 
 from __future__ import annotations
 
@@ -10,14 +10,14 @@ import zipfile
 from functools import cache
 from pathlib import Path
 
-from ..module_utils._model import pins
-from ..module_utils._model.errors import InputError
+from ..module_utils._core import pins
+from ..module_utils._core.errors import InputError
 
 _SOURCES = Path(__file__).parents[1] / "module_utils"
 _PACKAGE = "blindspot"
 # Parts of the libraries that no program of ours uses.
 _UNUSED = {"tests", "twisted", "django", "aiohttp", "bridge", "integrate"}
-_MAIN = "from {0}._programs import runtime\nfrom {0}._programs.{1} import main\n\nruntime.run(main)\n"
+_MAIN = "from {0}._pod import runtime\nfrom {0}.{1} import main\n\nruntime.run(main)\n"
 
 
 @cache
@@ -53,8 +53,8 @@ def _library(name: str) -> dict[str, bytes]:
 
 
 def build(program: str) -> bytes:
-    """`program` is a dotted module under _programs with a function `main(config)`."""
-    pending = {_SOURCES / "_programs" / f"{name.replace('.', '/')}.py" for name in (program, "runtime")}
+    """`program` is a dotted module under module_utils with a function `main(config)`."""
+    pending = {_SOURCES / f"{name.replace('.', '/')}.py" for name in (program, "_pod.runtime")}
     files = {"__main__.py": _MAIN.format(_PACKAGE, program).encode()}
     done: set[Path] = set()
     libraries: set[str] = set()

@@ -13,7 +13,9 @@ import sys
 import urllib.request
 from pathlib import Path
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._model import programs, systemd_series, systemd_units
+from ansible_collections.blindspot.openshift.plugins.module_utils._pod import paths
+from ansible_collections.blindspot.openshift.plugins.module_utils._systemd import series as systemd_series
+from ansible_collections.blindspot.openshift.plugins.module_utils._systemd import units
 from ansible_collections.blindspot.openshift.plugins.plugin_utils import _zipapp
 from lab import pods, sandbox, systemd
 from lab.api import Api, manifest, role_for
@@ -33,13 +35,13 @@ def start_ours(world, host, patterns):
     (folder / "config.json").write_text(json.dumps({"bus": "/bus", "units": patterns}))
     pair = world.authority.issue(NAME, HOST)
     mounts = [
-        (folder, Path(programs.ARCHIVE).parent, False),
+        (folder, Path(paths.ARCHIVE).parent, False),
         (host.bus, "/bus", False),
-        (pair.cert, f"{programs.TLS_FOLDER}/tls.crt", False),
-        (pair.key, f"{programs.TLS_FOLDER}/tls.key", False),
+        (pair.cert, f"{paths.TLS_FOLDER}/tls.crt", False),
+        (pair.key, f"{paths.TLS_FOLDER}/tls.key", False),
         (sandbox.write_account(folder / "account", api, NAME, "kube-system"), sandbox.TOKEN_FOLDER, False),
     ]
-    command = sandbox.command(mounts, pods.provision() / "python3", "-I", programs.ARCHIVE)
+    command = sandbox.command(mounts, pods.provision() / "python3", "-I", paths.ARCHIVE)
     return world.spawn(NAME, *command, env={"KUBERNETES_SERVICE_HOST": HOST, "KUBERNETES_SERVICE_PORT": "6443"})
 
 
@@ -52,7 +54,7 @@ def start_peer(world, host, patterns):
         "--collector.systemd",
         "--collector.systemd.enable-restarts-metrics",
         "--collector.systemd.enable-start-time-metrics",
-        f"--collector.systemd.unit-include={systemd_units.regex(patterns)}",
+        f"--collector.systemd.unit-include={units.regex(patterns)}",
         env={"DBUS_SYSTEM_BUS_ADDRESS": f"unix:path={host.bus}"},
     )
 
@@ -61,7 +63,7 @@ def main():
     world, host = World(os.environ["LAB_DIR"]), hosts.Host(f"{NAME}-host")
     core = hosts.CORE.split()
     host.boot(world, [*core, *(f"filler-{number}" for number in range(UNITS - len(core)))])
-    patterns = systemd_units.patterns(systemd_units.DEFAULTS)
+    patterns = units.patterns(units.DEFAULTS)
     ours = start_ours(world, host, patterns)
     start_peer(world, host, patterns)
     tls = ssl.create_default_context(cafile=world.authority.cert)
@@ -73,7 +75,7 @@ def main():
         return float(re.search(rf"^{re.escape(series)} (.+)", text, re.M)[1])
 
     rivals = [
-        (f"https://{HOST}:{programs.PORT}/metrics", systemd_series.DURATION),
+        (f"https://{HOST}:{paths.PORT}/metrics", systemd_series.DURATION),
         (f"http://{HOST}:9199/metrics", 'node_scrape_collector_duration_seconds{collector="systemd"}'),
     ]
     wait_for(lambda: all(seconds(*rival) for rival in rivals), "both exporters")

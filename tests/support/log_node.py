@@ -6,10 +6,10 @@ import subprocess
 import uuid
 from pathlib import Path
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.log_pipeline import read_pipeline
-from ansible_collections.blindspot.openshift.plugins.module_utils._render.fluentd import arguments
-from ansible_collections.blindspot.openshift.plugins.plugin_utils._fluentd import render
-from ansible_collections.blindspot.openshift.plugins.plugin_utils._fluentd_folder import synchronize
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.bundled import render
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.config import arguments
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.folder import synchronize
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.pipeline import read_pipeline
 from lab import logging as store
 from lab.world import wait_for
 

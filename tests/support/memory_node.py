@@ -4,16 +4,12 @@ import hashlib
 import re
 from dataclasses import replace
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.errors import NodeError
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.run import Run
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.windows_firewall import FirewallRule
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.windows_state import (
-    Observation,
-    Product,
-    Service,
-)
-from ansible_collections.blindspot.openshift.plugins.plugin_utils._windows.installer import Installer
-from ansible_collections.blindspot.openshift.plugins.plugin_utils._windows.program import Program
+from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors import NodeError
+from ansible_collections.blindspot.openshift.plugins.module_utils._core.run import Run
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows.firewall import FirewallRule
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows.installer import Installer
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows.program import Program
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows.state import Observation, Product, Service
 
 NAME, DEAD_VERSION, WRONG_PASSWORD = "shipper", "9.0.0", b"wrong"
 _CACHED = r"C:\Windows\Installer\cached.msi"

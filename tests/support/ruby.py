@@ -6,7 +6,7 @@ import subprocess
 
 from support import ROOT
 
-SOURCES = ROOT / "plugins/plugin_utils/fluentd"
+SOURCES = ROOT / "plugins/module_utils/_windows_logs/fluentd"
 
 
 def ruby(code, given=None, **environment):

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._model import run
+from ansible_collections.blindspot.openshift.plugins.module_utils._core import run
 from support import ROOT, docs
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -5,11 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._cluster import record
-from ansible_collections.blindspot.openshift.plugins.module_utils._model import run
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.baremetal import baseline
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.baremetal.history import History
-from ansible_collections.blindspot.openshift.plugins.plugin_utils._windows import snapshots
+from ansible_collections.blindspot.openshift.plugins.module_utils._baremetal.hardware import baseline
+from ansible_collections.blindspot.openshift.plugins.module_utils._baremetal.hardware.history import History
+from ansible_collections.blindspot.openshift.plugins.module_utils._core import run
+from ansible_collections.blindspot.openshift.plugins.module_utils._kube import record
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows import snapshots
 from support import stored
 
 pytestmark = pytest.mark.parametrize("release", stored.RELEASES, ids=lambda folder: folder.name)

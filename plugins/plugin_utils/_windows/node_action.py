@@ -10,19 +10,20 @@ from typing import Any, ClassVar
 
 from ansible.errors import AnsibleConnectionFailure
 
-from ...module_utils._cluster import diff
-from ...module_utils._cluster.applier import Applier
-from ...module_utils._cluster.client import Cluster
-from ...module_utils._model import health, inputs, jobs
-from ...module_utils._model.errors import BlindspotError
-from ...module_utils._model.jobs import Job
-from ...module_utils._model.run import Run
-from ...module_utils._model.windows_state import Observation
-from ...module_utils._roles.windows_fleet import note_contact
+from ...module_utils._core import health, inputs
+from ...module_utils._core.errors import BlindspotError
+from ...module_utils._core.run import Run
+from ...module_utils._kube import diff
+from ...module_utils._kube.applier import Applier
+from ...module_utils._kube.client import Cluster
+from ...module_utils._windows import jobs
+from ...module_utils._windows.fleet import note_contact
+from ...module_utils._windows.installer import Installer
+from ...module_utils._windows.jobs import Job
+from ...module_utils._windows.program import Program
+from ...module_utils._windows.remote import Remote
+from ...module_utils._windows.state import Observation
 from .._variables import RoleAction
-from .installer import Installer
-from .program import Program
-from .remote import Remote
 
 _CONNECTION_FIX = (
     "Check the host's address, its login, and WinRM or SSH. "

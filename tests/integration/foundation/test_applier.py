@@ -8,12 +8,12 @@ import uuid
 
 import pytest
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._cluster import record, shared
-from ansible_collections.blindspot.openshift.plugins.module_utils._cluster.applier import Applier
-from ansible_collections.blindspot.openshift.plugins.module_utils._cluster.client import Cluster, concurrently
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.errors import BlindspotError
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.objects import CONFIG_MAP, Ref
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.run import Run
+from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors import BlindspotError
+from ansible_collections.blindspot.openshift.plugins.module_utils._core.objects import CONFIG_MAP, Ref
+from ansible_collections.blindspot.openshift.plugins.module_utils._core.run import Run
+from ansible_collections.blindspot.openshift.plugins.module_utils._kube import record, shared
+from ansible_collections.blindspot.openshift.plugins.module_utils._kube.applier import Applier
+from ansible_collections.blindspot.openshift.plugins.module_utils._kube.client import Cluster, concurrently
 from lab.api import manifest
 from lab.world import wait_for
 from support.playbooks import api_requests, api_writes

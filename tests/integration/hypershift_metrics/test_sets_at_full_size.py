@@ -6,7 +6,7 @@ import re
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._model import components
+from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift import components
 from lab import monitoring
 from lab.hypershift import PLANES, pages
 from lab.hypershift.components import COMPONENTS

@@ -31,14 +31,14 @@ def release(folder, version, edit):
 
 
 def older_pins(code):
-    pins = code / "_model/pins.py"
+    pins = code / "_core/pins.py"
     pins.write_text(pins.read_text().replace('"0.31.8"', '"0.30.9"').replace('"6.0.4"', '"6.0.3"'))
 
 
 def newer_objects(code):
-    with (code / "_render/windows_monitoring.py").open("a") as file:
+    with (code / "_windows_metrics/objects.py").open("a") as file:
         file.write(NEWER_OBJECTS)
-    with (code / "_programs/runtime.py").open("a") as file:
+    with (code / "_pod/runtime.py").open("a") as file:
         file.write("# Every program's archive differs.\n")
 
 

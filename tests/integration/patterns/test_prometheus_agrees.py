@@ -6,8 +6,8 @@ import subprocess
 import pytest
 import yaml
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._model import re2, relabeling
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.selectors import quote
+from ansible_collections.blindspot.openshift.plugins.module_utils._prometheus import re2, relabeling
+from ansible_collections.blindspot.openshift.plugins.module_utils._prometheus.selectors import quote
 from support import patterns
 
 pytestmark = pytest.mark.lab("prometheus_tools")

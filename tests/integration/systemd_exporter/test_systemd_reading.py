@@ -8,10 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._model import systemd_units
-from ansible_collections.blindspot.openshift.plugins.module_utils._programs.systemd.bus import Bus
-from ansible_collections.blindspot.openshift.plugins.module_utils._programs.systemd.collection import Collection
-from ansible_collections.blindspot.openshift.plugins.module_utils._programs.systemd.units import Units
+from ansible_collections.blindspot.openshift.plugins.module_utils._systemd import units
+from ansible_collections.blindspot.openshift.plugins.module_utils._systemd.program.bus import Bus
+from ansible_collections.blindspot.openshift.plugins.module_utils._systemd.program.collection import Collection
+from ansible_collections.blindspot.openshift.plugins.module_utils._systemd.program.units import Units
 from lab.systemd.hosts import Host
 from lab.world import wait_for
 from support.programs import frozen
@@ -22,7 +22,7 @@ SUCCESS, LAST = "systemd_exporter_collection_success", "systemd_exporter_last_su
 
 
 def collection(names, node="worker-1", timeout=10):
-    return Collection(Units(Bus(str(Host(node).bus)), systemd_units.patterns(names)).read, timeout)
+    return Collection(Units(Bus(str(Host(node).bus)), units.patterns(names)).read, timeout)
 
 
 def samples(source):
@@ -36,7 +36,7 @@ def names(found):
 
 @pytest.mark.parametrize(("node", "bus"), [("worker-1", "dbus-broker.service"), ("master-0", "dbus.service")])
 def test_the_default_list_finds_the_core_units_and_no_other(node, bus):
-    assert names(samples(collection(systemd_units.DEFAULTS, node))) == {*CORE_UNITS, bus}
+    assert names(samples(collection(units.DEFAULTS, node))) == {*CORE_UNITS, bus}
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ import pytest
 import requests
 import yaml
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._cluster.applier import Applier
-from ansible_collections.blindspot.openshift.plugins.module_utils._cluster.client import Cluster
-from ansible_collections.blindspot.openshift.plugins.module_utils._cluster.monitoring_operator import MonitoringOperator
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.run import Run
+from ansible_collections.blindspot.openshift.plugins.module_utils._core.run import Run
+from ansible_collections.blindspot.openshift.plugins.module_utils._kube.applier import Applier
+from ansible_collections.blindspot.openshift.plugins.module_utils._kube.client import Cluster
+from ansible_collections.blindspot.openshift.plugins.module_utils._systemd.monitoring_operator import MonitoringOperator
 from lab import systemd
 from lab.api import manifest
 from lab.monitoring import query

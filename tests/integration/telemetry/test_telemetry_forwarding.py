@@ -15,13 +15,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import requests
 import yaml
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.components import BY_KEY
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.metrics_sets import MetricsSet
-from ansible_collections.blindspot.openshift.plugins.module_utils._render import (
-    sre_config,
-    telemetry_allow_list,
-    telemetry_remote_write,
-)
+from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift import sre_config
+from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift.components import BY_KEY
+from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift.metrics_sets import MetricsSet
+from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift.telemetry import allow_list, remote_write
 from lab.world import wait_for
 from support import reference
 
@@ -121,7 +118,7 @@ def check_forwarding(folder, series, cases):
                 "queue_config": {"batch_send_deadline": "200ms", "max_shards": 1},
                 "metadata_config": {"send": False},
                 "write_relabel_configs": [
-                    *as_prometheus_spells_it(telemetry_remote_write.telemetry_relabel_configs(selectors)),
+                    *as_prometheus_spells_it(remote_write.telemetry_relabel_configs(selectors)),
                     {"target_label": "case", "replacement": str(number)},
                 ],
             }
@@ -167,9 +164,7 @@ def test_generated_selectors_forward_what_they_select(tmp_path):
 
 
 def test_real_allow_lists_forward_what_they_select(tmp_path):
-    cases = [
-        telemetry_allow_list.read(path.read_text()) for path in sorted(reference("hypershift/telemetry").iterdir())
-    ]
+    cases = [allow_list.read(path.read_text()) for path in sorted(reference("hypershift/telemetry").iterdir())]
     series = []
     for text in sorted(set().union(*cases)):
         # The lists are plain enough to be read without the code under test.
@@ -198,8 +193,8 @@ def test_the_entry_sends_only_series_with_an_id_in_bodies_that_telemeter_takes(t
             return requests.post(f"{receiver}/api/v1/write", data=body).status_code, b""
 
         url = f"http://{stack.enter_context(http_server(relay))}"
-        entry = as_prometheus_spells_it(telemetry_remote_write.entry(["cluster_version"], "secret", url))
-        entry["authorization"]["credentials"] = telemetry_remote_write.token("id", "credential")
+        entry = as_prometheus_spells_it(remote_write.entry(["cluster_version"], "secret", url))
+        entry["authorization"]["credentials"] = remote_write.token("id", "credential")
         target = stack.enter_context(http_server(lambda _: (200, exposition(series))))
         stack.enter_context(
             prometheus(tmp_path / "sender", {"scrape_configs": [scrape(target)], "remote_write": [entry]})

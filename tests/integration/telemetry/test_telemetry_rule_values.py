@@ -5,8 +5,8 @@ import subprocess
 import pytest
 import yaml
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.builtin_rules import BUILT_IN
-from ansible_collections.blindspot.openshift.plugins.module_utils._render.telemetry_rules import derive
+from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift.telemetry.builtin_rules import BUILT_IN
+from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift.telemetry.rules import derive
 from support import reference
 
 CLUSTERS = {"a": 1, "b": 10}

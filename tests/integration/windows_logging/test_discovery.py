@@ -4,14 +4,14 @@ import os
 
 import pytest
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._cluster.applier import Applier
-from ansible_collections.blindspot.openshift.plugins.module_utils._cluster.client import Cluster
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.errors import InputError
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.jobs import Job
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.run import Run
-from ansible_collections.blindspot.openshift.plugins.module_utils._roles.windows_logging import Logging
-from ansible_collections.blindspot.openshift.plugins.plugin_utils._log_settings import LogSettings
-from ansible_collections.blindspot.openshift.plugins.plugin_utils._store_probe import StoreProbe
+from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors import InputError
+from ansible_collections.blindspot.openshift.plugins.module_utils._core.run import Run
+from ansible_collections.blindspot.openshift.plugins.module_utils._kube.applier import Applier
+from ansible_collections.blindspot.openshift.plugins.module_utils._kube.client import Cluster
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows.jobs import Job
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.feature import Logging
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.log_settings import LogSettings
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.store_probe import StoreProbe
 from lab import logging as store
 from lab.logging import operator
 from lab.pki import Authority

@@ -2,11 +2,11 @@
 
 import pytest
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._cluster.applier import Applier
-from ansible_collections.blindspot.openshift.plugins.module_utils._cluster.client import Cluster
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.errors import InputError
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.run import Run
-from ansible_collections.blindspot.openshift.plugins.module_utils._roles.windows_logging import Logging
+from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors import InputError
+from ansible_collections.blindspot.openshift.plugins.module_utils._core.run import Run
+from ansible_collections.blindspot.openshift.plugins.module_utils._kube.applier import Applier
+from ansible_collections.blindspot.openshift.plugins.module_utils._kube.client import Cluster
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.feature import Logging
 
 pytestmark = pytest.mark.lab("cluster")
 FIXED = {"package_url": "/gems/fluentd.gem", "version": "1.19.2", "checksum": "0" * 64}

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 import yaml
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._render import windows_rules
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows_metrics import rules
 from support import reference
 
 pytestmark = pytest.mark.lab("prometheus_tools")
@@ -111,7 +111,7 @@ def assert_recorded(inputs, tmp_path, elsewhere=None, absent=()):
             for expression, (labels, value) in EXPECTED.items()
         ],
     }
-    (tmp_path / "rules.yml").write_text(yaml.safe_dump({"groups": [windows_rules.group(elsewhere)]}))
+    (tmp_path / "rules.yml").write_text(yaml.safe_dump({"groups": [rules.group(elsewhere)]}))
     (tmp_path / "test.yml").write_text(yaml.safe_dump({"rule_files": ["rules.yml"], "tests": [test]}))
     done = subprocess.run(["promtool", "test", "rules", "test.yml"], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr

@@ -8,7 +8,7 @@ from pathlib import Path
 import requests
 import yaml
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.pins import PUSHGATEWAY_IMAGE
+from ansible_collections.blindspot.openshift.plugins.module_utils._core.pins import PUSHGATEWAY_IMAGE
 from lab import cluster, crds, monitoring, pods, prometheus_tools, sandbox, toolchain
 from lab.api import Api, Cache, manifest, plural, role_for
 from lab.monitoring import openshift, port_forward, reloader

@@ -7,10 +7,10 @@ import traceback
 
 import kubernetes
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._cluster.client import Cluster
-from ansible_collections.blindspot.openshift.plugins.module_utils._cluster.prometheus import Prometheus
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.errors import BlindspotError
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.objects import CONFIG_MAP, Ref
+from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors import BlindspotError
+from ansible_collections.blindspot.openshift.plugins.module_utils._core.objects import CONFIG_MAP, Ref
+from ansible_collections.blindspot.openshift.plugins.module_utils._kube.client import Cluster
+from ansible_collections.blindspot.openshift.plugins.module_utils._kube.prometheus import Prometheus
 
 ACTIONS = {
     "version": lambda cluster: cluster.request("GET", "/version", "read the version"),

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import pytest
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._model import health
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.errors import NodeError
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.log_pipeline import Pipeline, Store
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.windows_state import Service
-from ansible_collections.blindspot.openshift.plugins.plugin_utils._windows.fluentd import Fluentd
+from ansible_collections.blindspot.openshift.plugins.module_utils._core import health
+from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors import NodeError
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows.state import Service
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.pipeline import Pipeline, Store
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.service import Fluentd
 from lab.pki import Authority
 from support.memory_node import DroppedError, MemoryNode, installer_for
 

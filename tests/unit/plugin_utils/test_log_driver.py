@@ -2,8 +2,8 @@ from unittest.mock import MagicMock
 
 import pytest
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._render.docker_daemon import PATH, with_fluentd
-from ansible_collections.blindspot.openshift.plugins.plugin_utils._windows.docker import LogDriver
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.docker import LogDriver
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.docker_daemon import PATH, with_fluentd
 
 OURS = with_fluentd(None, "")
 THEIR_FLUENTD = '{"log-driver": "fluentd", "log-opts": {"fluentd-address": "192.0.2.9:24224"}}'

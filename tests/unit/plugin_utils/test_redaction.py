@@ -1,4 +1,4 @@
-from ansible_collections.blindspot.openshift.plugins.module_utils._cluster.auth import ARGUMENT_SPEC
+from ansible_collections.blindspot.openshift.plugins.module_utils._kube.auth import ARGUMENT_SPEC
 from ansible_collections.blindspot.openshift.plugins.plugin_utils import _redaction
 
 

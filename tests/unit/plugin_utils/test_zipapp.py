@@ -5,8 +5,8 @@ import zipfile
 
 import pytest
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._model import pins
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.errors import InputError
+from ansible_collections.blindspot.openshift.plugins.module_utils._core import pins
+from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors import InputError
 from ansible_collections.blindspot.openshift.plugins.plugin_utils import _zipapp
 from support import ROOT
 

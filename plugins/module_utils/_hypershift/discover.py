@@ -1,0 +1,99 @@
+"""Finds the hosted control planes, with the same few lists however many there are."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from .._core.objects import NAMESPACE, POD, PROMETHEUS_RULE, SERVICE, Kind, Object, dig, labels_of
+from .._kube.client import concurrently
+from .._kube.reader import Reader
+from .control_planes import (
+    COREOS,
+    HOSTED_CLUSTER,
+    RHOBS,
+    ControlPlane,
+    is_hypershifts,
+    is_network_operators,
+    namespace_of,
+)
+from .scrape_sources import Pod
+
+_MONITORS = ("ServiceMonitor", "PodMonitor")
+
+
+def by_namespace(items: Iterable[Object]) -> dict[str, list[Object]]:
+    grouped = defaultdict(list)
+    for item in items:
+        grouped[item["metadata"]["namespace"]].append(item)
+    return grouped
+
+
+def pods(reader: Reader, namespaces: Sequence[str]) -> dict[str, list[Pod]]:
+    """The running pods of each namespace, as they are now."""
+
+    def running(namespace: str) -> list[Pod]:
+        return [pod for pod in map(Pod.of, reader.items(POD, namespace)) if pod]
+
+    return dict(zip(namespaces, concurrently(running, namespaces)))
+
+
+class Discovery:
+    """Reads each kind once in a run."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._lists: dict[Kind, list[Object]] = {}
+
+    def everywhere(self, *kinds: Kind) -> list[Object]:
+        missing = [kind for kind in kinds if kind not in self._lists]
+        self._lists.update(zip(missing, concurrently(self._reader.items, missing)))
+        return [item for kind in kinds for item in self._lists[kind]]
+
+    @cached_property
+    def namespaces(self) -> dict[str, Object]:
+        """Without those that are being deleted."""
+        live = (item for item in self.everywhere(NAMESPACE) if not dig(item, "metadata", "deletionTimestamp"))
+        return {item["metadata"]["name"]: item for item in live}
+
+    @cached_property
+    def clusters(self) -> dict[str, Object]:
+        """Every HostedCluster, by namespace/name."""
+        items = self.everywhere(HOSTED_CLUSTER)
+        return {f"{item['metadata']['namespace']}/{item['metadata']['name']}": item for item in items}
+
+    @cached_property
+    def network_rules(self) -> dict[str, list[Object]]:
+        """The network operator's PrometheusRules, by namespace."""
+        return by_namespace(filter(is_network_operators, self.everywhere(PROMETHEUS_RULE)))
+
+    @cached_property
+    def planes(self) -> list[ControlPlane]:
+        """Those of the hosted clusters that have a namespace and an ID, in the order of their namespaces."""
+        # All at once, so that the server works on one while we read another.
+        self.everywhere(
+            *(Kind(COREOS, kind) for kind in _MONITORS), SERVICE, PROMETHEUS_RULE, NAMESPACE, HOSTED_CLUSTER
+        )
+        monitors = {
+            group: by_namespace(filter(is_hypershifts, self.everywhere(*(Kind(group, kind) for kind in _MONITORS))))
+            for group in (COREOS, RHOBS)
+        }
+        services = by_namespace(self.everywhere(SERVICE))
+        planes = {}
+        for cluster, item in self.clusters.items():
+            name, cluster_id = namespace_of(item), dig(item, "spec", "clusterID")
+            if name in self.namespaces and cluster_id:
+                namespace, group = self.namespaces[name], RHOBS if monitors[RHOBS][name] else COREOS
+                planes[name] = ControlPlane(
+                    namespace=name,
+                    cluster=cluster,
+                    cluster_id=cluster_id,
+                    uid=namespace["metadata"]["uid"],
+                    labels=labels_of(namespace),
+                    group=group,
+                    monitors=monitors[group][name],
+                    services=services[name],
+                    hosted_cluster=item,
+                )
+        return [planes[name] for name in sorted(planes)]

@@ -1,0 +1,189 @@
+"""Has user workload monitoring send the control planes' allow-listed series to Telemeter."""
+
+from __future__ import annotations
+
+import base64
+import json
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, ClassVar
+from urllib.parse import urlsplit
+
+from ..._core import health, inputs, sources
+from ..._core.errors import ClusterError, InputError
+from ..._core.objects import CLUSTER_VERSION, CONFIG_MAP, SECRET, Object, Ref, dig
+from ..._kube import permissions, yaml_document
+from ..._kube.applier import Outcome
+from ..._kube.manifests import manifest
+from ..._kube.permissions import Need
+from .. import fixes, hypershift_operator, monitoring_config, user_workload
+from ..estate import ALLOW_LIST, PREFIX, SELF_MANAGED
+from ..part import Feature, Paths
+from ..shared_text import SharedText
+from . import checks, remote_write
+
+_PULL_SECRET = Ref(SECRET, "openshift-config", "pull-secret")
+_REGISTRY = "cloud.openshift.com"
+_QUEUE = f'{{namespace="{user_workload.NAMESPACE}", remote_name="{remote_write.ENTRY_NAME}"}}'
+_LONGEST_SILENCE = 300
+_PROXY = "proxyUrl"  # before 4.18, user workload monitoring does not get the cluster's proxy by itself
+
+
+def _stored_entry(text: str | None) -> Object:
+    entries = monitoring_config.remote_writes(text)
+    return next((entry for entry in entries if entry.get("name") == remote_write.ENTRY_NAME), {})
+
+
+def _our_entry(text: str | None) -> Object | None:
+    """Without the admin's proxy, which is theirs to keep and may hold a password."""
+    return {key: value for key, value in _stored_entry(text).items() if key != _PROXY} or None
+
+
+_SETTINGS = SharedText(
+    user_workload.SETTINGS,
+    "config.yaml",
+    "remote_write",
+    lambda text: yaml_document.dump([entry]) if (entry := _our_entry(text)) else "",
+)
+
+
+def _read_url(name: str, value: Any) -> str:
+    url = inputs.text(name, value)
+    if not sources.is_url(url) or not urlsplit(sources.location(name, url)).hostname or sources.public(url) != url:
+        raise InputError(f"{name} must be an http or https URL without a user, a password or a query. Correct it.")
+    return url
+
+
+class Forwarding(Feature):
+    name = "telemetry"
+    readers: ClassVar[dict[str, inputs.Reader[Any]]] = {"telemetry_url": _read_url}
+
+    def is_on(self) -> bool:
+        return self.context.mode == SELF_MANAGED
+
+    @property
+    def _url(self) -> str:
+        return str(self.context.settings.get("telemetry_url", remote_write.DEFAULT_URL))
+
+    @cached_property
+    def _token(self) -> str:
+        """Empty where the cluster has no credentials for telemetry."""
+        encoded = dig(self.reader.get(_PULL_SECRET), "data", ".dockerconfigjson")
+        try:
+            credential = encoded and dig(json.loads(base64.b64decode(encoded)), "auths", _REGISTRY, "auth")
+        except ValueError:
+            raise ClusterError(f"{_PULL_SECRET} does not hold valid JSON. Correct it.") from None
+        cluster_id = dig(self.reader.get(CLUSTER_VERSION), "spec", "clusterID")
+        return remote_write.token(cluster_id, credential) if credential and cluster_id else ""
+
+    def _settings(self) -> str | None:
+        return _SETTINGS.text(self.reader.get(_SETTINGS.ref))
+
+    def _why_not_sent(self) -> str:
+        switch = user_workload.SWITCH
+        others = [
+            one
+            for one in monitoring_config.remote_writes(self._settings())
+            if one.get("name") != remote_write.ENTRY_NAME
+        ]
+        if not monitoring_config.telemetry_enabled(switch.text(self.reader.get(switch.ref))):
+            return f"off: {switch.ref} opts out"
+        if not self._token:
+            return f"off: {_PULL_SECRET} has no credentials for {_REGISTRY}"
+        if hypershift_operator.writes_telemetry(self.context.operator):
+            return f"left to HyperShift's operator, which runs with {hypershift_operator.TELEMETRY_FLAG}"
+        if any(entry.get("url") == self._url for entry in others):
+            return f"left to the remote write that {_SETTINGS.ref} already has for {self._url}"
+        if not self.context.telemetry.selectors:
+            return f"off: {ALLOW_LIST} is missing, or allows nothing of a control plane"
+        return ""
+
+    def state(self, old: Object) -> Object:
+        reason, telemetry = self._why_not_sent(), self.context.telemetry
+        self.role.notes.append(
+            f"telemetry is {reason or f'sent to {self._url} ({len(telemetry.selectors)} selectors)'}"
+        )
+        self.role.warnings += [f"Telemetry lacks {name}. {why}" for name, why in telemetry.unusable.items()]
+        self.role.warnings += telemetry.unreadable
+        state = {"not_sent": reason} if reason else {"selectors": list(telemetry.selectors)}
+        if not reason and _our_entry(self._settings()) != self._entry(state) and not self.reader.refused:
+            user_workload.require_managed(self.reader, _SETTINGS.ref)
+        return dict(state)
+
+    def _entry(self, state: Object) -> Object:
+        return remote_write.entry(state["selectors"], remote_write.ENTRY_NAME, self._url)
+
+    def objects(self, state: Object) -> Sequence[Object]:
+        if "selectors" not in state or not self._token:
+            return []
+        data = {remote_write.TOKEN_KEY: base64.b64encode(self._token.encode()).decode()}
+        return [manifest("v1", "Secret", remote_write.ENTRY_NAME, user_workload.NAMESPACE, type="Opaque", data=data)]
+
+    def needs(self, new: Object | None) -> list[Need]:
+        if new and "selectors" in new:
+            return permissions.to(self.cluster, "get create patch", CONFIG_MAP, user_workload.NAMESPACE)
+        verbs = "get patch delete" if self.remembered(_SETTINGS.undo_key) else ""
+        return permissions.to(self.cluster, verbs, CONFIG_MAP, user_workload.NAMESPACE)
+
+    def edit_before(self, new: Object | None) -> Outcome:
+        """The entry goes before its Secret does."""
+        if new and "selectors" in new:
+            return Outcome()
+        return _SETTINGS.restore(
+            self, lambda text, undo: monitoring_config.remove_remote_write(text, remote_write.ENTRY_NAME, undo)
+        )
+
+    def edit_after(self, new: Object) -> Outcome:
+        def with_entry(text: str | None, undo: Any) -> tuple[str, Any]:
+            proxy = {key: value for key, value in _stored_entry(text).items() if key == _PROXY}
+            edit = monitoring_config.set_remote_write(text, {**self._entry(new), **proxy}, undo)
+            return edit.text, edit.undo
+
+        return _SETTINGS.change(self, with_entry) if "selectors" in new else Outcome()
+
+    def paths(self, state: Object) -> Paths:
+        yield "telemetry", self._hops(state)
+
+    def _hops(self, state: Object) -> Iterator[health.Hop]:
+        try:
+            reason, entry = self._why_not_sent(), _our_entry(self._settings())
+        except InputError as error:
+            yield health.check("remote write", str(error), fixes.AFTER_THE_CAUSE)
+            return
+        if "selectors" not in state:
+            problem = None if reason else "it could be sent now"
+            yield health.check("remote write", problem, detail=reason, state=health.WARNING)
+            return
+        if reason:
+            yield health.check("remote write", f"it is still configured, but should be {reason}")
+        changed = f"{_SETTINGS.ref} has lost or changed the entry {remote_write.ENTRY_NAME}"
+        yield health.check("remote write", changed if entry != self._entry(state) else None, detail=self._url)
+        drift = checks.allow_list_drift(self.context.telemetry, entry)
+        yield health.check("allow-list drift", " ".join(drift), detail="none", state=health.WARNING)
+        if self.role.run.operation == "verify" and (unreadable := self.context.telemetry.unreadable):
+            fix = "Use a newer promql-parser or a newer release of this collection."
+            yield health.check("rule syntax", " ".join(unreadable), fix, state=health.WARNING)
+        if any(self.context.pods.values()):
+            yield self._delivery()
+
+    def _delivery(self) -> health.Hop:
+        """Telemeter cannot be queried. The platform's Prometheus has the sender's own account of it."""
+
+        def total(expression: str) -> float:
+            return sum(series.value for series in self.role.prometheus.query(f"sum({expression})"))
+
+        tried, refused = (
+            f"prometheus_remote_storage_{name}{_QUEUE}" for name in ("samples_total", "samples_failed_total")
+        )
+        newest = f"prometheus_remote_storage_queue_highest_sent_timestamp_seconds{_QUEUE}"
+        lately = total(f"increase({refused}[2m])")
+        fix = (
+            f"Read the receiver's answer in `oc -n {user_workload.NAMESPACE} logs prometheus-user-workload-0`. "
+            f"Correct {PREFIX}telemetry_url, the proxy or the pull secret, and then {fixes.RUN_AGAIN}."
+        )
+        if (lately and lately > total(f"increase({tried}[2m])") / 2) or 0 < total(refused) >= total(tried):
+            return health.check("delivery", f"{self._url} refuses the samples", fix)
+        if not total(f"time() - {newest} < bool {_LONGEST_SILENCE}"):
+            return health.check("delivery", f"{self._url} has taken no sample for {_LONGEST_SILENCE} s", fix)
+        problem = f"{self._url} refused {lately:.0f} samples in two minutes" if lately else None
+        return health.check("delivery", problem, fix, f"{total(tried):.0f} samples sent", health.WARNING)

@@ -1,0 +1,164 @@
+"""Turns user workload monitoring on, and off again unless others have come to use it."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from .._core import health
+from .._core.errors import ClusterError, InputError
+from .._core.objects import CLUSTER_VERSION, CONFIG_MAP, Kind, Object, Ref, dig, labels_of
+from .._kube import permissions
+from .._kube.applier import Outcome
+from .._kube.permissions import Need
+from .._kube.prometheus import Prometheus
+from .._kube.reader import Reader
+from .._kube.record import PART_OF, applyset_id
+from . import fixes, monitoring_config
+from .control_planes import COREOS, is_hypershifts
+from .discover import Discovery
+from .estate import SELF_MANAGED
+from .part import Feature, Paths
+from .shared_text import SharedText
+from .telemetry import remote_write
+
+NAMESPACE = "openshift-user-workload-monitoring"
+OPT_OUT = "openshift.io/user-monitoring"
+PLATFORM = "openshift.io/cluster-monitoring"
+SETTINGS = Ref(CONFIG_MAP, NAMESPACE, "user-workload-monitoring-config")
+SWITCH = SharedText(
+    Ref(CONFIG_MAP, "openshift-monitoring", "cluster-monitoring-config"),
+    "config.yaml",
+    "user_workload",
+    lambda text: f"enableUserWorkload: {str(monitoring_config.user_workload_enabled(text)).lower()}\n",
+)
+
+_KINDS = [
+    Kind(COREOS, name) for name in ("ServiceMonitor", "PodMonitor", "Probe", "PrometheusRule", "AlertmanagerConfig")
+]
+_EARLIER_USERS = "user_workload_users"
+
+
+def is_enabled(reader: Reader) -> bool:
+    return monitoring_config.user_workload_enabled(SWITCH.text(reader.get(SWITCH.ref)))
+
+
+def prometheus(feature: Feature) -> Prometheus:
+    return Prometheus(feature.cluster, NAMESPACE, "user-workload")
+
+
+def watches(labels: Mapping[str, str]) -> bool:
+    """Whether it takes monitors and rules from a namespace with these labels."""
+    return labels.get(OPT_OUT) != "false" and labels.get(PLATFORM) != "true"
+
+
+def foreign_objects(discovery: Discovery) -> list[Object]:
+    """The monitors and rules, anywhere, that are neither HyperShift's nor ours, and have not opted out."""
+    planes, ours = {plane.namespace for plane in discovery.planes}, applyset_id("hypershift_metrics")
+    return [
+        item
+        for item in discovery.everywhere(*_KINDS)
+        if labels_of(item).get(PART_OF) != ours
+        and labels_of(item).get(OPT_OUT) != "false"
+        and not (item["metadata"]["namespace"] in planes and is_hypershifts(item))
+    ]
+
+
+def why_unmanaged(reader: Reader) -> str:
+    for override in dig(reader.get(CLUSTER_VERSION), "spec", "overrides", default=[]):
+        if override.get("unmanaged") and (override["kind"], override["name"]) == (
+            "Deployment",
+            "cluster-monitoring-operator",
+        ):
+            return "spec.overrides of the ClusterVersion makes the cluster monitoring operator unmanaged"
+    return ""
+
+
+def require_managed(reader: Reader, ref: Ref) -> None:
+    if reason := why_unmanaged(reader):
+        raise ClusterError(
+            f"{ref} must change, but {reason}. The change would have no effect, or one at an unknown time, so nothing "
+            "was changed. Remove that override first; systemd_exporter's mode sidecar sets it."
+        )
+
+
+class UserWorkload(Feature):
+    name = "user_workload"
+
+    def is_on(self) -> bool:
+        return self.context.mode == SELF_MANAGED
+
+    def state(self, old: Object) -> Object:
+        if not is_enabled(self.reader) and not self.reader.refused:
+            require_managed(self.reader, SWITCH.ref)
+        return {}
+
+    def needs(self, new: Object | None) -> list[Need]:
+        if new is None:
+            verbs = "get patch delete" if self.remembered(SWITCH.undo_key) else ""
+            return permissions.to(self.cluster, verbs, CONFIG_MAP, SWITCH.ref.namespace)
+        verbs = "" if is_enabled(self.reader) else "create patch"
+        waits = prometheus(self).needs if self.role.run.wait else []
+        return permissions.to(self.cluster, verbs, CONFIG_MAP, SWITCH.ref.namespace) + waits
+
+    def edit_after(self, new: Object) -> Outcome:
+        def enable(text: str | None, undo: Any) -> tuple[str, Any]:
+            edit = monitoring_config.enable_user_workload(text, undo)
+            if edit.text != text:
+                self.applier.remember(_EARLIER_USERS, " ".join(sorted(self._users())))
+            return edit.text, edit.undo
+
+        return SWITCH.change(self, enable)
+
+    def edit_before(self, new: Object | None) -> Outcome:
+        if new is not None or self.remembered(SWITCH.undo_key) is None:
+            return Outcome()
+        # What lay dormant before we turned it on did not count on it.
+        earlier = set((self.remembered(_EARLIER_USERS) or "").split())
+        users = sorted(name for digest, name in self._users().items() if digest not in earlier)
+        self.applier.require()
+        if users:
+            self.applier.remember(SWITCH.undo_key, None)
+            outcome = Outcome(
+                warnings=[f"User workload monitoring stays on, since others now use it: {listed(users)}."]
+            )
+        else:
+            outcome = SWITCH.restore(self, monitoring_config.restore_user_workload)
+        if outcome.changes and (reason := why_unmanaged(self.reader)):
+            outcome.warnings.append(f"{SWITCH.ref} is restored, but that has no effect while {reason}.")
+        self.applier.remember(_EARLIER_USERS, None)
+        return outcome
+
+    def _users(self) -> dict[str, str]:
+        """By a short digest, which keeps the record small."""
+        discovery = self.context.discovery
+        # Planes that we opted out are about to be watched again, or were when we turned it on.
+        ours = self.context.opted_out_by_us
+        watched = {name for name, item in discovery.namespaces.items() if name in ours or watches(labels_of(item))}
+        names = [str(Ref.of(item)) for item in foreign_objects(discovery) if item["metadata"]["namespace"] in watched]
+        entries = monitoring_config.remote_writes(dig(self.reader.get(SETTINGS), "data", "config.yaml"))
+        others = [entry for entry in entries if entry.get("name") != remote_write.ENTRY_NAME]
+        users = {name: name for name in names}
+        users.update({str(entry.get("url")): f"a remote write in {SETTINGS}" for entry in others})
+        return {hashlib.sha256(key.encode()).hexdigest()[:8]: name for key, name in users.items()}
+
+    def paths(self, state: Object) -> Paths:
+        yield "user workload monitoring", self._hops()
+
+    def _hops(self) -> Iterator[health.Hop]:
+        try:
+            problem, fix = None if is_enabled(self.reader) else f"{SWITCH.ref} does not enable it", health.RERUN
+        except InputError as error:
+            problem, fix = str(error), fixes.AFTER_THE_CAUSE
+        yield health.check("enabled", problem, fix)
+        try:
+            version = prometheus(self).api("status/buildinfo")["version"]
+        except ClusterError as error:
+            yield health.check("prometheus", str(error), "Check it with `oc get clusteroperator monitoring`.")
+        else:
+            yield health.check("prometheus", None, detail=version)
+
+
+def listed(names: list[str], most: int = 10) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

@@ -1,0 +1,234 @@
+"""Makes the cluster agree with a role's record. Every role's objects go through here.
+
+The record is written first, with the kinds that are about to exist, and trimmed or deleted last.
+So after an interruption the next run, of any release, finds everything that was made.
+"""
+
+from __future__ import annotations
+
+import random
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import groupby
+from typing import Callable
+
+from .._core import health, versions
+from .._core.errors import ClusterError
+from .._core.objects import CONFIG_MAP, NAMESPACE, Object, Ref, dig
+from .._core.run import Run
+from . import diff, permissions, record
+from .client import ApiError, Cluster, concurrently, poll
+from .permissions import Need
+from .plan import CREATE, DELETE, RELEASE, TERMINATION_TIMEOUT, Plan, Planner, Write
+from .reader import Reader
+from .record import Record
+
+# The token controller deletes a Secret of this type that arrives before its ServiceAccount.
+_ACCOUNT_TOKEN = "kubernetes.io/service-account-token"
+# What others refer to comes first, and goes last.
+_WAVES = (
+    ("Namespace",),
+    ("ServiceAccount", "Role", "ClusterRole", "ConfigMap", "Secret", "Service", "SecurityContextConstraints"),
+    ("RoleBinding", "ClusterRoleBinding", _ACCOUNT_TOKEN),
+)
+_ROUNDS = 20
+
+
+@dataclass
+class Outcome:
+    changes: list[str] = field(default_factory=list)
+    diff: list[Object] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def add(self, other: Outcome) -> None:
+        self.changes += [change for change in other.changes if change not in self.changes]
+        self.diff += other.diff
+        self.warnings += [warning for warning in other.warnings if warning not in self.warnings]
+
+    def result(self) -> Object:
+        """As a module returns it."""
+        return {"changed": bool(self.changes), "changes": self.changes, "diff": self.diff, "warnings": self.warnings}
+
+
+def _wave(write: Write) -> int:
+    what = _ACCOUNT_TOKEN if dig(write.wanted, "type") == _ACCOUNT_TOKEN else write.ref.kind.name
+    number = next((number for number, members in enumerate(_WAVES) if what in members), len(_WAVES))
+    return number if write.wanted else 2 * len(_WAVES) + 1 - number
+
+
+class Applier:
+    def __init__(
+        self, cluster: Cluster, role: str, run: Run, check_mode: bool = False, show_diff: bool = False
+    ) -> None:
+        self.cluster, self.role, self.run = cluster, role, run
+        self.check_mode, self.show_diff = check_mode, show_diff
+        self.reader = Reader(cluster)
+        self.would_remember = False  # in check mode
+
+    def record(self) -> Record:
+        """The stored record. Refuses one whose release this run's playbook must not replace."""
+        read = partial(record.read, self.cluster, self.role)
+        stored = self.reader.once("record", lambda: self.reader.attempt(read, "get", CONFIG_MAP, record.NAMESPACE))
+        if stored and stored.exists:
+            what = f"blindspot.openshift's {self.role}"
+            versions.check_direction(self.run.operation, what, stored.release, self.run.release)
+        return stored or Record(self.role)
+
+    def release_move(self) -> list[str]:
+        """A line for the list of what `upgrade` and `downgrade` move, if the release does."""
+        stored = self.record()
+        moves = stored.exists and stored.release != self.run.release
+        return [f"{self.role} in the cluster: release {stored.release} -> {self.run.release}"] * moves
+
+    def converge(
+        self,
+        change: Callable[[Object], Object | None],
+        build: Callable[[Object], Sequence[Object]],
+        needs: Sequence[Need] = (),
+        check_only: bool = False,
+    ) -> Outcome:
+        """Store `change(state)` in the record, and make the cluster hold `build` of it. None removes everything.
+
+        Both may be called again if another admin writes at the same time. `needs` are further permissions to
+        check if there is anything to write.
+        """
+        outcome = Outcome()
+        for _round in range(_ROUNDS):
+            stored = self.record()
+            state = change(stored.state)
+            wanted = [] if state is None else build(state)
+            refs = [Ref.of(item) for item in wanted]
+            kinds, namespaces = frozenset(ref.kind for ref in refs), frozenset(ref.namespace for ref in refs) - {""}
+            final = None if state is None else Record(self.role, self.run.release, state, kinds, namespaces)
+            plan = Planner(self.cluster, self.reader, stored).plan(wanted)
+            planned = self._describe(stored, final, plan)
+            if planned.changes:
+                verbs = "get delete" if final is None else "get update" if stored.exists else "get create update"
+                own = permissions.to(self.cluster, verbs, CONFIG_MAP, record.NAMESPACE)
+                self.require([*plan.needs, *own, *needs])
+            self.require()
+            if not planned.changes or self.check_mode or check_only:
+                outcome.add(planned)
+                return outcome
+            undisturbed = self._execute(stored, final, plan, planned)
+            outcome.add(planned)
+            if undisturbed:
+                return outcome
+        raise self._contended()
+
+    def remember(self, key: str, value: object) -> None:
+        """Before a shared object is edited, store what undoes the edit under `undo` in the record. None forgets it."""
+
+        def with_value(state: Object) -> Object:
+            undo = {name: old for name, old in {**state.get("undo", {}), key: value}.items() if old is not None}
+            return state if undo == state.get("undo", {}) else {**state, "undo": undo}
+
+        self.amend(with_value)
+
+    def amend(self, change: Callable[[Object], Object]) -> None:
+        """Store `change(state)` in the record, and leave the objects as they are."""
+        for attempt in range(_ROUNDS):
+            stored = self.record()
+            state = change(stored.state)
+            if state == stored.state:
+                return
+            if self.check_mode:
+                self.would_remember = True
+                return
+            try:
+                record.write(self.cluster, replace(stored, release=stored.release or self.run.release, state=state))
+                return
+            except ApiError as error:
+                if error.status != 409:
+                    raise
+            time.sleep(random.uniform(0, 0.2 * attempt))  # the tasks of many nodes may be here at once
+        raise self._contended()
+
+    def _contended(self) -> ClusterError:
+        return ClusterError(f"Others keep changing {record.reference(self.role)}. Run again when they are done.")
+
+    def audit(self, stored: Record, wanted: Sequence[Object]) -> health.Hop:
+        """The hop of `verify` that checks our objects."""
+        if stored.release != self.run.release:
+            problem = f"installed by release {stored.release}, so {self.run.release} cannot tell what should be there"
+            return health.Hop("objects", health.WARNING, problem, f"Verify with release {stored.release}.")
+        try:
+            plan = Planner(self.cluster, self.reader, stored).plan(wanted)
+        except ClusterError as error:
+            return health.check("objects", str(error))
+        words = {CREATE: "is missing", DELETE: "is left over", RELEASE: "is left over"}
+        problems = [f"{write.ref} {words.get(write.action, 'was changed')}" for write in plan.writes]
+        return health.check(
+            "objects", "; ".join(problems[:5]), detail=f"{len(wanted)} as release {stored.release} made them"
+        )
+
+    def require(self, needs: Sequence[Need] = ()) -> None:
+        """Fail, listing them all, if any of these permissions is missing or a read has been refused."""
+        permissions.require(self.cluster, [*self.reader.refused, *needs])
+        if self.reader.refused:  # the review allows what the request did not: do not go on with half the facts
+            raise ClusterError(f"The API server refuses to {' '.join(self.reader.refused[0].permission).strip()}.")
+
+    def _describe(self, stored: Record, final: Record | None, plan: Plan) -> Outcome:
+        outcome = Outcome([str(write) for write in plan.writes], warnings=list(plan.warnings))
+        if self.show_diff:
+            outcome.diff = [diff.of_objects(write.ref, write.live, write.wanted) for write in plan.writes]
+        if final != (stored if stored.exists else None):
+            ref = record.reference(self.role)
+            outcome.changes.append(f"{'delete' if final is None else 'update' if stored.exists else 'create'} {ref}")
+            if self.show_diff:
+                outcome.diff.append(
+                    diff.of_texts(ref, stored.text if stored.exists else "", final.text if final else "")
+                )
+        return outcome
+
+    def _execute(self, stored: Record, final: Record | None, plan: Plan, outcome: Outcome) -> bool:
+        """False if someone else wrote the record meanwhile, so that our objects may be behind it."""
+        try:
+            if final:
+                both = replace(final, kinds=final.kinds | stored.kinds, namespaces=final.namespaces | stored.namespaces)
+                stored = self._store(stored, both)
+            for _number, wave in groupby(sorted(plan.writes, key=_wave), _wave):
+                concurrently(self._write, wave)
+            outcome.warnings += self._await_namespaces(plan)
+            if final:
+                stored = self._store(stored, final)
+                return record.read(self.cluster, self.role).resource_version == stored.resource_version
+            if stored.exists:
+                self.cluster.delete(record.reference(self.role), stored.resource_version)
+            return True
+        except ApiError as error:
+            if error.status == 409:
+                return False
+            if error.status == 404 and not self.cluster.get(Ref(NAMESPACE, "", record.NAMESPACE)):
+                raise ClusterError(
+                    f"{self.cluster.transport.server} has no namespace {record.NAMESPACE}, so it is not OpenShift. "
+                    "Check the kubeconfig's context."
+                ) from None
+            raise
+
+    def _store(self, stored: Record, wanted: Record) -> Record:
+        if stored.exists and stored == wanted:
+            return stored
+        return record.write(self.cluster, replace(wanted, resource_version=stored.resource_version))
+
+    def _write(self, write: Write) -> None:
+        if write.wanted:
+            self.cluster.apply(write.wanted, quietly=True)
+        elif write.action == RELEASE:  # applying no field gives up those that we own
+            self.cluster.apply({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": write.ref.name}})
+        else:
+            self.cluster.delete(write.ref)
+
+    def _await_namespaces(self, plan: Plan) -> list[str]:
+        left = [write.ref for write in plan.writes if write.action == DELETE and write.ref.kind == NAMESPACE]
+
+        def gone() -> bool:
+            while left and self.cluster.get(left[-1]) is None:
+                left.pop()
+            return not left
+
+        if not self.run.wait or poll(gone, min(TERMINATION_TIMEOUT, self.run.wait_timeout), 0.5):
+            return []
+        return [f"{left[-1]} is still terminating. See what holds it with `oc describe namespace {left[-1].name}`."]

@@ -1,0 +1,82 @@
+"""Builders of the objects that several roles need."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from .._core.objects import Object
+
+RBAC = "rbac.authorization.k8s.io"
+MONITORING = "monitoring.coreos.com/v1"
+PLATFORM_MONITORED = {"openshift.io/cluster-monitoring": "true"}
+SERVING_CERTIFICATE = "service.beta.openshift.io/serving-cert-secret-name"
+SERVICE_CA_FILE = "/etc/prometheus/configmaps/serving-certs-ca-bundle/service-ca.crt"
+
+
+def manifest(
+    api_version: str,
+    kind: str,
+    name: str,
+    namespace: str = "",
+    *,
+    labels: Mapping[str, str] | None = None,
+    annotations: Mapping[str, str] | None = None,
+    **fields: Any,
+) -> Object:
+    metadata = {
+        "name": name,
+        "namespace": namespace,
+        "labels": dict(labels or {}),
+        "annotations": dict(annotations or {}),
+    }
+    return {"apiVersion": api_version, "kind": kind, "metadata": without_empty(metadata), **fields}
+
+
+def without_empty(fields: Mapping[str, Any]) -> Object:
+    return {key: value for key, value in fields.items() if value}
+
+
+def account(name: str, namespace: str) -> Object:
+    """A ServiceAccount as the subject of a binding."""
+    return {"kind": "ServiceAccount", "name": name, "namespace": namespace}
+
+
+PLATFORM_PROMETHEUS = account("prometheus-k8s", "openshift-monitoring")
+
+
+def rule(group: str, resources: str, verbs: str, names: Sequence[str] = ()) -> Object:
+    """One RBAC rule, from space-separated resources and verbs."""
+    fields = {
+        "apiGroups": [group],
+        "resources": resources.split(),
+        "verbs": verbs.split(),
+        "resourceNames": list(names),
+    }
+    return without_empty(fields)
+
+
+def grant(subject: Object, name: str, namespace: str, rules: Sequence[Object]) -> list[Object]:
+    """A Role, or without a namespace a ClusterRole, and its binding."""
+    kind = "Role" if namespace else "ClusterRole"
+    reference = {"apiGroup": RBAC, "kind": kind, "name": name}
+    return [
+        manifest(f"{RBAC}/v1", kind, name, namespace, rules=list(rules)),
+        manifest(f"{RBAC}/v1", f"{kind}Binding", name, namespace, roleRef=reference, subjects=[subject]),
+    ]
+
+
+def discovery_grant(name: str, namespace: str) -> list[Object]:
+    """The platform's Prometheus cannot find targets in a namespace without this."""
+    read = "get list watch"
+    rules = [rule("", "services endpoints pods", read), rule("discovery.k8s.io", "endpointslices", read)]
+    return grant(PLATFORM_PROMETHEUS, name, namespace, rules)
+
+
+def service_ca_tls(service: str, namespace: str) -> Object:
+    """How the platform's Prometheus verifies a certificate from the service CA."""
+    return {"caFile": SERVICE_CA_FILE, "serverName": f"{service}.{namespace}.svc"}
+
+
+def copy_label(source: str, target: str) -> Object:
+    return {"action": "replace", "sourceLabels": [source], "targetLabel": target}

@@ -1,0 +1,69 @@
+"""Queries a cluster's Prometheus through a port-forward, which works with any admin's kubeconfig.
+
+The Route would need a bearer token, which a certificate login lacks, and the API server's service
+proxy strips credentials.
+"""
+
+from __future__ import annotations
+
+import http.client
+import json
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+from .._core.errors import ClusterError
+from .._core.objects import POD, Object, dig
+from .client import Cluster
+from .permissions import Need, Permission
+
+_PORT = 9090
+
+
+class Series(NamedTuple):
+    labels: dict[str, str]
+    value: float
+
+
+def is_ready(pod: Object) -> bool:
+    conditions = dig(pod, "status", "conditions", default=[])
+    ready = any(condition["type"] == "Ready" and condition["status"] == "True" for condition in conditions)
+    return ready and not dig(pod, "metadata", "deletionTimestamp")
+
+
+class Prometheus:
+    def __init__(self, cluster: Cluster, namespace: str = "openshift-monitoring", name: str = "k8s") -> None:
+        self._cluster, self._namespace, self._name = cluster, namespace, name
+
+    @property
+    def needs(self) -> list[Need]:
+        rights = [("list", "pods"), ("get", "pods/portforward"), ("create", "pods/portforward")]
+        return [Need(Permission(verb, "", resource, self._namespace)) for verb, resource in rights]
+
+    def query(self, expression: str) -> list[Series]:
+        result = self.api("query", query=expression)["result"]
+        return [Series(series["metric"], float(series["value"][1])) for series in result]
+
+    def targets(self, pool: str) -> list[Object]:
+        """The active targets of one scrape pool, such as serviceMonitor/NAMESPACE/NAME/0."""
+        # Prometheus before 2.42 ignores the parameter.
+        found = self.api("targets", state="active", scrapePool=pool)["activeTargets"]
+        return [target for target in found if target["scrapePool"] == pool]
+
+    def api(self, endpoint: str, **parameters: str) -> Any:
+        pods = [pod for pod in self._cluster.items(POD, self._namespace, f"prometheus={self._name}") if is_ready(pod)]
+        if not pods:
+            raise ClusterError(f"No Prometheus pod is ready in {self._namespace}.")
+        pod = pods[0]["metadata"]["name"]
+        connection = http.client.HTTPConnection("localhost", _PORT)
+        try:
+            connection.sock = self._cluster.transport.forward_port(self._namespace, pod, _PORT)
+            connection.sock.settimeout(60)
+            connection.request("GET", f"/api/v1/{endpoint}?{urlencode(parameters)}")
+            answer = json.load(connection.getresponse())
+        except (OSError, http.client.HTTPException, ValueError) as error:
+            raise ClusterError(f"Prometheus in the pod {self._namespace}/{pod} does not answer ({error}).") from None
+        finally:
+            connection.close()
+        if answer["status"] != "success":
+            raise ClusterError(f"Prometheus in the pod {self._namespace}/{pod} refuses a query: {answer.get('error')}.")
+        return answer["data"]

@@ -1,0 +1,45 @@
+"""The short-lived pod that causes a restart for the acceptance test."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from .._core.objects import POD, Object, Ref
+from .._kube import manifests
+from .._kube.manifests import manifest
+from .._kube.pod_program import Program, merged
+from . import units as systemd_units
+from .objects import BUS, BUS_MOUNT, BUS_VOLUME, PRIVILEGED, privileged_namespace
+
+POD_REF = Ref(POD, "openshift-systemd-acceptance", "restart-a-unit")
+INSTANCE = "@blindspot-acceptance.service"
+
+
+def unit_names(units: Sequence[str]) -> list[str]:
+    """Names that the exporter matches as it is configured, and that no real unit has: instances of listed names."""
+    templates = [name for name in systemd_units.patterns(units) if name.endswith("@*.service")]
+    return [name.replace("@*.service", INSTANCE) for name in templates]
+
+
+def objects(state: Object, archive: str, lifetime: int) -> list[Object]:
+    name, namespace = POD_REF.name, POD_REF.namespace
+    config = {"bus": BUS, "names": unit_names(state["units"]), "lifetime": lifetime}
+    program = Program(name, namespace, state["image"], archive, config)
+    use = manifests.rule("security.openshift.io", "securitycontextconstraints", "use", ["privileged"])
+    spec = {
+        "serviceAccountName": name,
+        "automountServiceAccountToken": False,
+        "restartPolicy": "Never",
+        "nodeSelector": {"kubernetes.io/os": "linux"},
+        "tolerations": [{"key": "node-role.kubernetes.io/master", "operator": "Exists"}],
+        # systemd lets only root start a unit.
+        "containers": [merged(program.bare_container(), {"securityContext": PRIVILEGED, "volumeMounts": [BUS_MOUNT]})],
+        "volumes": [program.volume(), BUS_VOLUME],
+    }
+    return [
+        privileged_namespace(namespace, {}),
+        program.config_map(),
+        manifest("v1", "ServiceAccount", name, namespace),
+        *manifests.grant(program.account, name, namespace, [use]),
+        manifest("v1", "Pod", name, namespace, annotations={"openshift.io/required-scc": "privileged"}, spec=spec),
+    ]

@@ -1,0 +1,136 @@
+"""What the installer needs to know about a program that runs as a Windows service."""
+
+from __future__ import annotations
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from .._core import health, versions
+from .._core.sources import Source
+from .download import Downloader, sha256
+from .firewall import FirewallRule
+from .remote import Remote
+from .snapshots import ORIGINAL, PREVIOUS
+from .state import Observation, Service, Snapshot, pack_guid
+
+# Not ProgramData: any user may create folders there, and a service running as SYSTEM reads ours.
+ROOT = r"C:\Program Files\blindspot"
+# A new configuration goes into the slot that is not in use, so the running one stays whole until the switch.
+SLOTS = ("config-a", "config-b")
+
+
+class Program(ABC):
+    role: str
+    title: str
+    version: str
+    upgrade_code: str
+    service_names: tuple[str, ...]  # of all its versions
+    option_names: tuple[str, ...] = ()
+    installer_suffix = ".msi"
+    keeps_state = False  # in the sub-folder `state`, which only removal may delete
+    firewall_rule: FirewallRule | None = None
+
+    def __init__(self, source: Source, downloader: Downloader) -> None:
+        self._source, self._downloader = source, downloader
+        self._unverified: list[str] = []
+
+    def path(self, relative: str = "") -> str:
+        """A path in this role's folder on the node."""
+        return "\\".join(filter(None, [ROOT, self.role, *relative.split("/")]))
+
+    def installer_path(self, name: str) -> str:
+        return self.path(name + self.installer_suffix)
+
+    def query(self) -> dict[str, Any]:
+        """The options of `windows_inspect`."""
+        return {
+            "upgrade_code": pack_guid(self.upgrade_code),
+            "services": list(self.service_names),
+            "folder": self.path(),
+            "read": [self.path(ORIGINAL), self.path(PREVIOUS)],
+        }
+
+    def service(self, seen: Observation) -> Service | None:
+        return next((seen.services[name] for name in self.service_names if name in seen.services), None)
+
+    def installed_version(self, seen: Observation) -> str | None:
+        return seen.product.version if seen.product else None
+
+    def snapshot(self, seen: Observation) -> Snapshot:
+        return Snapshot(self.installed_version(seen), self.service(seen), seen.firewall, ORIGINAL in seen.files)
+
+    def slot(self, service: Service | None) -> str | None:
+        """The slot that a service reads its configuration from."""
+        launch = " ".join([service.command, *service.options.values()]).replace("/", "\\") if service else ""
+        return next((slot for slot in SLOTS if self.path(slot) in launch), None)
+
+    def has_files(self, seen: Observation, slot: str, kept_in: str | None = None) -> bool:
+        in_use = seen.files_in(kept_in or slot)
+        return seen.files_in(slot) == {
+            name: in_use.get(name) if data is None else hashlib.sha256(data).hexdigest()
+            for name, data in self.files(slot).items()
+        }
+
+    def check(self, seen: Observation, is_ours: bool) -> None:
+        """Refuse a node that this program must not be put on. `is_ours` once we have changed it."""
+        return
+
+    def installer(self) -> Path:
+        """The installer on the controller, downloaded and checked."""
+        path = self._downloader.fetch(self._source)
+        self.check_installer(path)
+        if not self._source.checksum:
+            self._unverified = [f"{self._source} is not verified. To pin it, set {self.role}_checksum: {sha256(path)}"]
+        return path
+
+    def installer_properties(self) -> str:
+        return ""
+
+    def install(self, remote: Remote, seen: Observation, installer: str, version: str, as_ours: bool) -> None:
+        """Replace whatever version is there. Unless `as_ours`, the installer's own defaults apply."""
+        # The MSIs upgrade by themselves, but refuse a downgrade and do nothing for their own version.
+        if seen.product and versions.key(seen.product.version) >= versions.key(version):
+            self.uninstall(remote, seen)
+        remote.install_msi(installer, self.installer_properties() if as_ours else "")
+
+    def uninstall(self, remote: Remote, seen: Observation) -> None:
+        if seen.product:
+            remote.uninstall_msi(seen.product.code)
+
+    def installer_on_node(self, seen: Observation) -> str | None:
+        """A file that would install the present version again."""
+        return seen.product.cached_msi if seen.product else None
+
+    def validate(self, remote: Remote, seen: Observation, slot: str) -> None:
+        """Fail if the program would not start with the configuration in this slot."""
+        return
+
+    def delivery_problem(self, seen: Observation) -> str | None:
+        """Why the data of a healthy service does not leave the node, if the node can tell."""
+        return None
+
+    def warnings(self, before: Observation, after: Observation) -> list[str]:
+        return list(self._unverified)
+
+    def hops(self, seen: Observation) -> Iterator[health.Hop]:
+        """Its own hops of `verify`, after those that all programs have."""
+        return iter(())
+
+    @abstractmethod
+    def check_installer(self, path: Path) -> None:
+        """Refuse a file that would not install this program and version."""
+
+    @abstractmethod
+    def files(self, slot: str) -> dict[str, bytes | None]:
+        """The configuration, by path relative to the slot. None keeps a file as the running service has it."""
+
+    @abstractmethod
+    def launched(self, service: Service, slot: str) -> Service:
+        """The service with the command line and options that we want."""
+
+    @abstractmethod
+    def problem(self, seen: Observation, slot: str, started_after: int = 0) -> str | None:
+        """Why the running service does not count as healthy. Signs of life from before `started_after` are old."""

@@ -1,0 +1,65 @@
+"""The objects of `windows_logging`: the nodes' token for pod metadata, and the event router."""
+
+from __future__ import annotations
+
+import json
+
+from .._core.objects import DEPLOYMENT, SECRET, Object, Ref
+from .._kube import manifests
+from .._kube.manifests import manifest
+from .._kube.pod_program import RESTRICTED
+
+NAMESPACE = "openshift-windows-logging"
+TOKEN = Ref(SECRET, NAMESPACE, "windows-logging-token")
+# The Linux collector recognises the router's output by this name.
+EVENT_ROUTER = Ref(DEPLOYMENT, NAMESPACE, "eventrouter")
+EVENT_ROUTER_LABELS = {"component": "eventrouter"}
+_ACCOUNT = "windows-logging"
+
+
+def _token() -> list[Object]:
+    # A node has no kubelet-projected token, so it gets one that lasts until this Secret is deleted.
+    annotations = {"kubernetes.io/service-account.name": _ACCOUNT}
+    rules = [manifests.rule("", "pods namespaces", "get")]
+    return [
+        manifest("v1", "ServiceAccount", _ACCOUNT, NAMESPACE),
+        manifest(
+            "v1", "Secret", TOKEN.name, NAMESPACE, annotations=annotations, type="kubernetes.io/service-account-token"
+        ),
+        *manifests.grant(manifests.account(_ACCOUNT, NAMESPACE), "blindspot-windows-logging", "", rules),
+    ]
+
+
+def _event_router(image: str) -> list[Object]:
+    name = EVENT_ROUTER.name
+    container = {
+        "name": "kube-eventrouter",
+        "image": image,
+        "resources": {"requests": {"cpu": "100m", "memory": "128Mi"}},
+        "securityContext": {**RESTRICTED, "readOnlyRootFilesystem": False},  # its logger may write to /tmp
+        "volumeMounts": [{"name": "config", "mountPath": "/etc/eventrouter", "readOnly": True}],
+    }
+    pod = {
+        "serviceAccountName": name,
+        "nodeSelector": {"kubernetes.io/os": "linux"},
+        "containers": [container],
+        "volumes": [{"name": "config", "configMap": {"name": name}}],
+    }
+    spec = {
+        "replicas": 1,
+        "strategy": {"type": "Recreate"},  # two would log each event twice
+        "selector": {"matchLabels": EVENT_ROUTER_LABELS},
+        "template": {"metadata": {"labels": EVENT_ROUTER_LABELS}, "spec": pod},
+    }
+    rules = [manifests.rule("", "events", "get list watch")]
+    return [
+        manifest("v1", "ServiceAccount", name, NAMESPACE),
+        *manifests.grant(manifests.account(name, NAMESPACE), "blindspot-eventrouter", "", rules),
+        manifest("v1", "ConfigMap", name, NAMESPACE, data={"config.json": json.dumps({"sink": "stdout"})}),
+        manifest("apps/v1", "Deployment", name, NAMESPACE, labels=EVENT_ROUTER_LABELS, spec=spec),
+    ]
+
+
+def objects(token: bool, event_router_image: str | None) -> list[Object]:
+    wanted = [*(_token() if token else []), *(_event_router(event_router_image) if event_router_image else [])]
+    return [manifest("v1", "Namespace", NAMESPACE), *wanted] if wanted else []

@@ -1,0 +1,263 @@
+"""What fluentd collects on one node, and where it sends it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlsplit
+
+from .._core import inputs, pem
+from .._core.errors import InputError
+
+STATE_FORMAT = 1
+STATUS_FORMAT = 1
+SERVICE_NAME = "elasticsearch.openshift-logging.svc"
+SERVICE_NAMES = (SERVICE_NAME, f"{SERVICE_NAME}.cluster.local", "elasticsearch.openshift-logging")
+WRITE_ALIASES = ("infra-write", "app-write")
+PRODUCTS = ("auto", "elasticsearch5", "elasticsearch6", "elasticsearch7", "elasticsearch8", "opensearch")
+DOCKER_HOST, DOCKER_PORT = "127.0.0.1", 24224
+# By Ruby's names.
+ENCODINGS = (
+    *("UTF-8", "UTF-16LE", "UTF-16BE", "ISO-8859-1", "IBM437", "CP850", "IBM866"),
+    *(f"Windows-{page}" for page in (874, *range(1250, 1258))),
+    *("Windows-31J", "Shift_JIS", "GBK", "Big5", "CP949"),
+)
+_WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|\\\\")
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Store:
+    host: str
+    port: int = 9200
+    scheme: str = "https"
+    layout: str = "aliases"  # or "daily"
+    product: str = "auto"  # decides `_type`; on "auto", fluentd asks the store
+    server_name: str | None = None
+    ca_cert: str | None = field(default=None, repr=False)
+    client_cert: str | None = field(default=None, repr=False)
+    client_key: str | None = field(default=None, repr=False)
+    username: str | None = None
+    password: str | None = field(default=None, repr=False)
+
+    @property
+    def url(self) -> str:
+        return f"{self.scheme}://{f'[{self.host}]' if ':' in self.host else self.host}:{self.port}"
+
+    @property
+    def certificate_names(self) -> tuple[str, ...]:
+        """The store's certificate must carry one of these. OpenShift's names its Service and no outside address."""
+        if self.server_name:
+            return (self.server_name,)
+        return (self.host, SERVICE_NAME) if self.ca_cert and inputs.is_ip_address(self.host) else (self.host,)
+
+    @property
+    def write_aliases(self) -> tuple[str, ...]:
+        """What must exist in the store before records can arrive."""
+        return WRITE_ALIASES if self.layout == "aliases" else ()
+
+
+@dataclass(frozen=True)
+class KubernetesApi:
+    url: str
+    token: str = field(repr=False)
+    ca_cert: str | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True)
+class ExtraFile:
+    path: str  # `*` is the only wildcard
+    encoding: str = "UTF-8"
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """Paths are the node's, with forward slashes."""
+
+    store: Store
+    hostname: str
+    config_dir: str
+    state_dir: str
+    log_root: str = "C:/var/log"
+    old_log_root: str | None = "C:/k"  # where nodes logged before the Windows Machine Config Operator
+    node_ip: str | None = None
+    cluster_id: str | None = None
+    runtime: str = "containerd"  # or "docker"
+    event_channels: tuple[str, ...] = ("Application", "System")
+    extra_files: tuple[ExtraFile, ...] = ()
+    api: KubernetesApi | None = None
+    buffer_limit_mib: int = 512
+
+    @property
+    def status_file(self) -> str:
+        return f"{self.state_dir}/status.json"
+
+    @property
+    def rejected_file(self) -> str:
+        return f"{self.state_dir}/rejected.jsonl"
+
+    @property
+    def log_file(self) -> str:
+        """For fluentd's `-o`. On Windows it writes fluentd-0.log and fluentd-supervisor-0.log beside this name."""
+        return f"{self.state_dir}/log/fluentd.log"
+
+
+def line(name: str, value: Any) -> str:
+    word = inputs.text(name, value)
+    if _CONTROL_CHARACTER.search(word):
+        raise InputError(f"{name} holds a control character. In YAML, put text with backslashes in single quotes.")
+    return word
+
+
+def file_pattern(name: str, value: Any) -> str:
+    path = line(name, value)
+    if _WINDOWS_PATH.match(path):
+        path = path.replace("\\", "/")
+    elif not path.startswith("/"):
+        raise InputError(f"{name} is {path!r}. Write an absolute path, such as C:\\logs\\app.log.")
+    if "|" in path or "?" in path:
+        raise InputError(f"{name} is {path!r}. Leave out | and ?, which Windows allows in no path.")
+    return path.rstrip("/") or "/"
+
+
+def directory(name: str, value: Any) -> str:
+    path = file_pattern(name, value)
+    if "*" in path:
+        raise InputError(f"{name} is {path!r}. Name one folder, without *.")
+    return path
+
+
+def encoding(name: str, value: Any) -> str:
+    def bare(word: str) -> str:
+        return re.sub(r"^(windows|cp|ibm)|[-_ ]", "", word.lower())
+
+    known = {bare(choice): choice for choice in ENCODINGS}
+    known.update({"utf16": "UTF-16LE", "unicode": "UTF-16LE", "ascii": "UTF-8", "932": "Windows-31J", "936": "GBK"})
+    word = line(name, value)
+    if bare(word) not in known:
+        raise InputError(f"{name} is {word!r}. Choose from: {', '.join(ENCODINGS)}.")
+    return known[bare(word)]
+
+
+def extra_file(name: str, value: Any) -> ExtraFile:
+    """A path, or a mapping with `path` and `encoding`."""
+    given = value if isinstance(value, Mapping) else {"path": value}
+    values = inputs.read_all(f"{name}.", given, {"path": file_pattern, "encoding": encoding})
+    if "path" not in values:
+        raise InputError(f"An entry of {name} has no path. Add one.")
+    return ExtraFile(**values)
+
+
+def extra_files(name: str, value: Any) -> tuple[ExtraFile, ...]:
+    # A path may hold a comma, so one text is one path.
+    files = inputs.list_of(extra_file)(name, [value] if isinstance(value, (str, Mapping)) else value)
+    paths = [file.path for file in files]
+    for path in paths:
+        if paths.count(path) > 1:
+            raise InputError(f"{name} gives {path} two encodings. Keep one.")
+    return tuple(files)
+
+
+def event_channels(name: str, value: Any) -> tuple[str, ...]:
+    return tuple({channel.lower(): channel for channel in inputs.list_of(line)(name, value)}.values())
+
+
+def username(name: str, value: Any) -> str:
+    word = line(name, value)
+    if ":" in word:
+        raise InputError(f"{name} holds a colon, which HTTP's basic authentication cannot send. Use another user.")
+    return word
+
+
+def token(name: str, value: Any) -> str:
+    word = inputs.text(name, value)
+    if not re.fullmatch(r"[!-~]+", word):
+        raise InputError(f"{name} holds a space or a character that no token has. Give the token alone.")
+    return word
+
+
+def api_url(name: str, value: Any) -> str:
+    problem = InputError(f"{name} must look like https://api.example.com:6443, without a user or a path.")
+    try:
+        parts = urlsplit(line(name, value))
+        port = parts.port or 443
+    except ValueError:
+        raise problem from None
+    if parts.scheme != "https" or not parts.hostname or "@" in parts.netloc or parts.path.strip("/"):
+        raise problem
+    host = inputs.host(name, parts.hostname)
+    return f"https://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+STORE_READERS: dict[str, inputs.Reader[Any]] = {
+    "es_host": inputs.host,
+    "es_port": inputs.port,
+    "es_scheme": inputs.choice("https", "http"),
+    "es_layout": inputs.choice("aliases", "daily"),
+    "es_product": inputs.choice(*PRODUCTS),
+    "es_server_name": inputs.host,
+    "es_ca_cert": pem.certificates,
+    "es_client_cert": pem.certificates,
+    "es_client_key": pem.text,
+    "es_username": username,
+    "es_password": inputs.literal,
+}
+READERS: dict[str, inputs.Reader[Any]] = {
+    **STORE_READERS,
+    "hostname": inputs.host,
+    "config_dir": directory,
+    "state_dir": directory,
+    "log_root": directory,
+    "old_log_root": directory,
+    "node_ip": inputs.ip_address,
+    "cluster_id": line,
+    "runtime": inputs.choice("containerd", "docker"),
+    "event_channels": event_channels,
+    "extra_files": extra_files,
+    "api_url": api_url,
+    "api_ca_cert": pem.certificates,
+    "api_token": token,
+    "buffer_limit_mib": inputs.integer(16, 1024 * 1024),
+}
+
+
+def read_store(prefix: str, given: Mapping[str, Any]) -> Store:
+    """`given` has the keys of STORE_READERS. Errors put `prefix` before them."""
+    return _store(prefix, inputs.read_all(prefix, given, STORE_READERS))
+
+
+def read_pipeline(prefix: str, given: Mapping[str, Any]) -> Pipeline:
+    """`given` has the keys of READERS. Errors put `prefix` before them."""
+    values = inputs.read_all(prefix, given, READERS)
+    _require(prefix, values, ("es_host", "hostname", "config_dir", "state_dir"))
+    api = _section(values, "api_")
+    if api:
+        _require(prefix, values, ("api_url", "api_token"), " for looking up pods")
+    own = {key: value for key, value in values.items() if not key.startswith(("es_", "api_"))}
+    if not _WINDOWS_PATH.match(own.get("log_root", Pipeline.log_root)):
+        own.setdefault("old_log_root", None)
+    return Pipeline(store=_store(prefix, values), api=KubernetesApi(**api) if api else None, **own)
+
+
+def _store(prefix: str, values: Mapping[str, Any]) -> Store:
+    _require(prefix, values, ("es_host",))
+    for pair in (("es_client_cert", "es_client_key"), ("es_username", "es_password")):
+        for key in pair:
+            if key in values:
+                _require(prefix, values, pair, f" with {prefix}{key}")
+    store = Store(**_section(values, "es_"))
+    if store.scheme == "http" and (store.ca_cert or store.client_cert or store.server_name):
+        raise InputError(f"{prefix}es_scheme is http, which uses no certificates. Write https, or leave them out.")
+    return store
+
+
+def _section(values: Mapping[str, Any], start: str) -> dict[str, Any]:
+    return {key.removeprefix(start): value for key, value in values.items() if key.startswith(start)}
+
+
+def _require(prefix: str, values: Mapping[str, Any], keys: Sequence[str], reason: str = "") -> None:
+    missing = [prefix + key for key in keys if key not in values]
+    if missing:
+        raise InputError(f"Set {' and '.join(missing)}: required{reason}.")

@@ -1,0 +1,251 @@
+"""fluentd as a program to install, from fluent-package's MSI or from a gem."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import asdict, replace
+from datetime import datetime, timezone
+from pathlib import Path
+from typing import Any, Callable
+
+from .._core import certificates, health
+from .._core.errors import InputError, NodeError
+from .._windows import msi
+from .._windows.download import Downloader
+from .._windows.program import SLOTS, Program
+from .._windows.remote import Remote
+from .._windows.state import Observation, Service
+from . import bundled, docker, docker_daemon, gem, gem_file, settings
+from . import config as render
+from . import pipeline as log_pipeline
+from .gem import SERVICE, Gem
+from .pipeline import Pipeline
+from .settings import ROLE
+
+EXPIRY_WARNING_DAYS = 30
+# Any user may create these before the MSI does, and then put Ruby code where the service finds it.
+_PACKAGE_FOLDERS = (r"C:\opt", r"C:\opt\fluent")
+_STATUS = "state/status.json"
+_STATUS_MAX_AGE = 20
+_ALWAYS_THERE = ("application", "security", "system")
+_CERTIFICATES = {render.STORE_CERT: "the client certificate", render.STORE_CA: "the store's CA"}
+_STORE_FILES = {**_CERTIFICATES, render.STORE_KEY: "the client key"}
+
+
+def _version_of(path: Path, given: Mapping[str, Any], wanted: str | None) -> str:
+    source = settings.source(given)
+    if settings.is_gem(given):
+        return gem_file.version_of(path, source, wanted)
+    return msi.version_of(path, source, settings.UPGRADE_CODE, wanted)
+
+
+def version_of_named_installer(given: Mapping[str, Any], downloader: Downloader) -> str | None:
+    """Fetch and check the package if the user gave a URL or a checksum. The default is fetched only when needed."""
+    version = None
+    if not settings.names_a_file(given):
+        settings.check_version(given)
+        return None  # the record may have the rest
+    if {"package_url", "checksum"} & set(given):
+        version = _version_of(downloader.fetch(settings.source(given)), given, given.get("version"))
+    settings.check_version({**given, "version": version} if version else given)
+    return version
+
+
+def _seconds(timestamp: str) -> float:
+    return datetime.strptime(timestamp, "%Y-%m-%dT%H:%M:%S.%f%z").timestamp()
+
+
+def _folder_hop(seen: Observation) -> health.Hop | None:
+    if not seen.foreign_owners:
+        return None
+    folder, owner = min(seen.foreign_owners.items())
+    return health.Hop(
+        "folder",
+        health.WARNING,
+        f"{folder} belongs to the account {owner}, which could make fluentd run its code as SYSTEM",
+        f"If you trust what it holds, run on the node: icacls {folder} /setowner *S-1-5-32-544 /T "
+        f"and then: icacls {folder} /remove:g *{owner} /T",
+    )
+
+
+class Fluentd(Program):
+    role = ROLE
+    upgrade_code = settings.UPGRADE_CODE
+    service_names = (SERVICE,)
+    option_names = ("fluentdopt",)
+    keeps_state = True
+
+    def __init__(
+        self,
+        given: Mapping[str, Any],
+        downloader: Downloader,
+        pipeline: Callable[[str, str], Pipeline],
+        kept: Collection[str] = (),
+        hint: str = "",
+    ) -> None:
+        """`pipeline` takes the folders for configuration and state. `kept` are files to leave as the node has them."""
+        super().__init__(settings.source(given), downloader)
+        self._given, self._pipeline, self._kept, self._hint = given, pipeline, kept, hint
+        self._is_gem = settings.is_gem(given)
+        self.version = settings.version(given)
+        self.title, self.installer_suffix = ("fluentd", ".gem") if self._is_gem else ("fluent-package", ".msi")
+
+    def _forward(self, relative: str) -> str:
+        return self.path(relative).replace("\\", "/")
+
+    def query(self) -> dict[str, Any]:
+        own = [
+            _STATUS,
+            gem.VERSION,
+            gem.CHANGING,
+            docker.EARLIER,
+            *(f"{slot}/{name}" for slot in SLOTS for name in _CERTIFICATES),
+        ]
+        query = super().query()
+        return {
+            **query,
+            "read": [*query["read"], *map(self.path, own), docker_daemon.PATH],
+            "programs": ["ruby.exe"],
+            "owned_by_admins": [] if self._is_gem else list(_PACKAGE_FOLDERS),
+        }
+
+    def _gem_version(self, seen: Observation) -> str | None:
+        return Gem(self.path, seen).version
+
+    def installed_version(self, seen: Observation) -> str | None:
+        return super().installed_version(seen) or self._gem_version(seen)
+
+    def installer_on_node(self, seen: Observation) -> str | None:
+        return self.path(gem.FILE) if gem.FILE in seen.files else super().installer_on_node(seen)
+
+    def check(self, seen: Observation, is_ours: bool) -> None:
+        service = self.service(seen)
+        if service and not is_ours and (service.running or service.start_mode in ("auto", "delayed")):
+            raise NodeError(
+                f"The node runs a fluentd that is not ours, so it was left alone. Stop and disable {SERVICE} first."
+            )
+        if seen.product if self._is_gem else self._gem_version(seen):
+            raise NodeError(settings.other_kind(has_gem=not self._is_gem))
+        if not is_ours and (hop := _folder_hop(seen)):
+            raise NodeError(f"{hop.detail}. {hop.fix}")
+        if self._is_gem and "ruby.exe" not in seen.programs:
+            raise NodeError(
+                f"A gem needs Ruby, and the node has no ruby.exe on its path. Give an MSI in {ROLE}_package_url."
+            )
+
+    def installer(self) -> Path:
+        if not settings.names_a_file(self._given):
+            raise InputError(settings.NO_GEM)
+        return super().installer()
+
+    def install(self, remote: Remote, seen: Observation, installer: str, version: str, as_ours: bool) -> None:
+        if installer.endswith(".gem"):
+            plugins = ["fluent-plugin-windows-eventlog"] if self._given.get("event_channels", True) else []
+            Gem(self.path, seen).install(remote, installer, version, plugins)
+        else:
+            super().install(remote, seen, installer, version, as_ours)
+
+    def uninstall(self, remote: Remote, seen: Observation) -> None:
+        if self._gem_version(seen):
+            Gem(self.path, seen).uninstall(remote)
+        else:
+            super().uninstall(remote, seen)
+
+    def check_installer(self, path: Path) -> None:
+        _version_of(path, self._given, self.version)
+
+    def files(self, slot: str) -> dict[str, bytes | None]:
+        texts = bundled.render(self._pipeline(self._forward(slot), self._forward("state")))
+        return {name: None if name in self._kept else text.encode() for name, text in texts.items()}
+
+    def launched(self, service: Service, slot: str) -> Service:
+        words = [*render.arguments(self._forward(slot)), "-o", self._forward("state/log/fluentd.log")]
+        return replace(
+            service, options={"fluentdopt": " ".join(word if word[0] == "-" else f'"{word}"' for word in words)}
+        )
+
+    def validate(self, remote: Remote, seen: Observation, slot: str) -> None:
+        arguments = render.arguments(self._forward(slot))
+        remote.run("use the new configuration", *gem.ruby(seen, "fluentd"), "--dry-run", "-q", *arguments)
+        for channel in self._given.get("event_channels", ()):
+            if channel.lower() not in _ALWAYS_THERE:  # fluentd would only log a warning
+                remote.run(f"find the event channel {channel}", "wevtutil.exe", "get-log", channel)
+
+    def _status(self, seen: Observation) -> dict[str, Any]:
+        try:
+            status = dict(json.loads(seen.texts.get(self.path(_STATUS), "{}")))
+        except ValueError:
+            return {}
+        return status if status.get("format") == log_pipeline.STATUS_FORMAT else {}
+
+    def problem(self, seen: Observation, slot: str, started_after: int = 0) -> str | None:
+        status, log = self._status(seen), f"see its log in {self.path('state/log')}"
+        if status.get("config_dir") != self._forward(slot) or _seconds(status["started"]) < started_after:
+            return f"it has not started with this configuration; {log}"
+        age = seen.time - _seconds(status["updated"])
+        return f"it has shown no life for {age:.0f} s; {log}" if age > _STATUS_MAX_AGE else None
+
+    def delivery_problem(self, seen: Observation) -> str | None:
+        status = self._status(seen)
+        if status.get("failing"):
+            return f"{status['last_error'].rstrip('.')}{self._hint}"
+        return None if status.get("delivered") else "the store has confirmed no record yet"
+
+    def warnings(self, before: Observation, after: Observation) -> list[str]:
+        fixes = [(hop.detail, health.for_role(ROLE, asdict(hop))["fix"]) for hop in self._side_hops(after) if hop.fix]
+        return super().warnings(before, after) + [f"{detail}. {fix}" for detail, fix in fixes]
+
+    def hops(self, seen: Observation) -> Iterator[health.Hop]:
+        yield from self._drift_hops(seen)
+        yield from self._side_hops(seen)
+        status = self._status(seen)
+        detail = f"{status['delivered']} records confirmed, {status['buffered_bytes']} bytes waiting"
+        fix = f"Check the store and the way to it from the node. Records wait in {self.path('state')}."
+        yield health.check("delivery", self.delivery_problem(seen), fix, detail)
+
+    def _drift_hops(self, seen: Observation) -> Iterator[health.Hop]:
+        """What a run would now put on the node. Once records have stopped, that is the likely cause."""
+        service = self.service(seen)
+        slot = self.slot(service) or SLOTS[0]
+        present = seen.files_in(slot)
+        stale = [
+            name
+            for name, data in self.files(slot).items()
+            if data is not None and present.get(name) != hashlib.sha256(data).hexdigest()
+        ]
+        state = health.BROKEN if self._status(seen).get("failing") else health.WARNING
+        if replaced := [title for name, title in _STORE_FILES.items() if name in stale]:
+            yield health.check(
+                "certificate", f"the node lacks the current version of {', '.join(replaced)}", state=state
+            )
+        elif stale or (service and self.launched(service, slot) != service):
+            problem = f"the node lacks the current version of {', '.join(stale) or 'the options of the service'}"
+            yield health.check("configuration", problem, state=health.WARNING)
+
+    def _side_hops(self, seen: Observation) -> Iterator[health.Hop]:
+        status, slot = self._status(seen), self.slot(self.service(seen))
+        if hop := _folder_hop(seen):
+            yield hop
+        for name, title in _CERTIFICATES.items():
+            if text := seen.texts.get(self.path(f"{slot}/{name}")):
+                # A CA bundle works while any of its certificates does.
+                end = (
+                    max(certificates.expiries(title, text))
+                    if name == render.STORE_CA
+                    else certificates.expiry(title, text)
+                )
+                days = (end - datetime.now(timezone.utc)).total_seconds() / 86400
+                problem = f"{title} {'expired' if days < 0 else 'expires'} on {end:%Y-%m-%d}"
+                fix = f"Renew it. {health.RERUN}"
+                state = health.BROKEN if days < 0 else health.WARNING
+                yield health.check("certificate", problem if days <= EXPIRY_WARNING_DAYS else None, fix, problem, state)
+        if status.get("metadata") == "failing":
+            problem = f"records lack pod labels: {status['metadata_error']}"
+            yield health.check("metadata", problem, f"Check {ROLE}_api_url from the node.", state=health.WARNING)
+        if status.get("rejected"):
+            problem = f"the store rejected {status['rejected']} records, the last with: {status['last_rejection']}"
+            yield health.check(
+                "rejected", problem, f"They are kept in {self.path('state/rejected.jsonl')}.", state=health.WARNING
+            )

@@ -1,0 +1,130 @@
+"""The settings of `windows_logging`, and how they combine with what the cluster offers."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from dataclasses import asdict
+from typing import Any
+
+from .._core import inputs, pins, run, sources, versions
+from .._core.errors import InputError
+from . import pipeline
+
+ROLE = "windows_logging"
+UPGRADE_CODE = "76DCB0B2-81AD-4A07-BF3B-1DB567594171"
+PEM_SETTINGS = ("es_ca_cert", "es_client_cert", "es_client_key")
+# Older ones lack options that the configuration uses, and td-agent starts its stock configuration at once.
+_OLDEST_MSI, _OLDEST_GEM = "6.0.0", "1.19.0"
+NO_GEM = f"A gem has no default URL or version. Set {ROLE}_package_url, and {ROLE}_version if that has {{version}}."
+
+READERS: dict[str, inputs.Reader[Any]] = {
+    "state": run.state,
+    "node_name": inputs.host,
+    "node_ip": inputs.ip_address,
+    "package_url": sources.location,
+    "version": inputs.version,
+    "checksum": inputs.sha256,
+    **pipeline.STORE_READERS,
+    **dict.fromkeys(PEM_SETTINGS, inputs.text),  # PEM text or a file's name, which the node's task reads
+    "runtime": inputs.choice("auto", "containerd", "docker"),
+    "restart_docker": inputs.boolean,
+    "event_channels": lambda name, value: list(pipeline.event_channels(name, value)),
+    "extra_files": lambda name, value: [asdict(file) for file in pipeline.extra_files(name, value)],
+    "buffer_limit_mib": pipeline.READERS["buffer_limit_mib"],
+    "pod_metadata": inputs.boolean,
+    "api_url": pipeline.api_url,
+    "event_router": inputs.boolean,
+    "event_router_image": inputs.text,
+}
+
+
+def is_gem(given: Mapping[str, Any]) -> bool:
+    """Without a URL the version tells, because fluentd counts 1.x and fluent-package is far beyond that."""
+    if "package_url" in given:
+        return sources.public(given["package_url"]).lower().endswith(".gem")
+    return versions.within(given.get("version", ""), "1")
+
+
+def names_a_file(given: Mapping[str, Any]) -> bool:
+    """Whether `source` is known. A gem has neither a default URL nor a pinned version."""
+    return not is_gem(given) or (
+        "package_url" in given and ("version" in given or "{version}" not in given["package_url"])
+    )
+
+
+def lasting_gem(recorded: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """The recorded variables that still hold. No release pins a gem, so its version stays until the user moves it."""
+    lasting = dict(recorded)
+    if any(given[name] != recorded.get(name) for name in ("version", "package_url") if name in given):
+        lasting.pop("checksum", None)
+        if "{version}" not in lasting.get("package_url", ""):
+            lasting.pop("package_url", None)
+    return lasting
+
+
+def check_package(given: Mapping[str, Any], has_url: bool, installed: str | None) -> None:
+    """Refuse variables that name no package with which the `installed` version could be replaced."""
+    had_gem = is_gem({"version": installed or ""})
+    if installed and had_gem != is_gem(given):
+        raise InputError(other_kind(had_gem))
+    if is_gem(given) and ("version" not in given or not (has_url or version(given) == installed)):
+        raise InputError(NO_GEM)
+
+
+def other_kind(has_gem: bool) -> str:
+    return (
+        f"The node has fluentd from {'a gem' if has_gem else 'an MSI'}. Give such a package in {ROLE}_package_url, "
+        f"or first run: ansible-playbook blindspot.openshift.uninstall -e blindspot_roles={ROLE}"
+    )
+
+
+def version(given: Mapping[str, Any]) -> str:
+    wanted: str = given.get("version", pins.FLUENT_PACKAGE_VERSION)
+    if wanted.count(".") < 2:
+        return pins.FLUENT_PACKAGE_VERSION if versions.within(pins.FLUENT_PACKAGE_VERSION, wanted) else f"{wanted}.0"
+    return wanted
+
+
+def check_version(given: Mapping[str, Any]) -> None:
+    name, oldest = ("fluentd", _OLDEST_GEM) if is_gem(given) else ("fluent-package", _OLDEST_MSI)
+    if versions.key(version(given)) < versions.key(oldest):
+        raise InputError(
+            f"{name} {version(given)} is too old. Give {oldest} or newer in {ROLE}_package_url or _version."
+        )
+
+
+def source(given: Mapping[str, Any]) -> sources.Source:
+    wanted = version(given)
+    template = given.get("package_url", pins.FLUENT_PACKAGE_URL)
+    location = template.replace("{version}", wanted).replace("{major}", wanted.partition(".")[0])
+    return sources.Source(location, given.get("checksum"), ROLE)
+
+
+def _is_another_store(named: Collection[str], given: Mapping[str, Any], offer: Mapping[str, Any]) -> bool:
+    """An address without a login of its own is a way to the cluster's store that we could not discover."""
+    if "es_host" not in named:
+        return False
+    if "es_username" in named or given.get("es_scheme") == "http":
+        return True
+    address = (given["es_host"].lower(), given.get("es_port", pipeline.Store.port))
+    is_the_clusters = address in offer["addresses"] or given.get("es_server_name") in pipeline.SERVICE_NAMES
+    return "es_client_cert" in named and not is_the_clusters
+
+
+def from_cluster(named: Collection[str], given: Mapping[str, Any], offer: Mapping[str, Any]) -> dict[str, Any]:
+    """The part of the cluster's `offer` that fills the gaps in the settings that the user has `named`.
+
+    `given` has the values of those that are no secrets. `keys` maps a setting to its key in the Secret `secret`.
+    """
+    if not offer or _is_another_store(named, given, offer):
+        return {"settings": {}, "keys": {}}
+    own_login = {"es_username", "es_client_cert", "es_client_key"} & set(named)
+    wanted = {"es_ca_cert"} | (set() if own_login else {"es_client_cert", "es_client_key"})
+    keys = {name: key for name, key in offer["keys"].items() if name in wanted and name not in named}
+    settings = {} if "es_host" in named else {"es_host": offer["host"], "es_port": offer["port"]}
+    if keys or settings:
+        settings["es_layout"] = offer["layout"]
+    if "es_ca_cert" in keys:
+        settings["es_server_name"] = pipeline.SERVICE_NAME
+    found = {"settings": {name: value for name, value in settings.items() if name not in named}, "keys": keys}
+    return {**found, "secret": offer["secret"], "cluster_only": offer["cluster_only"] and "es_host" not in named}

@@ -1,0 +1,177 @@
+"""windows_exporter, and its predecessor wmi_exporter, as a program to install."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from .._core import health
+from .._windows import command_line, msi
+from .._windows.download import Downloader
+from .._windows.firewall import FirewallRule, open_to_others, untouchable
+from .._windows.program import SLOTS, Program
+from .._windows.snapshots import ORIGINAL
+from .._windows.state import Observation, Service
+from . import settings
+from .settings import ROLE, Settings
+
+RULE_NAME = "blindspot-windows-exporter"
+# Ours, and those that the MSIs make, which would otherwise keep the port open to everyone.
+_RULE_NAMES = rf"\|Name=({RULE_NAME}|windows_exporter|(windows_exporter|WMI Exporter) \(HTTP \d*\))\|"
+_SET_BY_SOME_MSIS = ("--web.listen-address", "--telemetry.", "--log.")
+_HEALTH_LINES = r"^(windows|wmi)_exporter_(build_info|collector_success)\{.*"
+
+
+def is_run_by_wmco(seen: Observation) -> bool:
+    return any(service.description.startswith("OpenShift managed") for service in seen.services.values())
+
+
+def version_of_named_installer(given: Mapping[str, Any], downloader: Downloader) -> str | None:
+    """Fetch and check the installer if the user gave a URL or a checksum. The default is fetched only when needed."""
+    if not given.get("install", True) or not {"msi_url", "checksum"} & set(given):
+        return None
+    if "version" in given:
+        Settings.of(given)  # its refusals say more than a failed download would
+    source = settings.source(given)
+    return msi.version_of(downloader.fetch(source), source, settings.UPGRADE_CODE, given.get("version"))
+
+
+class Exporter(Program):
+    role = ROLE
+    upgrade_code = settings.UPGRADE_CODE
+    service_names = ("windows_exporter", "wmi_exporter")
+
+    def __init__(
+        self, given: Mapping[str, Any], sources: list[str], certificate: Mapping[str, bytes], downloader: Downloader
+    ) -> None:
+        super().__init__(settings.source(given), downloader)
+        self._settings, self._certificate = Settings.of(given), certificate
+        self.version = self._settings.version
+        self.title = settings.program_name(self.version)
+        self.firewall_rule = FirewallRule.admitting(RULE_NAME, self._settings.port, sources)
+        self._rule = self.firewall_rule
+
+    def query(self) -> dict[str, Any]:
+        probe = {"port": self._settings.port, "tls": self._settings.tls, "lines": _HEALTH_LINES}
+        return {**super().query(), "firewall": _RULE_NAMES, "probe": probe}
+
+    def check_installer(self, path: Path) -> None:
+        msi.version_of(path, self._source, self.upgrade_code, self.version)
+
+    def installer_properties(self) -> str:
+        """The MSI starts the service at once, and that first start must not offer another port or plain HTTP."""
+        return command_line.msi_properties(
+            {
+                "ENABLED_COLLECTORS": ",".join(self._settings.collectors),
+                "LISTEN_PORT": str(self._settings.port),
+                "REMOTE_ADDR": ",".join(self._rule.sources),
+                "LISTEN_ADDR": "127.0.0.1" if self._settings.tls else "",
+            }
+        )
+
+    def files(self, slot: str) -> dict[str, bytes | None]:
+        if not self._settings.tls:
+            return {}
+        paths = {"cert_file": self.path(f"{slot}/tls.crt"), "key_file": self.path(f"{slot}/tls.key")}
+        return {**self._certificate, "web.yaml": json.dumps({"tls_server_config": paths}).encode()}
+
+    def _flags(self, slot: str, has_config_file: bool = False) -> dict[str, str | None]:
+        """A configuration file, which is the admin's, can set whatever no flag sets."""
+        no_tls = "" if has_config_file and self._settings.can_serve_tls else None
+        return {
+            "--collectors.enabled": ",".join(self._settings.collectors),
+            self._settings.listen_flag: f":{self._settings.port}",
+            "--web.config.file": self.path(f"{slot}/web.yaml") if self._settings.tls else no_tls,
+            "--telemetry.path": "/metrics" if has_config_file else None,
+        }
+
+    def launched(self, service: Service, slot: str) -> Service:
+        flags = self._flags(slot, has_config_file="--config.file" in service.command)
+        return replace(service, command=command_line.with_flags(service.command, flags))
+
+    def problem(self, seen: Observation, slot: str, started_after: int = 0) -> str | None:
+        port = self._settings.port
+        if "error" in seen.probe:
+            return f"nothing answers on port {port} ({seen.probe['error'].rstrip('.')}); see the Application event log"
+        if not _collectors(seen):
+            return f"port {port} answers {seen.probe['status']!r}, without the exporter's metrics"
+        built = re.findall(r'_build_info\{.*\bversion="v?([0-9.]+)', "\n".join(seen.probe["lines"]))
+        return f"version {built[0]} answers on port {port}" if built and built[0] != self.version else None
+
+    def warnings(self, before: Observation, after: Observation) -> list[str]:
+        warnings = super().warnings(before, after)
+        if others := self._rules_of_others(after):
+            warnings.append(f"On this node, {others.detail}. {others.fix}")
+        theirs = None if ORIGINAL in before.files else self.service(before)
+        if theirs and theirs.running and not _collectors(before):
+            url = f"{'https' if self._settings.tls else 'http'}://NODE:{self._settings.port}/metrics"
+            warnings.append(
+                f"The exporter that was on this node had another port, path, scheme or login, and now serves {url}. "
+                "Adapt any other Prometheus that scrapes it."
+            )
+        earlier = self.installed_version(before)
+        if earlier and settings.program_name(earlier) != self.title:
+            old, new = (name.partition("_")[0] for name in (settings.program_name(earlier), self.title))
+            warnings.append(f"The metric prefix changes from {old}_ to {new}_. Adapt your own queries and alerts.")
+        if lost := self._lost_flags(before, after):
+            warnings.append(f"The installer made the service anew, without: {lost}. Add back those that you need.")
+        if failing := _failing(after):
+            warnings.append(f"These collectors fail: {failing}. See the Application event log.")
+        return warnings
+
+    def _rules_of_others(self, seen: Observation) -> health.Hop | None:
+        """About the rules that open our port too widely and that no run removes."""
+        ours_to_change = {rule.name for rule in seen.firewall} - untouchable(seen.firewall, self._rule)
+        names = sorted(open_to_others(seen.inbound_rules, self._rule, self.title) - ours_to_change)
+        if not names:
+            return None
+        commands = "; ".join(f'netsh advfirewall firewall delete rule name="{name}"' for name in names)
+        return health.Hop(
+            "firewall",
+            health.WARNING,
+            f"the firewall rule {', '.join(names)} may admit others, and stays because it is not ours",
+            f"If nothing else needs it, run in PowerShell on the node: {commands}",
+        )
+
+    def _lost_flags(self, before: Observation, after: Observation) -> str:
+        """They are not carried over, because one that the new version does not know would stop it."""
+        old, new = (command_line.flags_of(one.command if one else "") for one in map(self.service, (before, after)))
+        not_theirs = (*self._flags(SLOTS[0]), *_SET_BY_SOME_MSIS)
+        return " ".join(text for flag, text in old.items() if flag not in new and not flag.startswith(not_theirs))
+
+    def hops(self, seen: Observation) -> Iterator[health.Hop]:
+        failing = _failing(seen)
+        yield health.check(
+            "collectors", failing and f"failing: {failing}", "See the Application event log.", state=health.WARNING
+        )
+        ours = [
+            rule for rule in seen.firewall if rule.name == RULE_NAME and rule.admits and rule.port == self._rule.port
+        ]
+        if not ours:
+            yield health.check("firewall", f"no rule of ours opens port {self._rule.port}")
+        kept = untouchable(seen.firewall, self._rule)
+        differs = [rule for rule in seen.firewall if rule.admits and rule.name not in kept] != [self._rule]
+        others = self._rules_of_others(seen)
+        if others:
+            yield others
+        if differs or not others:
+            problem = "the rules differ from the wanted networks" if differs else None
+            yield health.check("firewall", problem, detail=" ".join(self._rule.sources), state=health.WARNING)
+        if self._settings.tls:
+            slot = self.slot(self.service(seen)) or SLOTS[0]
+            stale = not self.has_files(seen, slot)
+            yield health.check(
+                "certificate", "the service CA has issued a newer one" if stale else None, state=health.WARNING
+            )
+
+
+def _collectors(seen: Observation) -> dict[str, str]:
+    return dict(re.findall(r'_collector_success\{collector="([^"]+)"\} (\S+)', "\n".join(seen.probe.get("lines", []))))
+
+
+def _failing(seen: Observation) -> str:
+    return ", ".join(sorted(name for name, value in _collectors(seen).items() if value != "1"))

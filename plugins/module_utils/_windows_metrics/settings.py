@@ -1,0 +1,158 @@
+"""The settings of `windows_monitoring`, and what each version of the exporter takes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from .._core import inputs, pins, run, sources, versions
+from .._core.errors import InputError
+
+ROLE = "windows_monitoring"
+UPGRADE_CODE = "66A6EB5B-1FC2-4B14-A362-5CEEC6413308"
+DEFAULT_PORT = 9182
+
+_OLDEST, _RENAMED, _FIRST_WITH_TLS, _NEWEST_KNOWN = (0, 9), (0, 13), (0, 16), (0, 31)
+_LAST_PATCH = {10: 4, 11: 1, 17: 1, 18: 1, 23: 1, 25: 1, 26: 2, 27: 3, 28: 2, 29: 2, 30: 9, 31: 8}
+_DOTNET = ("exceptions", "interop", "jit", "loading", "locksandthreads", "memory", "remoting", "security")
+_OLD_DOTNET = " ".join(f"netframework_clr{name}" for name in _DOTNET)
+_OLD_CLUSTER = " ".join(f"mscluster_{name}" for name in ("cluster", "network", "node", "resource", "resourcegroup"))
+# Collectors by the 0.N line that added or removed them. An unknown one makes the exporter exit.
+_ADDED = {
+    9: "ad adfs container cpu cs dns hyperv iis logical_disk logon memory msmq mssql net os process service system "
+    f"tcp textfile thermalzone vmware {_OLD_DOTNET}",
+    12: "dhcp exchange remote_fx terminal_services",
+    14: "fsrmquota",
+    15: "time",
+    16: "cache cpu_info dfsr smtp",
+    18: "adcs",
+    19: f"scheduled_task {_OLD_CLUSTER}",
+    22: "disk_drive teradici_pcoip vmware_blast",
+    23: "diskdrive nps",
+    24: "physical_disk",
+    25: "smb",
+    26: "license printer smbclient",
+    28: "mscluster",
+    29: "netframework perfdata",
+    30: "pagefile performancecounter udp update",
+    31: "gpu",
+}
+_REMOVED = {
+    23: "disk_drive",
+    28: _OLD_CLUSTER,
+    29: _OLD_DOTNET,
+    30: "perfdata teradici_pcoip vmware_blast",
+    31: "cs logon",
+}
+_SINCE = {name: f"0.{minor}" for minor, names in _ADDED.items() for name in names.split()} | {"filetime": "0.29.1"}
+_GONE = {name: f"0.{minor}" for minor, names in _REMOVED.items() for name in names.split()}
+# The exporter's own defaults, plus what the console's memory and pod graphs need.
+_DEFAULTS = ("container", "cpu", "cs", "logical_disk", "memory", "net", "os", "physical_disk", "service", "system")
+
+
+def _collector(name: str, value: Any) -> str:
+    # YAML reads an unquoted [defaults] as a list.
+    word = inputs.text(name, "defaults" if value == ["defaults"] else value).lower().strip("[]")
+    if not re.fullmatch(r"[a-z0-9_]+", word):
+        raise InputError(f"{name} holds {value!r}, which is not a collector's name. Separate names with commas.")
+    return word
+
+
+READERS: dict[str, inputs.Reader[Any]] = {
+    "state": run.state,
+    "node_name": inputs.host,
+    "node_ip": inputs.ip_address,
+    "msi_url": sources.location,
+    "version": inputs.version,
+    "checksum": inputs.sha256,
+    "port": inputs.port,
+    "collectors": inputs.list_of(_collector),
+    "allowed_sources": inputs.list_of(inputs.ip_network),
+    "tls": inputs.boolean,
+    "install": inputs.boolean,
+}
+
+
+def _line(version: str) -> tuple[int, ...]:
+    return versions.key(version)[:2]
+
+
+def program_name(version: str) -> str:
+    """The name of the service, the executable and the MSI."""
+    return "wmi_exporter" if _line(version) < _RENAMED else "windows_exporter"
+
+
+def full_version(version: str) -> str:
+    """A line such as 0.31 stands for its last release that we know."""
+    if version.count(".") == 2:
+        return version
+    if versions.within(pins.WINDOWS_EXPORTER_VERSION, version):
+        return pins.WINDOWS_EXPORTER_VERSION
+    return f"{version}.{_LAST_PATCH.get(_line(version)[1], 0)}"
+
+
+def source(given: Mapping[str, Any]) -> sources.Source:
+    version = full_version(given.get("version", pins.WINDOWS_EXPORTER_VERSION))
+    template = given.get("msi_url", pins.WINDOWS_EXPORTER_URL)
+    is_pinned = template == pins.WINDOWS_EXPORTER_URL and version == pins.WINDOWS_EXPORTER_VERSION
+    return sources.Source(
+        template.replace("{version}", version).replace("{name}", program_name(version)),
+        given.get("checksum", pins.WINDOWS_EXPORTER_SHA256 if is_pinned else None),
+        ROLE,
+    )
+
+
+def _collectors(wanted: list[str], version: str) -> tuple[str, ...]:
+    def has_come(release: str) -> bool:
+        return versions.key(release)[:3] <= versions.key(version)[:3]
+
+    offered = {name for name in _SINCE if has_come(_SINCE[name])} - {name for name in _GONE if has_come(_GONE[name])}
+    chosen = set(wanted) - {"defaults"}
+    for name in sorted(chosen - offered):
+        if name in _SINCE:
+            event, when = ("removed", _GONE[name]) if has_come(_SINCE[name]) else ("added", _SINCE[name])
+            raise InputError(
+                f"{ROLE}_collectors holds {name}, which was {event} in {when}, so {version} would "
+                f"not start. Take {name} out, or set {ROLE}_version."
+            )
+        if _line(version) <= _NEWEST_KNOWN:
+            hint = inputs.suggestion(name, offered)
+            raise InputError(f"{ROLE}_collectors holds {name}, which the exporter {version} does not have. {hint}")
+    if "defaults" in wanted:
+        chosen |= offered.intersection(_DEFAULTS)
+    return tuple(sorted(chosen))
+
+
+@dataclass(frozen=True)
+class Settings:
+    version: str
+    port: int
+    collectors: tuple[str, ...]
+    tls: bool
+    install: bool
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> Settings:
+        """Fill in the defaults, and refuse what this version of the exporter cannot do."""
+        version = full_version(given.get("version", pins.WINDOWS_EXPORTER_VERSION))
+        if _line(version) < _OLDEST:
+            raise InputError(f"{ROLE}_version is {version}. The oldest exporter that this role handles is 0.9.0.")
+        if given.get("tls") and _line(version) < _FIRST_WITH_TLS:
+            raise InputError(f"{ROLE}_tls needs the exporter 0.16 or newer, not {version}. Raise {ROLE}_version.")
+        return cls(
+            version=version,
+            port=given.get("port", DEFAULT_PORT),
+            collectors=_collectors(given.get("collectors") or ["defaults"], version),
+            tls=given.get("tls", False),
+            install=given.get("install", True),
+        )
+
+    @property
+    def listen_flag(self) -> str:
+        return "--telemetry.addr" if _line(self.version) < (0, 21) else "--web.listen-address"
+
+    @property
+    def can_serve_tls(self) -> bool:
+        return _line(self.version) >= _FIRST_WITH_TLS
