@@ -19,6 +19,7 @@ build_ignore:
   - .gitignore
   - .hypothesis
   - .*_cache
+  - CONTRIBUTING.md
   - Makefile
   - bundle
   - context

@@ -2,15 +2,21 @@
 requires_ansible: ">=2.15.0"
 action_groups:
   cluster:
+    - baremetal_hw
     - baremetal_hw_accept
-    - baremetal_hw_cluster
     - baremetal_hw_drill
-    - hypershift_metrics_cluster
-    - report
-    - role_input
-    - systemd_exporter_acceptance
-    - systemd_exporter_cluster
-    - windows_logging_cluster
-    - windows_logging_node
-    - windows_monitoring_cluster
-    - windows_monitoring_node
+    - fluentd_config
+    - health_info
+    - hypershift_metrics
+    - log_outputs_info
+    - systemd_exporter
+    - systemd_exporter_drill
+    - telemetry_filter
+    - win_exporter
+    - win_fluentd
+    - windows_logging_drill
+    - windows_logging_plan
+    - windows_monitoring_plan
+    - windows_node_info
+    - windows_prepare
+    - windows_register

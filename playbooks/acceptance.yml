@@ -3,39 +3,44 @@
 - name: Start
   ansible.builtin.import_playbook: plays/start.yml
   vars:
-    __blindspot_operation: verify
+    __blindspot_operation: acceptance
 
-- name: Cause a log line on each Windows node
-  hosts: "{{ lookup('blindspot.openshift.windows_hosts') }}"
+- name: Try each role
+  hosts: "{{ lookup('blindspot.openshift.run_hosts', 'everyone') }}"
   gather_facts: false
+  strategy: linear
+  vars_files: [plays/vars.yml]
   vars:
     __blindspot_operation: verify
   tasks:
     - name: Try windows_logging
       ansible.builtin.include_role:
         name: blindspot.openshift.windows_logging
-        tasks_from: acceptance
-      when: "'windows_logging' in __blindspot_input.windows_roles"
+        tasks_from: drill
+        apply:
+          tags: [windows_logging]
+      when: "'windows_logging' in __blindspot.node_roles"
+      tags: [windows_logging]
 
-- name: Cause a unit restart and a hardware change
-  hosts: localhost
-  gather_facts: false
-  vars:
-    __blindspot_operation: verify
-  tasks:
-    - name: Try each role
+    - name: Try systemd_exporter
       ansible.builtin.include_role:
-        name: blindspot.openshift.{{ item }}
-        tasks_from: acceptance
-      loop: [systemd_exporter, baremetal_hw]
-      when: item in __blindspot_input.cluster_roles
+        name: blindspot.openshift.systemd_exporter
+        tasks_from: drill
+        apply:
+          tags: [systemd_exporter]
+      when: "'systemd_exporter' in __blindspot.cluster_roles"
+      tags: [systemd_exporter]
 
-- name: Sum up
-  hosts: "{{ lookup('blindspot.openshift.windows_hosts', 'localhost') }}"
-  gather_facts: false
+    - name: Try baremetal_hw
+      ansible.builtin.include_role:
+        name: blindspot.openshift.baremetal_hw
+        tasks_from: drill
+        apply:
+          tags: [baremetal_hw]
+      when: "'baremetal_hw' in __blindspot.cluster_roles"
+      tags: [baremetal_hw]
+
+- name: Finish
+  ansible.builtin.import_playbook: plays/summary.yml
   vars:
     __blindspot_operation: acceptance
-  tasks:
-    - name: Print the summary
-      blindspot.openshift.report:
-      run_once: true # noqa: run-once[task]

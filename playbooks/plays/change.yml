@@ -1,75 +1,178 @@
 ---
-# Every playbook that changes something. All roles are checked before the first one writes.
-# --limit leaves out localhost, and with it the roles that do not belong to a node.
+# Every playbook that changes something. All roles of a cluster are checked before the first one writes.
+# Each play has hosts of every cluster, because Ansible ends a playbook when all hosts of a play have failed.
 - name: Start
   ansible.builtin.import_playbook: start.yml
 
 - name: Check the Windows roles
-  hosts: "{{ lookup('blindspot.openshift.windows_hosts') }}"
+  hosts: "{{ lookup('blindspot.openshift.run_hosts', 'everyone') }}"
   gather_facts: false
+  strategy: linear
+  vars_files: [vars.yml]
   tasks:
-    - name: Check each role
+    - name: Check windows_monitoring
       ansible.builtin.include_role:
-        name: blindspot.openshift.{{ item }}
+        name: blindspot.openshift.windows_monitoring
         tasks_from: preflight
-      loop: "{{ __blindspot_input.windows_roles }}"
+        apply:
+          tags: [windows_monitoring]
+      when: "'windows_monitoring' in __blindspot.node_roles"
+      tags: [windows_monitoring]
+
+    - name: Check windows_logging
+      ansible.builtin.include_role:
+        name: blindspot.openshift.windows_logging
+        tasks_from: preflight
+        apply:
+          tags: [windows_logging]
+      when: "'windows_logging' in __blindspot.node_roles"
+      tags: [windows_logging]
 
 - name: Check the cluster's roles
-  hosts: localhost
+  hosts: "{{ lookup('blindspot.openshift.run_hosts', 'clusters') }}"
   gather_facts: false
+  strategy: linear
+  vars_files: [vars.yml]
+  vars:
+    __blindspot_validate_only: true
   tasks:
-    - name: Check each role
-      ansible.builtin.include_role:
-        name: blindspot.openshift.{{ item }}
-        tasks_from: preflight
-      loop: "{{ __blindspot_input.cluster_roles }}"
+    - name: Leave out the hosts that have nothing to check first
+      ansible.builtin.meta: end_host
+      when: not (__blindspot.cluster_roles and __blindspot.checks_first) or __blindspot.stopped
+      tags: [always]
+
+    - name: Check hypershift_metrics
+      ansible.builtin.import_role:
+        name: blindspot.openshift.hypershift_metrics
+      when: "'hypershift_metrics' in __blindspot.cluster_roles"
+      tags: [hypershift_metrics]
+
+    - name: Check systemd_exporter
+      ansible.builtin.import_role:
+        name: blindspot.openshift.systemd_exporter
+      when: "'systemd_exporter' in __blindspot.cluster_roles"
+      tags: [systemd_exporter]
+
+    - name: Check baremetal_hw
+      ansible.builtin.import_role:
+        name: blindspot.openshift.baremetal_hw
+      when: "'baremetal_hw' in __blindspot.cluster_roles"
+      tags: [baremetal_hw]
 
 - name: Say what moves
-  hosts: "{{ lookup('blindspot.openshift.windows_hosts', 'localhost') }}"
+  hosts: "{{ lookup('blindspot.openshift.run_hosts', 'clusters') }}"
   gather_facts: false
+  strategy: linear
+  tags: [always]
   tasks:
-    - name: List the versions
-      blindspot.openshift.report:
+    - name: Leave this out unless versions move
+      ansible.builtin.meta: end_play
+      when: __blindspot_operation not in ['upgrade', 'downgrade']
+
+    - name: Gather the versions by cluster
+      blindspot.openshift.run_report:
+        operation: "{{ __blindspot_operation }}"
         planned: true
-      when: __blindspot_rolling | default(false)
-      run_once: true # noqa: run-once[task]
+      register: __blindspot_report
+      run_once: true
 
-- name: Change the cluster
-  hosts: localhost
+    - name: Show the versions
+      ansible.builtin.debug:
+        msg: "{{ __blindspot_report.lines }}"
+      run_once: true
+
+- name: Change the clusters
+  hosts: "{{ lookup('blindspot.openshift.run_hosts', 'clusters') }}"
   gather_facts: false
+  strategy: linear
+  vars_files: [vars.yml]
   tasks:
-    - name: Run each role
-      ansible.builtin.include_role:
-        name: blindspot.openshift.{{ item }}
-        tasks_from: apply
-      loop: "{{ __blindspot_input.cluster_roles }}"
+    - name: Leave out the hosts that have nothing to change in a cluster
+      ansible.builtin.meta: end_host
+      when: not (__blindspot.cluster_roles or __blindspot.forgotten) or __blindspot.stopped
+      tags: [always]
 
-    - name: Remove the Windows roles without their nodes
-      ansible.builtin.include_role:
-        name: blindspot.openshift.{{ item }}
-        tasks_from: cluster
-      loop: "{{ __blindspot_input.windows_roles }}"
-      when: __blindspot_input.forgets_nodes
+    - name: Run hypershift_metrics
+      ansible.builtin.import_role:
+        name: blindspot.openshift.hypershift_metrics
+      when: "'hypershift_metrics' in __blindspot.cluster_roles"
+      tags: [hypershift_metrics]
+
+    - name: Run systemd_exporter
+      ansible.builtin.import_role:
+        name: blindspot.openshift.systemd_exporter
+      when: "'systemd_exporter' in __blindspot.cluster_roles"
+      tags: [systemd_exporter]
+
+    - name: Run baremetal_hw
+      ansible.builtin.import_role:
+        name: blindspot.openshift.baremetal_hw
+      when: "'baremetal_hw' in __blindspot.cluster_roles"
+      tags: [baremetal_hw]
+
+    - name: Remove the cluster's side of windows_monitoring, where the inventory has none of its nodes
+      blindspot.openshift.windows_register:
+        role: windows_monitoring
+        state: absent
+        cluster:
+          kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
+          context: "{{ blindspot_context | default(omit) }}"
+        cluster_id: "{{ blindspot_cluster_id }}"
+        wait: "{{ blindspot_wait | default(omit) }}"
+        wait_timeout: "{{ blindspot_wait_timeout | default(omit) }}"
+      register: __windows_monitoring_result
+      when: "'windows_monitoring' in __blindspot.forgotten"
+      tags: [windows_monitoring]
+
+    - name: Remove the cluster's side of windows_logging, where the inventory has none of its nodes
+      blindspot.openshift.windows_register:
+        role: windows_logging
+        state: absent
+        cluster:
+          kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
+          context: "{{ blindspot_context | default(omit) }}"
+        cluster_id: "{{ blindspot_cluster_id }}"
+        wait: "{{ blindspot_wait | default(omit) }}"
+        wait_timeout: "{{ blindspot_wait_timeout | default(omit) }}"
+      register: __windows_logging_result
+      when: "'windows_logging' in __blindspot.forgotten"
+      tags: [windows_logging]
+
+- name: Put the Windows nodes into batches
+  hosts: "{{ lookup('blindspot.openshift.run_hosts', 'everyone') }}"
+  gather_facts: false
+  strategy: linear
+  tags: [always]
+  tasks:
+    - name: Take the nodes of the clusters that have not failed
+      blindspot.openshift.run_batches:
+        operation: "{{ __blindspot_operation }}"
+      run_once: true
 
 - name: Change the Windows nodes
-  hosts: "{{ lookup('blindspot.openshift.windows_hosts') }}"
+  hosts: "{{ lookup('blindspot.openshift.run_hosts', 'next') }}"
+  serial: "{{ query('blindspot.openshift.run_hosts', 'sizes') }}"
   gather_facts: false
-  serial: "{{ blindspot_batch_size | default(1) if __blindspot_rolling | default(false) else 0 }}"
+  strategy: linear
+  vars_files: [vars.yml]
   tasks:
-    - name: Stop at the first batch with a failure
-      ansible.builtin.meta: end_play
-      when: ansible_play_hosts | length < ansible_play_hosts_all | length
-
-    - name: Run each role
+    - name: Run windows_monitoring
       ansible.builtin.include_role:
-        name: blindspot.openshift.{{ item }}
+        name: blindspot.openshift.windows_monitoring
         tasks_from: apply
-      loop: "{{ __blindspot_input.windows_roles }}"
+        apply:
+          tags: [windows_monitoring]
+      when: "'windows_monitoring' in __blindspot.node_roles and not __blindspot.follows_failure"
+      tags: [windows_monitoring]
 
-- name: Sum up
-  hosts: "{{ lookup('blindspot.openshift.windows_hosts', 'localhost') }}"
-  gather_facts: false
-  tasks:
-    - name: Print the summary
-      blindspot.openshift.report:
-      run_once: true # noqa: run-once[task]
+    - name: Run windows_logging
+      ansible.builtin.include_role:
+        name: blindspot.openshift.windows_logging
+        tasks_from: apply
+        apply:
+          tags: [windows_logging]
+      when: "'windows_logging' in __blindspot.node_roles and not __blindspot.follows_failure"
+      tags: [windows_logging]
+
+- name: Finish
+  ansible.builtin.import_playbook: summary.yml

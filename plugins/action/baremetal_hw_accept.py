@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
 from typing import Any
 
-from ..module_utils._baremetal import settings
-from ..plugin_utils._module_action import ModuleAction
+from ..module_utils._baremetal import accept, settings
+from ..module_utils._core.errors import InputError
+from ..module_utils._kube.applier import Applier
+from ..plugin_utils import _names
+from ..plugin_utils._cluster_action import ClusterAction
 
 
-class ActionModule(ModuleAction):
-    def work(self, args: dict[str, Any]) -> dict[str, Any]:
-        given = self.settings("baremetal_hw_accept_", settings.ACCEPT_READERS)
-        options = {**args, "run": asdict(self.this_run()), "given": given}
-        return super().work(options)
+class ActionModule(ClusterAction):
+    tables = (settings.ACCEPT_VARIABLES,)
+
+    def work(self) -> dict[str, Any]:
+        # A mistyped list of components would accept them all.
+        if refusals := _names.strangers(settings.ACCEPT_VARIABLES, self.task_vars):
+            raise InputError(" ".join(refusals))
+        applier = Applier(self.cluster, "baremetal_hw", self.this_run, self.check_mode, self.show_diff)
+        return accept.Acceptance(applier, self.given).run()

@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
-from ..plugin_utils._module_action import ModuleAction
+from ..module_utils._baremetal.drill import Drill
+from ..module_utils._core import run
+from ..module_utils._kube.applier import Applier
+from ..plugin_utils._cluster_action import ClusterAction
 
 
-class ActionModule(ModuleAction):
-    def work(self, args: dict[str, Any]) -> dict[str, Any]:
-        options = {**args, "run": asdict(replace(self.this_run(), operation="verify"))}
-        return super().work(options)
+class ActionModule(ClusterAction):
+    tables = (run.WAITING.only("wait_timeout"),)
+
+    def work(self) -> dict[str, Any]:
+        # Like `verify`, it works with whichever release is installed.
+        applier = Applier(self.cluster, "baremetal_hw", replace(self.this_run, operation="verify"), self.check_mode)
+        return dict(self.once("drill", Drill(applier).run))

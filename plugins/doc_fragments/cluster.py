@@ -8,11 +8,24 @@ class ModuleDocFragment:
     DOCUMENTATION = r"""
 options:
   kubeconfig:
-    description: A path, or the data itself. Defaults to E(KUBECONFIG), the pod's account, then C(~/.kube/config).
+    description: A path, or the data itself. Defaults to E(KUBECONFIG), C(~/.kube/config), then the pod's account.
     type: raw
   context:
     description: The kubeconfig's context to use.
     type: str
+  cluster:
+    description:
+      - What is given here wins over O(kubeconfig) and O(context).
+      - The roles pass their variables this way, because Ansible drops an option's C(module_defaults) when a task omits
+        its value.
+    type: dict
+    suboptions:
+      kubeconfig:
+        description: A path, or the data itself.
+        type: raw
+      context:
+        description: The kubeconfig's context to use.
+        type: str
   host:
     description: The API server's URL. Together with credentials, it replaces the kubeconfig.
     type: str
@@ -74,71 +87,29 @@ requirements:
   - kubernetes
   - openshift
 notes:
+  - The cluster is reached from the controller, whatever the host.
   - Each connection option falls back to C(K8S_AUTH_) followed by its name or alias in upper case.
   - Set them for a whole play with C(module_defaults) for C(group/blindspot.openshift.cluster).
 """
 
-    RUN = r"""
-options:
-  run:
-    description: What the playbook asks for, as M(blindspot.openshift.role_input) returns it.
-    type: dict
-    required: true
-    suboptions:
-      operation:
-        description: The playbook that runs.
-        type: str
-        choices: [install, upgrade, downgrade, uninstall, verify]
-        default: install
-      release:
-        description: The collection's version.
-        type: str
-        required: true
-      wait:
-        description: Whether to wait for workloads and data.
-        type: bool
-        default: true
-      wait_timeout:
-        description: The seconds that one wait may take.
-        type: int
-        default: 300
-      limited:
-        description: Whether the run names only some hosts, and so must leave the others as they are.
-        type: bool
-        default: false
-      requested:
-        description: Whether the user named this role, so that it fails instead of being skipped where it cannot apply.
-        type: bool
-        default: true
+    CHANGES = r"""
+options: {}
 attributes:
   check_mode:
     description: Lists what would change, and stores nothing.
     support: full
   diff_mode:
-    description: Shows each object that changes, without the values of Secrets.
+    description: Shows what changes, without any secret.
     support: full
 """
 
-    ROLE = r"""
-options:
-  step:
-    description:
-      - V(plan) validates input and permissions, and writes nothing.
-      - V(apply) makes the changes, and waits for the data.
-      - V(verify) follows the data from its source to its store.
-    type: str
-    required: true
-    choices: [plan, apply, verify]
-  given:
-    description: The role's variables. The action plugin fills this in, as it does O(run), O(secret) and O(programs).
-    type: dict
-    default: {}
-  secret:
-    description: The role's variables that hold secrets.
-    type: dict
-    default: {}
-  programs:
-    description: The programs' archives, in Base64.
-    type: dict
-    default: {}
+    READS = r"""
+options: {}
+attributes:
+  check_mode:
+    description: Changes nothing in any mode.
+    support: full
+  diff_mode:
+    description: Changes nothing, so has no difference to show.
+    support: none
 """

@@ -46,10 +46,10 @@ from ansible.errors import AnsibleParserError
 from ansible.plugins.inventory import BaseInventoryPlugin, Constructable
 
 from ..module_utils._core.errors import BlindspotError
-from ..module_utils._core.objects import NODE, labels_of
+from ..module_utils._core.objects import NODE, OS_LABEL, labels_of
 from ..module_utils._kube import auth
 from ..module_utils._kube.client import Cluster
-from ..module_utils._windows.nodes import OS_LABEL, Node
+from ..module_utils._windows.nodes import Node
 from ..module_utils._windows.wmco_users import WmcoUsers
 
 

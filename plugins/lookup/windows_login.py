@@ -40,7 +40,7 @@ from ansible import constants, context
 from ansible.inventory.helpers import sort_groups
 from ansible.plugins.lookup import LookupBase
 
-from ..plugin_utils._windows import login
+from ..module_utils._windows import login
 
 
 def _is_default(value: Any) -> bool:

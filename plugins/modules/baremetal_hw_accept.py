@@ -2,50 +2,58 @@
 # Copyright: The blindspot.openshift maintainers
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 
-from __future__ import annotations
-
+# `make docs` writes the options, from the tables in action/baremetal_hw_accept.py.
 DOCUMENTATION = r"""
 module: baremetal_hw_accept
 short_description: Accept hardware changes, which ends their alerts
+version_added: 0.2.0
 description:
   - Takes the chosen changes out of the stored baseline. This works while the collector is down.
-  - Internal. Use the playbook of the same name, whose variables are the stable interface.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
-  - blindspot.openshift.cluster.run
+  - blindspot.openshift.cluster.changes
 options:
-  given:
-    description: The variables that start with C(baremetal_hw_accept_). The action plugin fills this in.
-    type: dict
-    default: {}
+  hosts:
+    description: The hosts whose changes are accepted, or C(all).
+    type: list
+    elements: str
+  components:
+    description: The components whose changes are accepted.
+    type: list
+    elements: str
+    default:
+      - system
+      - bios
+      - cpu
+      - memory
+      - nic
+      - disk
+  reset:
+    description: Whether to start afresh the parts of the baseline that cannot be read.
+    type: bool
+    default: false
+  cluster_id:
+    description: The ID that the cluster must have, which is C(spec.clusterID) of its ClusterVersion.
+      Any other is refused.
+    type: str
 """
 
 EXAMPLES = r"""
 - name: Accept a new disk
   blindspot.openshift.baremetal_hw_accept:
-  vars:
-    baremetal_hw_accept_hosts: [worker-0]
-    baremetal_hw_accept_components: [disk]
+    hosts: [worker-0]
+    components: [disk]
 """
 
 RETURN = r"""
+cluster:
+  description: The API address of the cluster as C(server), and its C(id).
+  returned: success
+  type: dict
 changes:
   description: The accepted changes, and the parts of the baseline that were reset.
   returned: success
   type: list
   elements: str
 """
-
-from ..module_utils._baremetal import accept
-from ..module_utils._role_module import RoleModule
-
-MODULE = RoleModule("baremetal_hw", accept.OPTIONS, lambda applier, options: accept.Acceptance(applier, options).run())
-
-
-def main() -> None:
-    MODULE.main()
-
-
-if __name__ == "__main__":
-    main()

@@ -2,49 +2,37 @@
 # Copyright: The blindspot.openshift maintainers
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 
-from __future__ import annotations
-
+# `make docs` writes the options, from the tables in action/baremetal_hw_drill.py.
 DOCUMENTATION = r"""
 module: baremetal_hw_drill
-short_description: Cause a hardware change on a host object of its own, and wait for the alert
+short_description: Swap a disk in a host object of our own, and wait for the alert
+version_added: 0.2.0
 description:
-  - The host is paused, has no BMC and is in a namespace of its own, so no operator acts on it.
-  - The alert is a real one, and reaches the cluster's receivers.
-  - Internal. Use the playbook C(acceptance).
+  - A part of the playbook C(acceptance), for a cluster that can be spared. It cleans up afterwards.
+  - Internal. It may change in any release.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
-  - blindspot.openshift.cluster.run
+  - blindspot.openshift.cluster.changes
 options:
-  step:
-    description: V(run) causes the change and waits. V(clean) removes what V(run) made, however that ended.
+  wait_timeout:
+    description: The seconds that one wait may take. A Windows service gets at most 120 to come up.
+    type: int
+    default: 300
+  cluster_id:
+    description: The ID that the cluster must have, which is C(spec.clusterID) of its ClusterVersion.
+      Any other is refused.
     type: str
-    required: true
-    choices: [run, clean]
 """
 
 EXAMPLES = r"""
-- name: Remove what an interrupted run has left
+- name: Run the drill
   blindspot.openshift.baremetal_hw_drill:
-    step: clean
 """
 
 RETURN = r"""
 summary:
-  description: What happened, in C(lines).
-  returned: for the step V(run)
+  description: The C(lines) of the summary, a C(query) to try, and why the role was C(skipped) if it was.
+  returned: success
   type: dict
 """
-
-from ..module_utils._baremetal import drill
-from ..module_utils._role_module import RoleModule
-
-MODULE = RoleModule("baremetal_hw", drill.OPTIONS, lambda applier, options: drill.Drill(applier).step(options))
-
-
-def main() -> None:
-    MODULE.main()
-
-
-if __name__ == "__main__":
-    main()

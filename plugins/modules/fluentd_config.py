@@ -1,96 +1,82 @@
 #!/usr/bin/python
-# Copyright (c) the blindspot.openshift maintainers
+# Copyright: The blindspot.openshift maintainers
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 
-from __future__ import annotations
-
+# `make docs` writes the options, from the tables in action/fluentd_config.py.
 DOCUMENTATION = r"""
 module: fluentd_config
 short_description: Write the fluentd configuration that ships a Windows node's logs
+version_added: 0.1.0
 description:
   - Writes C(fluentd.conf), C(plugins/) and C(credentials/) under O(dest), on the controller.
-    Run the result as C(fluentd -c DEST/fluentd.conf -p DEST/plugins -I DEST/plugins -r boot_blindspot_plugins),
-    with fluentd 1.19 or newer. The last two options keep fluentd from loading plugins from its default folder,
-    which any user of a Windows server may create.
+    M(blindspot.openshift.win_fluentd) installs such a folder.
+  - To run it yourself, use C(fluentd -c DEST/fluentd.conf -p DEST/plugins -I DEST/plugins -r
+    boot_blindspot_plugins), with fluentd 1.19 or newer. The last two options keep fluentd from loading plugins from
+    its default folder, which any user of a Windows server may create.
   - Records follow the ViaQ model and go where a Linux node's would.
   - C(fluentd.conf) holds no secret. Keys, passwords and tokens get files of their own, with mode C(0600).
   - Files that an earlier run wrote and this one does not need are removed. Other files stay.
-author:
-  - The blindspot.openshift maintainers (!UNKNOWN)
-attributes:
-  action:
-    description: Runs on the controller, whatever the task's host.
-    support: full
-  check_mode:
-    description: Reports what would change, and writes nothing.
-    support: full
-  diff_mode:
-    description: Shows each changed file. Of a secret it shows only that it changes.
-    support: full
-  idempotent:
-    description: A second run with the same options writes nothing.
-    support: full
+  - Only O(from_secrets) contacts a cluster.
+author: The blindspot.openshift maintainers (!UNKNOWN)
+extends_documentation_fragment:
+  - blindspot.openshift.cluster
+  - blindspot.openshift.cluster.changes
 options:
-  dest:
-    description: The folder on the controller that receives the files. A relative one starts at the playbook's.
-    type: path
-    required: true
-  config_dir:
-    description: Where the files will be when fluentd runs. Defaults to O(dest).
-    type: str
-  state_dir:
-    description: The node's folder for buffers, positions, rejected records and C(status.json).
-    type: str
-    required: true
   hostname:
     description: The Node's name.
     type: str
     required: true
+  config_dir:
+    description: Where the files will be when fluentd runs. Without it, C(dest); C(win_fluentd) moves
+      them itself.
+    type: str
+  state_dir:
+    description: The node's folder for buffers, positions, rejected records and C(status.json).
+    type: str
+    default: C:/Program Files/blindspot/windows_logging/state
+  log_root:
+    description: The folder with the node's and the pods' logs.
+    type: str
+    default: C:/var/log
+  old_log_root:
+    description: Where nodes logged before the Windows Machine Config Operator. Without it, C(C:/k) if
+      C(log_root) is a Windows path.
+    type: str
   node_ip:
     description: The node's address, for C(pipeline_metadata.collector).
     type: str
   cluster_id:
-    description: The cluster's ID, for C(openshift.cluster_id).
-    type: str
-  log_root:
-    description: The folder with the node's and the pods' logs.
-    type: str
-    default: 'C:\var\log'
-  old_log_root:
-    description:
-      - Where nodes logged before the Windows Machine Config Operator.
-      - Defaults to C(C:\k) if O(log_root) is a Windows path.
+    description: The cluster's ID, for C(openshift.cluster_id). With C(from_secrets), any other cluster
+      is refused.
     type: str
   runtime:
-    description: V(containerd) follows the pods' files. V(docker) listens on 127.0.0.1:24224 for Docker's log driver.
+    description: C(containerd) follows the pods' files. C(docker) listens on 127.0.0.1:24224 for Docker's
+      log driver.
     type: str
-    choices: [containerd, docker]
+    choices:
+      - containerd
+      - docker
     default: containerd
   event_channels:
-    description: The Windows event channels to follow. Must be empty for fluentd on Linux.
+    description: The Windows event channels to follow. For fluentd on Linux, there must be none.
     type: list
     elements: str
-    default: [Application, System]
+    default:
+      - Application
+      - System
   extra_files:
-    description: More files to follow, one record a line. An entry may also be just a path.
+    description: More files to follow, with one record on each line. An entry is an absolute path, in
+      which C(*) is the only wildcard, or a mapping with C(path) and C(encoding), such as C(UTF-16LE)
+      or C(Windows-1252). Without one, it is UTF-8.
     type: list
-    elements: dict
+    elements: raw
     default: []
-    suboptions:
-      path:
-        description: An absolute path, in which C(*) is the only wildcard.
-        type: str
-        required: true
-      encoding:
-        description: For example V(UTF-16LE) or V(Windows-1252).
-        type: str
-        default: UTF-8
   buffer_limit_mib:
-    description: The most disk space for undelivered records, from 16 MiB. When it is full, reading pauses.
+    description: The disk space for undelivered records. When it is full, reading pauses.
     type: int
     default: 512
   es_host:
-    description: The name or address of Elasticsearch or OpenSearch.
+    description: The name or address of Elasticsearch or OpenSearch, as the node reaches it.
     type: str
     required: true
   es_port:
@@ -100,40 +86,51 @@ options:
   es_scheme:
     description: Whether the store speaks TLS.
     type: str
-    choices: [https, http]
+    choices:
+      - https
+      - http
     default: https
   es_layout:
-    description:
-      - V(aliases) writes to C(infra-write) and C(app-write), which must exist.
-      - V(daily) writes to the daily indices of OpenShift Logging 4.2 to 4.4.
+    description: C(aliases) writes to C(infra-write) and C(app-write), which must exist. C(daily) writes
+      to the daily indices of OpenShift Logging 4.2 to 4.4.
     type: str
-    choices: [aliases, daily]
+    choices:
+      - aliases
+      - daily
     default: aliases
   es_product:
-    description: Decides the C(_type) that is sent. With V(auto), fluentd asks the store.
+    description: Decides the C(_type) that is sent. With C(auto), fluentd asks the store.
     type: str
-    choices: [auto, elasticsearch5, elasticsearch6, elasticsearch7, elasticsearch8, opensearch]
+    choices:
+      - auto
+      - elasticsearch5
+      - elasticsearch6
+      - elasticsearch7
+      - elasticsearch8
+      - opensearch
     default: auto
   es_server_name:
-    description:
-      - The name that the store's certificate must carry. Defaults to O(es_host).
-      - If O(es_host) is an address and O(es_ca_cert) is set, the default also accepts
-        C(elasticsearch.openshift-logging.svc).
+    description: The name that the store's certificate must carry. Without it, the store's host; if that
+      is an address and a CA is set, C(elasticsearch.openshift-logging.svc) passes too.
     type: str
   es_ca_cert:
-    description: PEM text of the CAs to trust for the store. Defaults to those that fluentd's Ruby trusts.
+    description: 'The CAs to trust for the store, as PEM text or a file on the controller. Without any,
+      the public ones that Ruby ships with: Windows'' certificate store is not read. It is secret, so
+      it is never shown or recorded.'
     type: str
   es_client_cert:
-    description: PEM text of the client certificate, and of any chain after it.
+    description: The client certificate, and any chain after it, as PEM text or a file on the controller.
+      It is secret, so it is never shown or recorded.
     type: str
   es_client_key:
-    description: PEM text of that certificate's key, without a passphrase.
+    description: That certificate's key, without a passphrase, as PEM text or a file on the controller.
+      It is secret, so it is never shown or recorded.
     type: str
   es_username:
-    description: The user for basic authentication.
+    description: The user, for a store that takes a password.
     type: str
   es_password:
-    description: That user's password.
+    description: That user's password. It is secret, so it is never shown or recorded.
     type: str
   api_url:
     description: The Kubernetes API, from which pod records get labels and the namespace's UID.
@@ -142,8 +139,22 @@ options:
     description: PEM text of the CAs to trust for the API.
     type: str
   api_token:
-    description: A token that may C(get) pods and namespaces.
+    description: A token that may C(get) pods and namespaces. It is secret, so it is never shown or recorded.
     type: str
+  dest:
+    description: The folder on the controller that receives the files. A relative one starts at the playbook's.
+    type: str
+    required: true
+  from_secrets:
+    description: Credentials to read from the cluster, each under its option's name as C(NAMESPACE/NAME/KEY).
+      That keeps them out of registered variables.
+    type: dict
+  credentials:
+    description: The names of the credentials that the node is to have. One that is listed but not given
+      stays as the node has it, and one that is given but not listed is ignored. Without this option,
+      the given ones count.
+    type: list
+    elements: str
 """
 
 EXAMPLES = r"""

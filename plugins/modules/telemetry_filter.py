@@ -1,40 +1,43 @@
 #!/usr/bin/python
-# Copyright (c) The blindspot.openshift maintainers
+# Copyright: The blindspot.openshift maintainers
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 
-from __future__ import annotations
-
+# `make docs` writes the options, from the tables in action/telemetry_filter.py.
 DOCUMENTATION = r"""
 module: telemetry_filter
 short_description: Filter a telemetry allow-list to what hosted control planes produce
 version_added: 0.1.0
 description:
-  - Gives the control planes' part of an allow-list, the relabeling that sends it, and the recording rules behind it.
-  - Contacts no cluster and changes nothing.
+  - Gives the control planes' part of an allow-list, the relabeling that sends it, and the recording rules behind
+    it.
+  - Give one of O(allow_list), O(selectors) and O(from_cluster). Only the last contacts a cluster.
+  - It needs the Python libraries promql-parser and google-re2 on the controller.
 author: The blindspot.openshift maintainers (!UNKNOWN)
-requirements: [promql-parser, PyYAML]
-attributes:
-  check_mode:
-    description: Gives the same result in check mode.
-    support: full
-  diff_mode:
-    description: Changes nothing, so has no difference to show.
-    support: none
+extends_documentation_fragment:
+  - blindspot.openshift.cluster
+  - blindspot.openshift.cluster.reads
 options:
   allow_list:
-    description:
-      - The text of C(metrics.yaml) in C(openshift-monitoring/telemetry-config), or of that whole ConfigMap.
-      - Give this or O(selectors).
+    description: The text of C(metrics.yaml) in C(openshift-monitoring/telemetry-config), or of that whole
+      ConfigMap.
     type: str
   selectors:
     description: A list of up to 5,000 PromQL selectors, or a single one.
     type: raw
   prometheus_rules:
-    description:
-      - The cluster's PrometheusRule objects. Those in C(openshift-*) namespaces override the built-in rules.
+    description: The cluster's PrometheusRule objects. Those in C(openshift-*) namespaces override the
+      built-in rules.
     type: list
     elements: dict
     default: []
+  from_cluster:
+    description: Whether to read the allow-list and the PrometheusRules from the cluster.
+    type: bool
+    default: false
+  cluster_id:
+    description: The ID that the cluster must have, which is C(spec.clusterID) of its ClusterVersion.
+      Any other is refused.
+    type: str
 """
 
 EXAMPLES = r"""
@@ -77,45 +80,9 @@ unusable_rules:
   description: Why an allow-listed series that reads control-plane metrics has no rule, by its name.
   returned: success
   type: dict
+unreadable_rules:
+  description: A sentence for each needed rule that cannot be parsed.
+  returned: success
+  type: list
+  elements: str
 """
-
-from typing import Any
-
-from ansible.module_utils.basic import AnsibleModule
-
-from ..module_utils._hypershift.telemetry import allow_list as telemetry_allow_list
-from ..module_utils._hypershift.telemetry import remote_write, rules
-from ..module_utils._module import run
-
-
-def filtered(allow_list: str | None, selectors: Any, prometheus_rules: Any) -> dict[str, Any]:
-    given = list(telemetry_allow_list.parse(selectors)) if allow_list is None else telemetry_allow_list.read(allow_list)
-    telemetry = rules.derive(given, prometheus_rules)
-    return {
-        "changed": False,
-        "selectors": list(telemetry.selectors),
-        "dropped": [selector for selector in given if selector not in telemetry.selectors],
-        "write_relabel_configs": remote_write.write_relabel_configs(telemetry.selectors),
-        "rule_groups": telemetry.groups(),
-        "required_metrics": telemetry.required,
-        "unusable_rules": telemetry.unusable,
-        "warnings": list(telemetry.unreadable),
-    }
-
-
-def main() -> None:
-    module = AnsibleModule(
-        argument_spec={
-            "allow_list": {"type": "str"},
-            "selectors": {"type": "raw"},  # as a list, Ansible would split one selector at its commas
-            "prometheus_rules": {"type": "list", "elements": "dict", "default": []},
-        },
-        mutually_exclusive=[("allow_list", "selectors")],
-        required_one_of=[("allow_list", "selectors")],
-        supports_check_mode=True,
-    )
-    run(module, lambda: filtered(**module.params))
-
-
-if __name__ == "__main__":
-    main()

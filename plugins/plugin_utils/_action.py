@@ -1,48 +1,92 @@
-"""What our action plugins share: the error boundary, and reading variables by prefix."""
+"""How every module of this collection runs: as an action on the controller, with options read by its tables."""
 
 from __future__ import annotations
 
+import gc
+import json
 import os
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, ClassVar
 
-from ansible.errors import AnsibleError
 from ansible.plugins.action import ActionBase
 
 from ..module_utils._core import inputs
 from ..module_utils._core.errors import BlindspotError, InputError
-from ..module_utils._kube.client import Cluster
+from ..module_utils._core.options import Table
+from . import _names, _redaction
 
 
 class Action(ActionBase):
-    _requires_connection = False  # it is opened only if a module runs
-
-    task_vars: dict[str, Any]
+    _requires_connection = False  # it is opened only for work on a Windows node
+    tables: ClassVar[tuple[Table, ...]] = ()
+    other_options: ClassVar[tuple[str, ...]] = ()  # documented and read elsewhere
 
     @abstractmethod
-    def work(self, args: dict[str, Any]) -> dict[str, Any]: ...
+    def work(self) -> dict[str, Any]: ...
 
     def run(self, tmp: Any = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         super().run(tmp, task_vars)
-        self.task_vars = task_vars or {}
+        self.task_vars: dict[str, Any] = task_vars or {}
+        self.host: str = self.task_vars.get("inventory_hostname", "localhost")
+        self.check_mode, self.show_diff = bool(self._task.check_mode), bool(self._task.diff)
+        self.given: dict[str, Any] = {}  # the options that the task has, without the secret ones
+        self.secrets: dict[str, Any] = {}
+        self.warnings: list[str] = []
+        self.always_returned: dict[str, Any] = {}  # also with a failure
         self._advice: list[str] = []  # about input that may be why a login fails
-        if self._connection.become and self._connection.become.name != "runas":
-            self._connection.become = None  # the controller needs none, and Windows takes no other
+        # Frequent collections would walk through all of Ansible, and through every listed object.
+        gc.freeze()
+        gc.set_threshold(200_000)
         try:
-            result = {"changed": False, **self.work(dict(self._task.args))}
+            with self._task_environment():
+                self.prepare()
+                result = {"changed": False, **self.work()}
         except BlindspotError as error:
-            result = {"failed": True, "msg": str(error)}
+            result = {"failed": True, "msg": " ".join([str(error), *self._advice])}
         finally:
             self._remove_tmp_path(self._connection._shell.tmpdir)
-        if result.get("failed"):
-            result["msg"] = " ".join([str(result.get("msg")), *dict.fromkeys(self._advice)])
-        return result
+        for warning in dict.fromkeys([*self._advice, *self.warnings, *result.pop("warnings", ())]):
+            self._display.warning(_redaction.without(self.hidden(), warning))
+        plain = json.loads(json.dumps({**self.always_returned, **result}))
+        return _redaction.in_texts(self.hidden(), plain)
+
+    def prepare(self) -> None:
+        """Read the options, and report every wrong one at once."""
+        args = self._task.args
+        known = [*(name for table in self.tables for name in table.options), *self.other_options]
+        problems = [
+            f"{name} is not a known option. {inputs.suggestion(name, known)}" for name in args if name not in known
+        ]
+        in_our_role = bool(self._task._role) and self._task._role._role_collection == "blindspot.openshift"
+        if in_our_role:
+            problems += _names.check(self._task._role._role_name, self.task_vars, self.warnings)
+        for table in self.tables:
+            try:
+                public, secret = table.read(args)
+            except InputError as error:
+                problems.append(str(error))
+            else:
+                self.given.update(public)
+                self.secrets.update(secret)
+                # Before 2.19, Ansible turns a number into text on its way from the variable to the option.
+                written = {key: self.task_vars.get(table.prefix + key) for key in args if in_our_role and table.prefix}
+                self._advice += inputs.read_as_numbers(table.prefix, {**args, **written}, {**public, **secret})
+        if problems:
+            raise InputError(" ".join(problems))
+
+    def only(self, table: Table) -> dict[str, Any]:
+        """The given options of one table, without the secret ones."""
+        return {name: value for name, value in self.given.items() if name in table.options}
+
+    def hidden(self) -> set[str]:
+        """What no text in the result may show."""
+        return {value for value in self.secrets.values() if isinstance(value, str)}
 
     @contextmanager
-    def task_environment(self) -> Iterator[None]:
-        """A play's `environment` may name the cluster, and must name the same one for a module and for us."""
+    def _task_environment(self) -> Iterator[None]:
+        """A play's `environment` may name the cluster or a proxy."""
         given: dict[str, Any] = {}
         self._compute_environment_string(given)
         before = dict(os.environ)
@@ -52,31 +96,3 @@ class Action(ActionBase):
         finally:
             os.environ.clear()
             os.environ.update(before)
-
-    def connect(self) -> Cluster:
-        with self.task_environment():
-            return Cluster.connect(self._task.args)
-
-    def variable(self, name: str, variables: dict[str, Any] | None = None) -> Any:
-        """Its value for the task's host, or among another host's `variables`."""
-        templar = self._templar.copy_with_new_env(available_variables=variables) if variables else self._templar
-        try:
-            return templar.template((variables or self.task_vars).get(name))
-        except AnsibleError as error:
-            raise InputError(f"{name} cannot be evaluated: {error.message}") from None
-
-    def settings(self, prefix: str, readers: Mapping[str, inputs.Reader[Any]], shared: bool = False) -> dict[str, Any]:
-        """The variables that start with `prefix`, read and validated, under their short names.
-
-        Where the prefix is `shared` with other collections, only a near miss of one of our names is refused.
-        """
-        names = {name[len(prefix) :]: name for name in self.task_vars if name.lower().startswith(prefix)}
-        others = [key for key in names if shared and key not in readers and not inputs.is_near_miss(key, readers)]
-        if ignored := sorted(names[key] for key in others if not key.startswith("accept_")):
-            self._display.warning(f"blindspot.openshift has no such variable, and ignores it: {', '.join(ignored)}.")
-        given = {key: self.variable(name) for key, name in names.items() if key not in others}
-        values = inputs.read_all(prefix, given, readers)
-        for advice in inputs.read_as_numbers(prefix, given, values):
-            self._display.warning(advice)
-            self._advice.append(advice)
-        return values

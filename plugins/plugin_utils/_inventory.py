@@ -14,7 +14,10 @@ from ..module_utils._core.errors import InputError
 _DEFAULT_SOURCE = "/etc/ansible/hosts"
 
 
-def windows_groups(variables: Mapping[str, Any]) -> list[str]:
+def windows_patterns(given: Any, variables: Mapping[str, Any]) -> list[str]:
+    """`given` is blindspot_windows_hosts."""
+    if given:
+        return [given] if isinstance(given, str) else list(given)
     return [name for name, hosts in variables.get("groups", {}).items() if name.lower() == "windows" and hosts]
 
 
@@ -43,9 +46,7 @@ def require_all_sources(inventory: Any) -> None:
         )
 
 
-def hosts_by_limit(inventory: Any) -> tuple[list[Any], list[Any]]:
-    """The hosts that `--limit` leaves in the run, with localhost, and then the others."""
-    inside = inventory.get_hosts("all", ignore_restrictions=True)
-    names = {host.name for host in inside}
-    outside = [host for name, host in inventory.hosts.items() if name not in names]
-    return list(dict.fromkeys([inventory.get_host("localhost"), *inside])), outside
+def names(inventory: Any, patterns: list[str], limited: bool = False) -> set[str]:
+    """The hosts that match; with `limited`, only those that `--limit` leaves."""
+    hosts = inventory.get_hosts(",".join(patterns), not limited, True) if patterns else []
+    return {host.name for host in hosts}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import base64
 import importlib.metadata
 import io
 import sys
@@ -77,3 +78,8 @@ def build(program: str) -> bytes:
             entry.create_system = 3
             zipped.writestr(entry, data)
     return archive.getvalue()
+
+
+@cache
+def encoded(program: str) -> str:
+    return base64.b64encode(build(program)).decode()

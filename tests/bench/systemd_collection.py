@@ -31,7 +31,7 @@ def start_ours(world, host, patterns):
     account = {"kind": "ServiceAccount", "name": NAME, "namespace": "kube-system"}
     rights = role_for(account, NAME, "kube-system", [("", "configmaps", "list watch")])
     api.apply(manifest("ServiceAccount", NAME, "kube-system"), *rights)
-    (folder / "program.pyz").write_bytes(_zipapp.build("systemd.exporter"))
+    (folder / "program.pyz").write_bytes(_zipapp.build("_systemd.program.exporter"))
     (folder / "config.json").write_text(json.dumps({"bus": "/bus", "units": patterns}))
     pair = world.authority.issue(NAME, HOST)
     mounts = [

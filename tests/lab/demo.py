@@ -20,10 +20,11 @@ def main():
     if "windows" not in parts:
         parts = [part for part in parts if part != "logging"]
     roles = "all" if len(parts) == len(ROLES) else ",".join(ROLES[part] for part in parts)
-    quiet = {**os.environ, "ANSIBLE_DISPLAY_SKIPPED_HOSTS": "no", "ANSIBLE_DISPLAY_OK_HOSTS": "no"}
+    quiet = {**os.environ, "ANSIBLE_DISPLAY_SKIPPED_HOSTS": "no"}
     for playbook in ("install", "verify"):
         command = ["ansible-playbook", f"blindspot.openshift.{playbook}", "-i", os.environ["LAB_INVENTORY"]]
-        command += ["-e", f"blindspot_roles={roles}"] * (playbook == "install")
+        if playbook == "install":
+            command += ["-e", f"blindspot_roles={roles}"]
         print(f"\n$ {' '.join(command)}", flush=True)
         if subprocess.run(command, env=quiet, stdin=subprocess.DEVNULL).returncode:
             return 1

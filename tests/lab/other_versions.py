@@ -22,7 +22,7 @@ def newest():
     def build(folder):
         run(toolchain.conda("python-newest", PYTHON) / "bin/python", "-m", "venv", folder)
         run(folder / "bin/pip", "install", "--requirement", ROOT / "requirements.txt", "ansible-core")
-        run(folder / "bin/pip", "install", "--no-deps", "ansible")  # for its ansible.windows
+        run(folder / "bin/pip", "install", "--no-deps", "--no-compile", "ansible")  # for its ansible.windows
 
     month = datetime.date.today().strftime("%Y-%m")
     print(toolchain.cached("ansible-newest", (PYTHON, month, (ROOT / "requirements.txt").read_text()), build))

@@ -1,23 +1,44 @@
 """Usage: python -m support.docs
 
-Rewrites the tables of variables in docs/ from the roles' argument specs.
+Rewrites all that comes from the tables of options: each module's documented options, each role's argument spec and
+defaults, and the tables of variables in docs/.
 """
 
+import importlib
 import json
 import re
+import textwrap
 
 import yaml
 
+from ansible_collections.blindspot.openshift.plugins.module_utils._core import run as common
+from ansible_collections.blindspot.openshift.plugins.plugin_utils._features import TABLES
 from support import ROOT
 from support.releases import run
 
 MARKED = re.compile(r"(<!-- variables: (\w+) -->\n).*?(<!-- end -->)", re.S)
+OPTIONS = re.compile(r'^options:.*?(?=^"""$)', re.S | re.M)
+GENERATED = "# Written by `make docs`, from the table in the role's settings.py.\n"
+ENTRY_POINTS = {
+    "upgrade": "Move what is installed up to this release, keeping the settings that are not given",
+    "downgrade": "Move what is installed down to this release, keeping the settings that are not given",
+    "uninstall": "Remove what the role made, and restore what it changed",
+    "verify": "Follow the role's data to its store, and fail if a hop is broken",
+}
 
 
-def options_of(role):
-    return yaml.safe_load((ROOT / "roles" / role / "meta/argument_specs.yml").read_text())["argument_specs"]["main"][
-        "options"
-    ]
+class Dumper(yaml.SafeDumper):
+    """Indents lists, as ansible-lint wants."""
+
+    def increase_indent(self, flow=False, indentless=False):
+        return super().increase_indent(flow, False)
+
+    def ignore_aliases(self, data):
+        return True
+
+
+def dump(data):
+    return yaml.dump(data, Dumper=Dumper, sort_keys=False, width=100)
 
 
 def examples(kind, *names):
@@ -26,20 +47,80 @@ def examples(kind, *names):
     return {name.rpartition(".")[2]: page["examples"] for name, page in pages.items()}
 
 
-def table(role):
-    rows = [f"| Variable, after `{role}_` | Meaning |", "|---|---|"]
-    for name, option in options_of(role).items():
-        text = option["description"] if isinstance(option["description"], str) else " ".join(option["description"])
-        rows.append("| `{}` | {} |".format(name.removeprefix(f"{role}_"), text.replace("|", r"\|")))
+def example(page, heading):
+    """The first block of code under a heading of the manual."""
+    section = (ROOT / "docs" / page).read_text().partition(f"## {heading}\n")[2]
+    return re.search(r"```\w*\n(.*?)```", section, re.S)[1]
+
+
+def action(name):
+    return importlib.import_module(f"ansible_collections.blindspot.openshift.plugins.action.{name}").ActionModule
+
+
+def specification(option):
+    text = option.description + (" It is secret, so it is never shown or recorded." if option.secret else "")
+    fields = {"description": re.sub(r"`([^`]+)`", r"C(\1)", text), "type": option.type}
+    fields |= {"elements": option.elements, "choices": list(option.choices), "required": option.required}
+    fields = {key: value for key, value in fields.items() if value}
+    return fields if option.default is None else {**fields, "default": option.default}
+
+
+def module_options(name):
+    options = {option.name: option for table in action(name).tables for option in table}
+    if "cluster_id" in action(name).other_options:
+        options.setdefault("cluster_id", common.VARIABLES.options["cluster_id"])
+    return dump({"options": {name: specification(option) for name, option in options.items()}})
+
+
+def argument_specs(role):
+    options = {
+        f"{role}_{option.name}": {**specification(option), **({"no_log": True} if option.secret else {})}
+        for option in TABLES[role]
+    }
+    purpose = yaml.safe_load((ROOT / f"roles/{role}/meta/main.yml").read_text())["galaxy_info"]["description"]
+    entries = {"main": {"short_description": purpose.rstrip("."), "options": options}}
+    for name, text in ENTRY_POINTS.items():
+        entries[name] = {"short_description": text, "description": ["It takes the variables of C(main)."]}
+    return f"---\n{GENERATED}{dump({'argument_specs': entries})}"
+
+
+def as_written(value):
+    return yaml.safe_dump([value], default_flow_style=True, width=1000).strip()[1:-1]
+
+
+def defaults(role):
+    parts = [f"---\n{GENERATED}# Nothing is set here, so that `upgrade` can tell a given value from a default.\n"]
+    for option in TABLES[role]:
+        lines = textwrap.wrap(option.description, 110)
+        lines.append(f"{role}_{option.name}:" + ("" if option.default is None else f" {as_written(option.default)}"))
+        parts.append("".join(f"# {line}\n" for line in lines))
+    return "\n".join(parts)
+
+
+def table(name):
+    variables = common.VARIABLES if name == "blindspot" else TABLES[name]
+    rows = ["| Variable | Default | Meaning |", "|---|---|---|"]
+    for option in variables:
+        default = "" if option.default in (None, []) else f"`{as_written(option.default)}`"
+        unnamed = [choice for choice in option.choices if f"`{choice}`" not in option.description]
+        choices = f" One of {', '.join(f'`{choice}`' for choice in option.choices)}." if unnamed else ""
+        rows.append(f"| `{variables.prefix}{option.name}` | {default} | {option.description}{choices} |")
     return "\n".join(rows) + "\n"
 
 
-def pages():
-    """Each page, and the text that it should have."""
+def files():
+    """Each file, and the text that it should have."""
     for page in sorted((ROOT / "docs").glob("*.md")):
         yield page, MARKED.sub(lambda match: match[1] + table(match[2]) + match[3], page.read_text())
+    for role in TABLES:
+        yield ROOT / f"roles/{role}/meta/argument_specs.yml", argument_specs(role)
+        yield ROOT / f"roles/{role}/defaults/main.yml", defaults(role)
+    for name in sorted(path.stem for path in ROOT.glob("plugins/action/*.py")):
+        module = ROOT / f"plugins/modules/{name}.py"
+        yield module, OPTIONS.sub(lambda _, name=name: module_options(name), module.read_text(), count=1)
 
 
 if __name__ == "__main__":
-    for page, text in pages():
-        page.write_text(text)
+    for path, text in files():
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text)

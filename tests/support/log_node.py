@@ -6,8 +6,7 @@ import subprocess
 import uuid
 from pathlib import Path
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.bundled import render
-from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.config import arguments
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.config import arguments, render
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.folder import synchronize
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.pipeline import read_pipeline
 from lab import logging as store

@@ -8,7 +8,7 @@ from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors i
 from ansible_collections.blindspot.openshift.plugins.module_utils._core.run import Run
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows.firewall import FirewallRule
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows.installer import Installer
-from ansible_collections.blindspot.openshift.plugins.module_utils._windows.program import Program
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows.program import NodeProgram
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows.state import Observation, Product, Service
 
 NAME, DEAD_VERSION, WRONG_PASSWORD = "shipper", "9.0.0", b"wrong"
@@ -114,7 +114,7 @@ class MemoryNode:
         self._called()
 
 
-class Shipper(Program):
+class Shipper(NodeProgram):
     """Like fluentd: it has a state, and keeps the node's password unless one is given."""
 
     role = title = NAME

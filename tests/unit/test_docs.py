@@ -1,43 +1,48 @@
 """The manual agrees with the code."""
 
-import importlib
 import json
 import re
 import subprocess
 
 import pytest
+import yaml
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._core import run
+from ansible_collections.blindspot.openshift.plugins.plugin_utils._features import TABLES
 from support import ROOT, docs
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
-def readers_of(role):
-    action = f"{role}_node" if role in run.WINDOWS_ROLES else f"{role}_cluster"
-    return importlib.import_module(
-        f"ansible_collections.blindspot.openshift.plugins.action.{action}"
-    ).ActionModule.readers
-
-
-def test_the_tables_of_variables_are_current():
-    assert [page.name for page, text in docs.pages() if text != page.read_text()] == [], "run: make docs"
+def test_all_that_comes_from_the_tables_is_current():
+    assert [path.name for path, text in docs.files() if text != path.read_text()] == [], "run: make docs"
 
 
 @pytest.mark.parametrize("role", run.ROLES)
-def test_a_role_has_the_common_skeleton_and_documents_exactly_its_variables(role):
-    assert set(docs.options_of(role)) == {f"{role}_{name}" for name in readers_of(role)}
+def test_a_role_has_the_common_skeleton(role):
     assert f"<!-- variables: {role} -->" in (ROOT / f"docs/{role}.md").read_text()
-    paths = [f"roles/{role}/tasks/{name}.yml" for name in ("main", "preflight", "apply", "cluster")]
-    assert [
-        path
-        for path in (*paths, f"playbooks/{role}.yml", f"molecule/{role}/molecule.yml")
-        if not (ROOT / path).exists()
-    ] == []
+    paths = [f"roles/{role}/tasks/{name}.yml" for name in ("main", *docs.ENTRY_POINTS)]
+    paths += [f"playbooks/{role}.yml", f"molecule/{role}/molecule.yml"]
+    assert [path for path in paths if not (ROOT / path).exists()] == []
 
 
-def test_the_common_variables_are_documented():
-    assert set(re.findall(r"^\| `blindspot_(\w+)`", (ROOT / "docs/lifecycle.md").read_text(), re.M)) == set(run.READERS)
+@pytest.mark.parametrize("role", run.ROLES)
+def test_a_task_passes_each_variable_by_name_to_the_option_of_that_name(role):
+    tasks = "".join(path.read_text() for path in ROOT.glob(f"roles/{role}/tasks/*.yml"))
+    passed = re.findall(rf'^ +(\w+): "{{{{ {role}_\1 \| default\(omit\) }}}}"$', tasks, re.M)
+    assert set(passed) == set(TABLES[role].options)
+
+
+@pytest.mark.parametrize("role", run.ROLES)
+def test_each_default_is_a_value_that_the_option_takes(role):
+    defaults = {option.name: option.default for option in TABLES[role] if option.default is not None}
+    assert TABLES[role].read(defaults).public.keys() == defaults.keys()
+
+
+def test_every_module_that_reaches_a_cluster_takes_the_defaults_of_the_group():
+    group = yaml.safe_load((ROOT / "meta/runtime.yml").read_text())["action_groups"]["cluster"]
+    names = sorted(path.stem for path in ROOT.glob("plugins/action/*.py"))
+    assert group == [name for name in names if "kubeconfig" in docs.action(name).other_options]
 
 
 def test_every_link_leads_somewhere_and_the_readme_lists_every_page():

@@ -8,29 +8,33 @@ import pytest
 from support import ROOT
 
 PLUGINS = ROOT / "plugins"
-# The first prefix that matches a file decides. Every file may import the standard library, and its own layer.
+BELOW_FEATURES = "_core _prometheus _kube _pod _lifecycle _windows"
+EVERYTHING = f"{BELOW_FEATURES} _windows_metrics _windows_logs _hypershift _systemd _baremetal"
+# The first pattern that matches a file decides. Every file may import the standard library, and its own folder.
 LAYERS = {
-    "module_utils/_model/re2.py": "re2",
-    "module_utils/_model": "",
-    "module_utils/_render": "_model jinja2 yaml promql_parser cryptography",
-    "module_utils/_cluster/transport": "_model _cluster kubernetes openshift urllib3 websocket",
-    "module_utils/_cluster": "_model yaml",
-    "module_utils/_programs": "_model prometheus_client jeepney",
-    "module_utils/_roles": "_model _render _cluster yaml",
-    "module_utils/_module": "_model ansible",
-    "module_utils/_role_module": "_model _cluster _module ansible",
-    "modules": "_model _render _roles _module _role_module ansible",
-    "filter": "_model _render ansible",
-    "inventory": "_model _cluster ansible",
-    "lookup": "plugin_utils ansible",
-    "plugin_utils": "_model _render _cluster _roles _role_module ansible yaml olefile",
-    "action": "_model _render _cluster _roles plugin_utils ansible",
-    "doc_fragments": "",
+    "module_utils/_core/certificates.py": "cryptography",
+    "module_utils/_core/": "",
+    "module_utils/_prometheus/": "_core promql_parser re2",
+    "module_utils/_kube/transport.py": "_core kubernetes openshift urllib3 websocket",
+    "module_utils/_kube/": "_core _prometheus _pod yaml",
+    "module_utils/_pod/": "_core prometheus_client",
+    "module_utils/_lifecycle/": "_core _kube",
+    "module_utils/_windows/": "_core _kube _lifecycle ansible olefile",
+    "/program/": "_core _prometheus _pod prometheus_client jeepney",
+    "/settings.py": "_core _prometheus",
+    "module_utils/": f"{BELOW_FEATURES} yaml jinja2",
+    "plugin_utils/": f"{EVERYTHING} ansible yaml",
+    "action/": f"{EVERYTHING} plugin_utils ansible",
+    "filter/": f"{EVERYTHING} ansible",
+    "inventory/": f"{BELOW_FEATURES} ansible",
+    "lookup/": f"{BELOW_FEATURES} plugin_utils ansible",
+    "modules/": "",
+    "doc_fragments/": "",
 }
 
 
 def layer_of(parts):
-    return parts[1].removesuffix(".py") if parts[0] == "module_utils" else parts[0]
+    return parts[1] if parts[0] == "module_utils" else parts[0]
 
 
 def imports(path):
@@ -44,13 +48,13 @@ def imports(path):
             yield from (layer_of((base / alias.name).relative_to(PLUGINS).parts) for alias in node.names)
 
 
-@pytest.mark.parametrize("prefix", LAYERS)
-def test_a_layer_imports_only_what_it_may(prefix):
+@pytest.mark.parametrize("pattern", LAYERS)
+def test_a_layer_imports_only_what_it_may(pattern):
     offences = []
     for path in PLUGINS.rglob("*.py"):
         relative = path.relative_to(PLUGINS)
-        if next(other for other in LAYERS if relative.as_posix().startswith(other)) == prefix:
-            own = [] if prefix in ("modules", "action", "filter") else [layer_of(relative.parts)]
-            allowed = {*LAYERS[prefix].split(), *own, *sys.stdlib_module_names}
+        if next(other for other in LAYERS if other in relative.as_posix()) == pattern:
+            own = [layer_of(relative.parts)] if relative.parts[0].endswith("_utils") else []
+            allowed = {*LAYERS[pattern].split(), *own, *sys.stdlib_module_names}
             offences += [f"{relative} imports {name}" for name in set(imports(path)) - allowed]
     assert offences == []

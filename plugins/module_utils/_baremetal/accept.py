@@ -16,7 +16,6 @@ from . import names
 from .hardware import baseline
 from .hardware.history import Event, History
 
-OPTIONS = {"given": {"type": "dict", "default": {}}}
 _ATTEMPTS = 10
 _LISTED = 20
 _REMAKE = "Run blindspot.openshift.baremetal_hw"
@@ -33,8 +32,8 @@ def _names_of(key: str) -> set[str]:
 
 
 class Acceptance:
-    def __init__(self, applier: Applier, options: Mapping[str, Any]) -> None:
-        self._applier, self._cluster, given = applier, applier.cluster, options["given"]
+    def __init__(self, applier: Applier, given: Mapping[str, Any]) -> None:
+        self._applier, self._cluster = applier, applier.cluster
         self._hosts = set(given.get("hosts", ()))
         self._components = given.get("components") or names.COMPONENTS
         self._resets = given.get("reset", False)

@@ -12,7 +12,7 @@ def _table(title: str, series: str, columns: str, value: tuple[str, str] | None 
     """`value` is the title and unit of a column for the series' value."""
     labels = ["host", "source", *columns.split()]
     key = ["host_namespace", *labels]
-    rows = f"{'time() - ' * age}max by ({', '.join(key)}) (baremetal_hw_{series}{_CHOSEN})"
+    rows = f"{'time() - ' if age else ''}max by ({', '.join(key)}) (baremetal_hw_{series}{_CHOSEN})"
     # Older consoles merge the rows that share their first label, so the first one is made unique.
     quoted = ", ".join(f'"{label}"' for label in key)
     target = {"expr": f'label_join({rows}, "a_row", "/", {quoted})', "format": "table", "instant": True, "refId": "A"}

@@ -6,8 +6,7 @@ No operator acts on that host. It is paused from the start, has no BMC, and is i
 from __future__ import annotations
 
 import secrets
-from collections.abc import Mapping
-from typing import Any, Callable
+from typing import Callable
 
 from .._core.errors import ClusterError
 from .._core.objects import CONFIG_MAP, KEY_PREFIX, MANAGER, NAMESPACE, Object, Ref, labels_of
@@ -16,16 +15,12 @@ from .._kube.applier import Applier
 from .._kube.client import poll
 from .._kube.manifests import manifest
 from .._kube.prometheus import Prometheus
+from .._lifecycle import report
 from . import names
 from .hardware import baseline, external_inspection
 
-OPTIONS = {"step": {"type": "str", "required": True, "choices": ["run", "clean"]}}
 _NAMESPACE = Ref(NAMESPACE, "", "blindspot-acceptance-hardware")
 _LABEL = KEY_PREFIX + "acceptance"
-
-
-def _result(line: str, changed: bool = False) -> Object:
-    return {"changed": changed, "summary": {"lines": [line], "query": ""}}
 
 
 class Drill:
@@ -35,11 +30,9 @@ class Drill:
         # A new name, so that an earlier run's alert cannot pass for this one's.
         self._host = Ref(names.HOST, _NAMESPACE.name, f"acceptance-{secrets.token_hex(4)}")
 
-    def step(self, options: Mapping[str, Any]) -> Object:
-        if options["step"] == "clean":
-            return {"changed": self._clean()}
+    def run(self) -> Object:
         if not record.read(self._cluster, self._applier.role).exists:
-            return _result("skipped: not installed")
+            return {"changed": False, "summary": report.skipped("not installed")}
         status = permissions.Permission("patch", names.HOST.group, "baremetalhosts/status", _NAMESPACE.name)
         self._applier.require(
             [
@@ -54,10 +47,16 @@ class Drill:
         if existing and _LABEL not in labels_of(existing):
             raise ClusterError(f"{_NAMESPACE} exists and is not ours, so nothing was changed. Delete it.")
         if self._applier.check_mode:
-            return _result(f"would swap a disk in a host object in {_NAMESPACE}", changed=True)
+            return {"changed": True, "summary": report.done(f"would swap a disk in a host object in {_NAMESPACE}")}
         self._clean()
-        self._swap_a_disk()
-        return _result(f"{names.CHANGED_ALERT} fired for a disk swapped in {self._host}", changed=True)
+        try:
+            self._swap_a_disk()
+        finally:
+            self._clean()
+        return {
+            "changed": True,
+            "summary": report.done(f"{names.CHANGED_ALERT} fired for a disk swapped in {self._host}"),
+        }
 
     def _swap_a_disk(self) -> None:
         self._cluster.create(manifest("v1", "Namespace", _NAMESPACE.name, labels={_LABEL: "true"}))
@@ -104,10 +103,9 @@ class Drill:
         if not poll(condition, timeout):
             raise ClusterError(f"After {timeout} s {problem}. Run blindspot.openshift.verify to find the broken hop.")
 
-    def _clean(self) -> bool:
-        if _LABEL not in labels_of(self._cluster.get(_NAMESPACE)) or self._applier.check_mode:
-            return False
+    def _clean(self) -> None:
+        if _LABEL not in labels_of(self._cluster.get(_NAMESPACE)):
+            return
         self._cluster.delete(_NAMESPACE)
         if not poll(lambda: self._cluster.get(_NAMESPACE) is None, max(self._applier.run.wait_timeout, 60)):
             raise ClusterError(f"{_NAMESPACE} is still terminating. See `oc describe namespace {_NAMESPACE.name}`.")
-        return True

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from .._core.objects import Object
 from .._kube import pod_program
 from .._kube.manifests import MONITORING, grant, manifest, rule
-from .._kube.pod_program import Program
+from .._kube.pod_program import PodProgram
 from . import alerts, dashboard, names
 from .hardware import baseline
 from .names import COLLECTOR, DAEMON, NAMESPACE, REPORTS_NAMESPACE
@@ -36,7 +36,7 @@ def build(state: Object, archives: Mapping[str, str], runbook: str) -> list[Obje
 
 def _collector(settings: Settings, image: str, archive: str) -> list[Object]:
     config = {name: getattr(settings, name) for name in ("alert_duration", "daemon", "update_hosts")}
-    program = Program(COLLECTOR, NAMESPACE, image, archive, config)
+    program = PodProgram(COLLECTOR, NAMESPACE, image, archive, config)
     watches = [
         rule("metal3.io", "baremetalhosts hardwaredata", _FOLLOW),
         rule("machine.openshift.io", "machines", _FOLLOW),
@@ -59,7 +59,7 @@ def _collector(settings: Settings, image: str, archive: str) -> list[Object]:
 
 def _daemon(settings: Settings, state: Object, archive: str) -> list[Object]:
     config = {"port": settings.daemon_port, "ignored_addresses": [*state["virtual_ips"], *settings.ignored_addresses]}
-    program = Program(DAEMON, NAMESPACE, state["image"], archive, config, memory="30Mi", port=settings.daemon_port)
+    program = PodProgram(DAEMON, NAMESPACE, state["image"], archive, config, memory="30Mi", port=settings.daemon_port)
     mounts = {
         "sys": ("/sys", "Directory", names.HOST_SYSFS),
         **{name: (f"/proc/{name}", "File", f"{names.HOST_PROCFS}/{name}") for name in ("cpuinfo", "meminfo")},

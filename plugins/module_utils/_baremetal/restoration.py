@@ -57,7 +57,7 @@ class Restoration:
     def _describe(self, hosts: list[Object]) -> Outcome:
         outcome = Outcome()
         for host in hosts:
-            ours = "inspection: disabled\n" * _undo(host).disabled + "hardware: live\n"
+            ours = "inspection: disabled\nhardware: live\n" if _undo(host).disabled else "hardware: live\n"
             outcome.changes.append(f"restore {Ref.of(host)}")
             if self._applier.show_diff:
                 outcome.diff.append(diff.of_texts(Ref.of(host), ours, "inspection and hardware: as before\n"))

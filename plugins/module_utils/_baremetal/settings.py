@@ -7,10 +7,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .._core import inputs, run
+from .._core import inputs, options
 from .._core.errors import InputError
+from .._core.options import Table
 from . import names
 
+ROLE = "baremetal_hw"
 _UNITS = {"w": 604800, "d": 86400, "h": 3600, "m": 60, "s": 1}
 _LONGEST_ALERT = 365 * _UNITS["d"]
 
@@ -25,33 +27,58 @@ def _duration(name: str, value: Any) -> int:
     return seconds
 
 
-READERS: dict[str, inputs.Reader[Any]] = {
-    "state": run.state,
-    "daemon": inputs.boolean,
-    "daemon_port": inputs.integer(1024, 65535),
-    "update_hosts": inputs.boolean,
-    "alert_duration": _duration,
-    "ignored_addresses": inputs.list_of(inputs.ip_network),
-}
-
-ACCEPT_READERS: dict[str, inputs.Reader[Any]] = {
-    "hosts": inputs.list_of(lambda name, value: inputs.text(name, value).lower()),
-    "components": inputs.list_of(inputs.choice(*names.COMPONENTS)),
-    "reset": inputs.boolean,
-}
+VARIABLES = Table(
+    f"{ROLE}_",
+    options.STATE,
+    options.flag("daemon", "Whether to run `metal3-daemon` on every Linux node.", True),
+    # OpenShift keeps 9000-9999 open between nodes.
+    options.number("daemon_port", "The port on each node where Prometheus checks on the daemon.", 1024, 65535, 9769),
+    options.flag(
+        "update_hosts",
+        "Whether to write the live hardware to each running host's record, and disable its inspection.",
+        False,
+    ),
+    options.text(
+        "alert_duration",
+        "How long a change alerts unless it is accepted, with a unit, such as `90m` or `7d`.",
+        _duration,
+        default="24h",
+    ),
+    options.listing(
+        "ignored_addresses",
+        "Addresses or networks that the daemon leaves out, besides the virtual IPs that it recognises.",
+        inputs.list_of(inputs.ip_network),
+        default=[],
+    ),
+)
+ACCEPT_VARIABLES = Table(
+    f"{ROLE}_accept_",
+    options.listing(
+        "hosts",
+        "The hosts whose changes are accepted, or `all`.",
+        inputs.list_of(lambda name, value: inputs.text(name, value).lower()),
+    ),
+    options.listing(
+        "components",
+        "The components whose changes are accepted.",
+        inputs.list_of(inputs.choice(*names.COMPONENTS)),
+        default=list(names.COMPONENTS),
+    ),
+    options.flag("reset", "Whether to start afresh the parts of the baseline that cannot be read.", False),
+)
 
 
 @dataclass(frozen=True)
 class Settings:
-    daemon: bool = True
-    daemon_port: int = 9769  # OpenShift keeps 9000-9999 open between nodes
-    update_hosts: bool = False
-    alert_duration: int = _UNITS["d"]
-    ignored_addresses: Sequence[str] = ()
+    daemon: bool
+    daemon_port: int
+    update_hosts: bool
+    alert_duration: int  # seconds
+    ignored_addresses: Sequence[str]
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Settings:
-        settings = cls(**{name: value for name, value in given.items() if name in cls.__dataclass_fields__})
+        settings = cls(**{name: VARIABLES.value(given, name) for name in cls.__dataclass_fields__})
         if settings.update_hosts and not settings.daemon:
             raise InputError(
                 "baremetal_hw_update_hosts writes what the daemon reads, but baremetal_hw_daemon is false. "

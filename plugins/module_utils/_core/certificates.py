@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from datetime import datetime, timezone
 
-from .._windows_logs.pipeline import Store
 from .errors import InputError, MissingLibraryError
 
 try:
@@ -51,14 +50,6 @@ def check_key_matches(cert_name: str, cert_pem: str, key_name: str, key_pem: str
             f"{key_name} does not match {cert_name} ({certificate.subject.rfc4514_string()}). "
             "Give the key that this certificate was issued for."
         )
-
-
-def check_store(prefix: str, store: Store) -> None:
-    """Refuse certificates that cannot be read, and a key that belongs to another one."""
-    if store.ca_cert:
-        _certificates(f"{prefix}es_ca_cert", store.ca_cert)
-    if store.client_cert and store.client_key:
-        check_key_matches(f"{prefix}es_client_cert", store.client_cert, f"{prefix}es_client_key", store.client_key)
 
 
 def _certificates(name: str, pem: str) -> list[x509.Certificate]:

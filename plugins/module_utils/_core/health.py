@@ -18,6 +18,10 @@ class Hop:
     detail: str = ""
     fix: str = ""
 
+    @classmethod
+    def of(cls, row: dict[str, Any]) -> Hop:
+        return cls(row["hop"], row["state"], row["detail"], row["fix"])
+
 
 def check(hop: str, problem: str | None, fix: str = RERUN, detail: str = "", state: str = BROKEN) -> Hop:
     """A hop that is in order unless there is a problem."""
@@ -36,6 +40,10 @@ def follow(subject: str, hops: Iterable[Hop]) -> list[dict[str, Any]]:
 
 def for_role(role: str, row: dict[str, Any]) -> dict[str, Any]:
     return {"role": role, **row, "fix": row["fix"].replace(_ROLE, role)}
+
+
+def sentence(row: dict[str, Any]) -> str:
+    return f"{row['subject']}, hop {row['hop']}: {row['detail'].rstrip('.')}. {row['fix']}"
 
 
 def is_broken(rows: Iterable[dict[str, Any]]) -> bool:

@@ -40,7 +40,7 @@ def read_as_numbers(prefix: str, given: Mapping[str, Any], values: Mapping[str, 
     return [
         f"YAML read {prefix}{key} as a number, which may not be what you wrote. Put its value in quotes."
         for key, value in values.items()
-        if isinstance(value, str) and isinstance(given.get(key), int)
+        if isinstance(value, str) and isinstance(given.get(key), (int, float))
     ]
 
 
@@ -101,6 +101,21 @@ def list_of(reader: Reader[T]) -> Reader[list[T]]:
         return list({repr(item): item for item in result}.values())
 
     return read
+
+
+def plain(value: Any) -> Any:
+    """Without Ansible's own types."""
+    if isinstance(value, Mapping):
+        return {plain(key): plain(part) for key, part in value.items()}
+    if isinstance(value, str):
+        return "".join(value)
+    return [plain(part) for part in value] if isinstance(value, (list, tuple)) else value
+
+
+def mapping(name: str, value: Any) -> dict[str, Any]:
+    if not isinstance(value, Mapping):
+        raise InputError(f"{name} must be a mapping, but it is {_kind(value)}.")
+    return dict(plain(value))
 
 
 def ip_address(name: str, value: Any) -> str:
@@ -183,6 +198,11 @@ def read_all(prefix: str, given: Mapping[str, Any], readers: Mapping[str, Reader
     if problems:
         raise InputError(" ".join(problems))
     return values
+
+
+def require(prefix: str, values: Mapping[str, Any], keys: Sequence[str], reason: str = "") -> None:
+    if missing := [prefix + key for key in keys if key not in values]:
+        raise InputError(f"Set {' and '.join(missing)}: required{reason}.")
 
 
 def _kind(value: Any) -> str:

@@ -9,6 +9,7 @@ Object = dict[str, Any]
 
 MANAGER = "blindspot"
 MANAGED_BY = "app.kubernetes.io/managed-by"
+OS_LABEL = "kubernetes.io/os"
 KEY_PREFIX = "blindspot.openshift/"
 
 

@@ -1,4 +1,4 @@
-"""What one run of a playbook asks for, whatever the role."""
+"""What one run asks for, whatever the role."""
 
 from __future__ import annotations
 
@@ -6,28 +6,86 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from . import inputs
-from .errors import InputError
+from . import inputs, options
+from .options import Option, Table
 
 WINDOWS_ROLES = ("windows_monitoring", "windows_logging")
 CLUSTER_ROLES = ("hypershift_metrics", "systemd_exporter", "baremetal_hw")
 ROLES = (*WINDOWS_ROLES, *CLUSTER_ROLES)
-OPERATIONS = ("install", "upgrade", "downgrade", "uninstall", "verify")
+CHANGES = ("install", "upgrade", "downgrade", "uninstall")
 
-state = inputs.choice("present", "absent")
 
-READERS: dict[str, inputs.Reader[Any]] = {
-    "roles": inputs.list_of(inputs.choice("all", *ROLES)),
-    "windows_hosts": lambda name, value: value,  # a host pattern, which Ansible reads
-    "cluster_id": inputs.uuid,
-    "image": inputs.text,
-    "batch_size": inputs.integer(1, 10_000),
-    "wait": inputs.boolean,
-    "wait_timeout": inputs.integer(1, 86400),
-    "cache_dir": inputs.text,
-    "installers_dir": inputs.text,
-    "verify_json": inputs.text,
-}
+def _as_given(name: str, value: Any) -> Any:
+    return value
+
+
+VARIABLES = Table(
+    "blindspot_",
+    options.listing(
+        "roles",
+        "The roles to run, or `all`. It holds for a whole cluster, whichever of its hosts or groups sets it. Hosts of "
+        "one cluster that set it differently are refused, unless `--limit` leaves only one value.",
+        inputs.list_of(inputs.choice("all", *ROLES)),
+    ),
+    Option("kubeconfig", "raw", _as_given, "The kubeconfig of this host's cluster, as a path on the controller."),
+    options.text("context", "The context to use from that kubeconfig."),
+    options.text(
+        "cluster_id",
+        "The ID that the cluster must have, which is `spec.clusterID` of its ClusterVersion. Any other is refused.",
+        inputs.uuid,
+    ),
+    Option(
+        "windows_hosts",
+        "raw",
+        _as_given,
+        "The host pattern of the Windows nodes, given with `-e`. Without it, they are the group `windows`, in any "
+        "letter case.",
+    ),
+    options.number(
+        "batch_size",
+        "How many Windows nodes of each cluster change at a time, given with `-e`. Without it, `upgrade` and "
+        "`downgrade` change one at a time, and the other playbooks all at once.",
+        1,
+        10_000,
+    ),
+    options.text(
+        "image",
+        "The image with Python 3.9 or newer that our pods run on. Without it, they use the cluster's "
+        "`openshift/tools`, which is new enough from OpenShift 4.16.",
+    ),
+    options.flag("wait", "Whether to wait until the workloads run and their data arrives.", True),
+    options.number(
+        "wait_timeout",
+        "The seconds that one wait may take. A Windows service gets at most 120 to come up.",
+        1,
+        86400,
+        300,
+    ),
+    options.text("cache_dir", "Where installers with a checksum are kept.", default="~/.cache/blindspot.openshift"),
+    options.text("installers_dir", "A folder whose files are used in place of URLs that end in their names."),
+    options.text("verify_json", "A file to which `verify` also writes its findings."),
+)
+WAITING = VARIABLES.only("wait", "wait_timeout")
+DOWNLOADS = VARIABLES.only("cache_dir", "installers_dir")
+
+_OPERATION = (
+    "`install` resets the settings that are not given. `upgrade` and `downgrade` keep them as they were installed, "
+    "and each refuses the other's direction."
+)
+REQUIRED = options.flag("required", "Whether to fail, instead of skipping, where the role does not apply.", True)
+FOR_CLUSTER_ROLES = Table(
+    "",
+    options.choice("operation", _OPERATION, *CHANGES, default="install"),
+    options.flag("validate_only", "Whether to stop after checking the input and the permissions.", False),
+    REQUIRED,
+    options.text("tools_image", VARIABLES.options["image"].description),
+)
+FOR_WINDOWS_ROLES = Table(
+    "",
+    options.choice("operation", _OPERATION, *CHANGES, "verify", default="install"),
+    REQUIRED,
+    options.flag("limited", "Whether the run has only some of the nodes, and so must leave the others alone.", False),
+)
 
 
 @dataclass(frozen=True)
@@ -37,27 +95,13 @@ class Run:
     wait: bool = True
     wait_timeout: int = 300
     limited: bool = False  # the run names only some hosts, so it must leave the others as they are
-    requested: bool = True  # the user named the role, so it fails where it cannot apply instead of being skipped
+    required: bool = True  # the user named the role, so it fails where it cannot apply instead of being skipped
+
+    @classmethod
+    def of(cls, release: str, given: Mapping[str, Any]) -> Run:
+        named = {name: given[name] for name in ("wait", "wait_timeout", "limited", "required") if name in given}
+        return cls(given.get("operation", "install"), release, **named)
 
     @property
     def moves_versions(self) -> bool:
         return self.operation in ("upgrade", "downgrade")
-
-
-def selected_roles(operation: str, settings: Mapping[str, Any]) -> list[str]:
-    chosen = settings.get("roles", WINDOWS_ROLES if operation == "install" else ROLES)
-    return [role for role in ROLES if role in chosen or "all" in chosen]
-
-
-def agreed(name: str, by_host: Mapping[str, Any]) -> Any:
-    """The one value of a setting for the whole run, from the hosts that set it. None if there is no such host."""
-    hosts: dict[str, str] = {}
-    for host, value in by_host.items():
-        hosts.setdefault(", ".join(sorted(value)) if isinstance(value, list) else str(value), host)
-    if len(hosts) > 1:
-        (one, first), (other, second) = list(hosts.items())[:2]
-        raise InputError(
-            f"{name} is {one} for {first}, but {other} for {second}, so nothing was changed. Give all hosts the same "
-            f"value, or choose one with -e {name}={one.replace(' ', '')}"
-        )
-    return next(iter(by_host.values()), None)

@@ -40,16 +40,11 @@ def pods(reader: Reader, namespaces: Sequence[str]) -> dict[str, list[Pod]]:
 
 
 class Discovery:
-    """Reads each kind once in a run."""
-
-    def __init__(self, reader: Reader) -> None:
-        self._reader = reader
-        self._lists: dict[Kind, list[Object]] = {}
+    def __init__(self, facts: Reader) -> None:
+        self._facts = facts
 
     def everywhere(self, *kinds: Kind) -> list[Object]:
-        missing = [kind for kind in kinds if kind not in self._lists]
-        self._lists.update(zip(missing, concurrently(self._reader.items, missing)))
-        return [item for kind in kinds for item in self._lists[kind]]
+        return [item for items in concurrently(self._facts.items, kinds) for item in items]
 
     @cached_property
     def namespaces(self) -> dict[str, Object]:

@@ -1,81 +1,82 @@
-"""What the role's features share: the settings, and facts that are read from the cluster once."""
+"""What the role's parts decide from: the settings in force, and the cluster as one snapshot."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Callable
 
-from .._core import inputs
-from .._core.objects import CONFIG_MAP, PROMETHEUS_RULE, Object, Ref, dig
-from .._lifecycle.cluster_role import ClusterRole
+from .._core.objects import CONFIG_MAP, Object, Ref, dig
+from .._kube.reader import Reader
+from .._lifecycle.feature import Context
 from . import control_planes, hypershift_operator, metrics_sets, sre_config
 from .control_planes import ControlPlane
 from .discover import Discovery, pods
 from .metrics_sets import MetricsSet
 from .scrape_sources import Pod
-from .telemetry import allow_list, rules
+from .settings import PREFIX, VARIABLES
+from .telemetry import discover
 from .telemetry.rules import Telemetry
 
-PREFIX = "hypershift_metrics_"
 NAMESPACE = "openshift-hypershift-metrics"  # for our programs
-SELF_MANAGED, MANAGED = "self_managed", "managed"
 SRE_CONFIG = Ref(CONFIG_MAP, hypershift_operator.OPERATOR.namespace, sre_config.CONFIG_MAP)
-ALLOW_LIST = Ref(CONFIG_MAP, "openshift-monitoring", allow_list.CONFIG_MAP)
-OPT_OUT_UNDO = "opt_out_"  # and the feature's name
-
-READERS: dict[str, inputs.Reader[Any]] = {
-    "mode": inputs.choice(SELF_MANAGED, MANAGED),
-    "set": metrics_sets.read_name,
-    "sre_metrics": metrics_sets.read_extra,
-    "clusters": inputs.list_of(inputs.text),
-}
+OPT_OUT_UNDO = "opt_out_"  # and the part's name
 
 
-class Context:
-    def __init__(self, role: ClusterRole) -> None:
-        self.role = role
-        self.discovery = Discovery(role.reader)
-        # In `verify` both are the recorded ones.
-        self.settings: Mapping[str, Any] = {}
-        self.image = ""
-        self.recorded_clusters: list[str] = []  # named in an earlier run, so no mistake if they are gone
+@dataclass(frozen=True)
+class Estate:
+    context: Context
+    settings: Mapping[str, Any]  # only the given ones; in `verify`, the recorded ones
+    image: str = ""
+    filtered: Telemetry | None = None  # from `telemetry_filter`
+    all_objects: Callable[[Object], Sequence[Object]] = lambda state: ()  # the whole role's, for a record's state
+
+    @property
+    def facts(self) -> Reader:
+        return self.context.facts
+
+    def setting(self, name: str) -> Any:
+        return VARIABLES.value(self.settings, name)
 
     @property
     def mode(self) -> str:
-        return str(self.settings.get("mode", SELF_MANAGED))
+        return str(self.setting("mode"))
+
+    @property
+    def discovery(self) -> Discovery:
+        return self.facts.once("discovery", lambda: Discovery(self.facts))
+
+    def chosen(self, setting: str, recorded: Sequence[str]) -> set[str] | None:
+        """The HostedClusters that a setting names. One that an earlier run has `recorded` may be gone."""
+        if wanted := self.settings.get(setting):
+            return control_planes.choose(list(self.discovery.clusters), wanted, PREFIX + setting, recorded)
+        return None
+
+    @cached_property
+    def clusters(self) -> set[str] | None:
+        return self.chosen("clusters", dig(self.context.recorded, "given", "clusters", default=[]))
 
     @cached_property
     def planes(self) -> list[ControlPlane]:
-        """The live planes that `clusters` chooses."""
-        planes, wanted = self.discovery.planes, self.settings.get("clusters")
-        self.role.applier.require()
-        if not wanted:
-            return planes
-        known = list(self.discovery.clusters)
-        chosen = control_planes.choose(known, wanted, f"{PREFIX}clusters", self.recorded_clusters)
-        return [plane for plane in planes if plane.cluster in chosen]
+        return [plane for plane in self.discovery.planes if self.clusters is None or plane.cluster in self.clusters]
 
     @cached_property
     def pods(self) -> dict[str, list[Pod]]:
-        return pods(self.role.reader, [plane.namespace for plane in self.planes])
+        return pods(self.facts, [plane.namespace for plane in self.planes])
 
     @cached_property
     def opted_out_by_us(self) -> set[str]:
-        """The namespaces that had our opt-out label when the run began."""
-        undo = self.role.applier.record().state.get("undo", {})
-        return {name for key, names in undo.items() if key.startswith(OPT_OUT_UNDO) for name in names}
+        """The namespaces for which the record has our opt-out label."""
+        return {name for key, names in self.context.undo.items() if key.startswith(OPT_OUT_UNDO) for name in names}
 
-    @cached_property
+    @property
     def operator(self) -> Object | None:
-        return self.role.reader.get(hypershift_operator.OPERATOR)
+        return self.facts.get(hypershift_operator.OPERATOR)
 
-    @cached_property
+    @property
     def telemetry(self) -> Telemetry:
-        """From the cluster's present allow-list and rules. Empty where it has no list."""
-        text = dig(self.role.reader.get(ALLOW_LIST), "data", allow_list.KEY)
-        selectors = allow_list.read(text, str(ALLOW_LIST)) if text else []
-        return rules.derive(selectors, self.discovery.everywhere(PROMETHEUS_RULE))
+        return self.filtered or discover.telemetry(self.facts)
 
     def set_name(self, plane: ControlPlane | None = None) -> str:
         """The given set, else the hosted cluster's own, else the operator's."""
@@ -86,7 +87,6 @@ class Context:
         return hypershift_operator.current_set(self.operator)
 
     def metrics_set(self, name: str) -> MetricsSet:
-        """Plain JSON under `asdict`."""
         follows = name == metrics_sets.SRE and "set" not in self.settings
-        followed = sre_config.read(dig(self.role.reader.get(SRE_CONFIG), "data", sre_config.KEY)) if follows else None
+        followed = sre_config.read(dig(self.facts.get(SRE_CONFIG), "data", sre_config.KEY)) if follows else None
         return MetricsSet(name, self.settings.get("sre_metrics", {}), self.telemetry.required, followed)

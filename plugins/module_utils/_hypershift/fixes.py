@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from .estate import PREFIX
+from .settings import PREFIX
 
 RUN_AGAIN = "run blindspot.openshift.hypershift_metrics, with the inventory and the variables that you install it with"
 WHEN_UP = f"When it is up, {RUN_AGAIN}."

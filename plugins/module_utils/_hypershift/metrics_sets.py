@@ -9,6 +9,7 @@ from typing import Any
 
 from .._core import inputs
 from .._core.errors import InputError
+from .._core.stored import Keys
 from .._prometheus import re2
 from .._prometheus.relabeling import TEMPORARY, Step, drop, keep, mark, remove_marks
 from .._prometheus.selectors import CLUSTER_ID, NAME
@@ -19,6 +20,8 @@ MAX_PATTERN = 1024
 
 Metrics = Mapping[str, Sequence[str]]  # names or patterns, by component key
 
+_STORED = Keys(name="name", extra="extra", required="required", followed="followed")
+
 read_name = inputs.choice(TELEMETRY, SRE, ALL)
 
 
@@ -28,6 +31,13 @@ class MetricsSet:
     extra: Metrics = field(default_factory=dict)  # the user's additions to SRE
     required: Metrics = field(default_factory=dict)  # what telemetry needs, whatever the set
     followed: Mapping[str, Sequence[Step]] | None = None  # the cluster's own SRE configuration, in place of ours
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> MetricsSet:
+        return cls(**_STORED.load(data))
+
+    def to_data(self) -> dict[str, Any]:
+        return _STORED.dump(self)
 
     def relabelings(self, component: Component, inherited: Sequence[Step] = ()) -> list[Step]:
         """The `metricRelabelings` that keep exactly this set.

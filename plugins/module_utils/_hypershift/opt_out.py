@@ -1,71 +1,118 @@
-"""The label that makes user workload monitoring ignore a control plane's own namespace."""
+"""The label that makes user workload monitoring ignore a control plane's own namespace.
+
+Each part keeps the labels that it has set under a key of its own. One that someone else set is neither recorded nor
+removed.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Callable
 
-from .._core.objects import NAMESPACE, Object, Ref, labels_of
+from .._core.errors import ClusterError
+from .._core.objects import NAMESPACE, Object, Ref, dig, labels_of
 from .._kube import permissions, shared
-from .._kube.applier import Outcome
-from .._kube.client import concurrently
+from .._kube.applier import Applier, Outcome
+from .._kube.client import concurrently, poll
 from .._kube.permissions import Need
+from .._kube.reader import Facts, Reader
 from .estate import OPT_OUT_UNDO
-from .part import Feature
+from .part import Part
 from .user_workload import OPT_OUT
 
+Values = dict[str, "str | None"]  # the label's value, by namespace
 
-class OptOuts:
-    """The labels that one feature has set. A label that someone else set is neither recorded nor removed."""
 
-    def __init__(self, feature: Feature) -> None:
-        self._feature, self._key = feature, OPT_OUT_UNDO + feature.name
+def undo_key(part: Part) -> str:
+    return OPT_OUT_UNDO + part.name
 
-    def earlier(self) -> dict[str, str | None]:
-        """The label's value before ours, by namespace."""
-        return dict(self._feature.remembered(self._key) or {})
 
-    def needs(self) -> list[Need]:
-        return permissions.to(self._feature.cluster, "get list patch", NAMESPACE)
+def has_any(part: Part) -> bool:
+    return undo_key(part) in part.estate.context.undo
 
-    def missing(self, namespaces: Collection[str]) -> dict[str, str | None]:
-        """The label's value in each of these that has not opted out."""
-        live = {
-            item["metadata"]["name"]: labels_of(item).get(OPT_OUT) for item in self._feature.reader.items(NAMESPACE)
-        }
-        return {name: live[name] for name in namespaces if live.get(name, "false") != "false"}
 
-    def add(self, namespaces: Collection[str]) -> Outcome:
-        missing = self.missing(namespaces) if namespaces else {}
-        if missing:
-            self._feature.applier.remember(self._key, {**self.earlier(), **missing})
-        return self._label(dict.fromkeys(missing, "false"))
+def needs(facts: Reader) -> list[Need]:
+    return permissions.to(facts.cluster, "get list patch", NAMESPACE)
 
-    def restore(self, keep: Collection[str] = ()) -> Outcome:
-        earlier = self.earlier()
-        outcome = self._label({name: value for name, value in earlier.items() if name not in keep})
-        if kept := {name: value for name, value in earlier.items() if name in keep}:
-            self._feature.applier.remember(self._key, kept)
-        elif earlier:
-            self._feature.applier.remember(self._key, None)
+
+def missing(reader: Reader, namespaces: Collection[str]) -> Values:
+    """Those that have not opted out."""
+    items = reader.items(NAMESPACE) if namespaces else []
+    live = {item["metadata"]["name"]: labels_of(item).get(OPT_OUT) for item in items}
+    return {name: live[name] for name in namespaces if live.get(name, "false") != "false"}
+
+
+@dataclass(frozen=True)
+class OptIn:
+    """Takes our label from every namespace but those to `keep`."""
+
+    key: str
+    keep: Collection[str] = ()
+
+    def make(self, applier: Applier) -> Outcome:
+        earlier = _earlier(applier, self.key)
+        outcome = _label(applier, {name: value for name, value in earlier.items() if name not in self.keep})
+        if earlier:
+            applier.remember(self.key, {name: value for name, value in earlier.items() if name in self.keep} or None)
         return outcome
 
-    def _label(self, values: Mapping[str, str | None]) -> Outcome:
-        live = self._feature.reader.get_many(Ref(NAMESPACE, "", name) for name in values)
 
-        def edit(name: str) -> Outcome:
-            def change(item: Object | None) -> Object | None:
-                if item and "false" in (values[name], labels_of(item).get(OPT_OUT)):
-                    labels = {**labels_of(item), OPT_OUT: values[name]}
-                    item["metadata"]["labels"] = {key: value for key, value in labels.items() if value is not None}
-                return item
+@dataclass(frozen=True)
+class OptOut:
+    """Labels each namespace once its plane's series arrive by our way."""
 
-            def show(item: Object) -> str:
-                return f"{OPT_OUT}: {labels_of(item)[OPT_OUT]}\n" if OPT_OUT in labels_of(item) else ""
+    key: str
+    namespaces: Collection[str]
+    late: Callable[[Reader, Sequence[str]], Mapping[str, str]]  # what is still wrong, by namespace
+    failure: str  # completes "After N s, "
+    then: Callable[[Applier, Collection[str]], Outcome]  # for those that are ready, just before their labels
 
-            ref = Ref(NAMESPACE, "", name)
-            return shared.edit(self._feature.applier, ref, change, show, live.get(ref))
+    def make(self, applier: Applier) -> Outcome:
+        pending = missing(applier.reader, self.namespaces)
+        late: dict[str, str] = {}
 
+        def have_arrived() -> bool:
+            late.clear()
+            late.update(self.late(Facts(applier.cluster), list(pending)))
+            return not late
+
+        if pending and applier.run.wait and not applier.check_mode:
+            poll(have_arrived, applier.run.wait_timeout, 2)
         outcome = Outcome()
-        for one in concurrently(edit, values):
-            outcome.add(one)
+        if ready := {name: value for name, value in pending.items() if name not in late}:
+            applier.remember(self.key, {**_earlier(applier, self.key), **ready})
+            outcome.add(self.then(applier, ready))
+            outcome.add(_label(applier, dict.fromkeys(ready, "false")))
+        if late:
+            causes = " ".join(sorted(set(late.values()))[:3])
+            raise ClusterError(
+                f"After {applier.run.wait_timeout} s, {len(late)} control planes {self.failure}. {causes}"
+            )
         return outcome
+
+
+def _earlier(applier: Applier, key: str) -> Values:
+    return dict(dig(applier.record().state, "undo", key, default={}))
+
+
+def _label(applier: Applier, values: Mapping[str, str | None]) -> Outcome:
+    live = applier.reader.get_many(Ref(NAMESPACE, "", name) for name in values)
+
+    def edit(name: str) -> Outcome:
+        def change(item: Object | None) -> Object | None:
+            if item and "false" in (values[name], labels_of(item).get(OPT_OUT)):
+                labels = {**labels_of(item), OPT_OUT: values[name]}
+                item["metadata"]["labels"] = {key: value for key, value in labels.items() if value is not None}
+            return item
+
+        def show(item: Object) -> str:
+            return f"{OPT_OUT}: {labels_of(item)[OPT_OUT]}\n" if OPT_OUT in labels_of(item) else ""
+
+        ref = Ref(NAMESPACE, "", name)
+        return shared.edit(applier, ref, change, show, live.get(ref))
+
+    outcome = Outcome()
+    for one in concurrently(edit, values):
+        outcome.add(one)
+    return outcome

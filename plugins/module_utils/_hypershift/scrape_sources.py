@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from .._core.objects import Object, dig, labels_of
+from .._core.stored import Keys
 
 # Stands for the plane's namespace in a server name, so that all planes of one version have equal sources.
 OWN_NAMESPACE = "{namespace}"
@@ -40,6 +41,19 @@ class Target(NamedTuple):
     port: int
 
 
+_STORED = Keys(
+    name="name",
+    monitor="monitor",
+    selectors="selectors",
+    port="port",
+    scrape="scrape",
+    server_name="server_name",
+    insecure="insecure",
+    tls="tls",
+    inherited="inherited",
+)
+
+
 class TlsFile(NamedTuple):
     """One key of a Secret or ConfigMap in the plane's namespace."""
 
@@ -50,7 +64,7 @@ class TlsFile(NamedTuple):
 
 @dataclass(frozen=True)
 class Source:
-    """Plain JSON under `asdict`, so it can be recorded and handed to a program."""
+    """It is recorded, and handed to programs."""
 
     name: str  # a DNS label, unique in its plane
     monitor: str
@@ -61,6 +75,13 @@ class Source:
     insecure: bool = False
     tls: Mapping[str, Sequence[str]] = field(default_factory=dict)  # "ca", "cert" and "key", each a TlsFile
     inherited: Sequence[Object] = ()  # the monitor's own filter, only where we do not know the component
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Source:
+        return cls(**_STORED.load(data))
+
+    def to_data(self) -> dict[str, Any]:
+        return _STORED.dump(self)
 
     @property
     def tls_files(self) -> dict[str, TlsFile]:

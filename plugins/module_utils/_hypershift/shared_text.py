@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from typing import Any, Callable
 
 from .._core.objects import Object, Ref, dig
-from .._kube import shared
-from .._kube.applier import Outcome
 from .._kube.manifests import manifest
-from .part import Feature
+from .._lifecycle.edits import SharedEdit
+from .._lifecycle.feature import Context
 
 
 @dataclass(frozen=True)
@@ -25,38 +24,35 @@ class SharedText:
         text: str | None = dig(item, "data", self.key)
         return text
 
-    def change(self, feature: Feature, edit: Callable[[str | None, Any], tuple[str, Any]]) -> Outcome:
-        def changed(item: Object | None) -> Object | None:
-            stored = feature.remembered(self.undo_key) or {}
-            text, undo = edit(self.text(item), stored.get("text"))
+    def change(self, edit: Callable[[str | None, Any], tuple[str, Any]], warning: str = "") -> SharedEdit:
+        def changed(item: Object | None, stored: Object | None) -> tuple[Object | None, Object | None]:
+            text, undo = edit(self.text(item), dig(stored, "text"))
             if text == self.text(item):
-                return item
-            feature.applier.remember(
-                self.undo_key, {"created": item is None or stored.get("created", False), "text": undo}
-            )
+                return item, stored
+            noted = {"created": item is None or dig(stored, "created", default=False), "text": undo}
             item = item or manifest("v1", "ConfigMap", self.ref.name, self.ref.namespace)
-            return {**item, "data": {**item.get("data", {}), self.key: text}}
+            return {**item, "data": {**item.get("data", {}), self.key: text}}, noted
 
-        return self._edit(feature, changed)
+        return SharedEdit(self.ref, changed, self._shown, self.undo_key, warning)
 
-    def restore(self, feature: Feature, undo: Callable[[str, Any], str | None]) -> Outcome:
-        stored = feature.remembered(self.undo_key)
-        if stored is None:
-            return Outcome()
+    def restore(self, context: Context, undo: Callable[[str, Any], str | None], warning: str = "") -> list[SharedEdit]:
+        """No edit, unless the record has one to take back."""
 
-        def restored(item: Object | None) -> Object | None:
+        def restored(item: Object | None, stored: Object | None) -> tuple[Object | None, None]:
             before = self.text(item)
-            if item is None or before is None:
-                return item
+            if item is None or before is None or stored is None:
+                return item, None
             if (text := undo(before, stored["text"])) is None:
                 del item["data"][self.key]
             else:
                 item["data"][self.key] = text
-            return None if stored["created"] and not item["data"] and not item.get("binaryData") else item
+            return None if stored["created"] and not item["data"] and not item.get("binaryData") else item, None
 
-        outcome = self._edit(feature, restored)
-        feature.applier.remember(self.undo_key, None)
-        return outcome
+        return (
+            [SharedEdit(self.ref, restored, self._shown, self.undo_key, warning)]
+            if self.undo_key in context.undo
+            else []
+        )
 
-    def _edit(self, feature: Feature, change: Callable[[Object | None], Object | None]) -> Outcome:
-        return shared.edit(feature.applier, self.ref, change, lambda item: self.show(self.text(item)))
+    def _shown(self, item: Object) -> str:
+        return self.show(self.text(item))

@@ -10,16 +10,16 @@ from .._core import health
 from .._core.errors import ClusterError, InputError
 from .._core.objects import CLUSTER_VERSION, CONFIG_MAP, Kind, Object, Ref, dig, labels_of
 from .._kube import permissions
-from .._kube.applier import Outcome
-from .._kube.permissions import Need
 from .._kube.prometheus import Prometheus
 from .._kube.reader import Reader
 from .._kube.record import PART_OF, applyset_id
+from .._lifecycle.edits import Remember
+from .._lifecycle.feature import Decision, Edit, Edits, Paths
 from . import fixes, monitoring_config
 from .control_planes import COREOS, is_hypershifts
 from .discover import Discovery
-from .estate import SELF_MANAGED
-from .part import Feature, Paths
+from .part import Part
+from .settings import SELF_MANAGED
 from .shared_text import SharedText
 from .telemetry import remote_write
 
@@ -44,8 +44,8 @@ def is_enabled(reader: Reader) -> bool:
     return monitoring_config.user_workload_enabled(SWITCH.text(reader.get(SWITCH.ref)))
 
 
-def prometheus(feature: Feature) -> Prometheus:
-    return Prometheus(feature.cluster, NAMESPACE, "user-workload")
+def prometheus(reader: Reader) -> Prometheus:
+    return Prometheus(reader.cluster, NAMESPACE, "user-workload")
 
 
 def watches(labels: Mapping[str, str]) -> bool:
@@ -83,77 +83,73 @@ def require_managed(reader: Reader, ref: Ref) -> None:
         )
 
 
-class UserWorkload(Feature):
+class UserWorkload(Part):
     name = "user_workload"
 
     def is_on(self) -> bool:
-        return self.context.mode == SELF_MANAGED
+        return self.estate.mode == SELF_MANAGED
 
-    def state(self, old: Object) -> Object:
-        if not is_enabled(self.reader) and not self.reader.refused:
-            require_managed(self.reader, SWITCH.ref)
-        return {}
+    def decide(self, earlier: Object) -> Decision:
+        if not is_enabled(self.facts):
+            require_managed(self.facts, SWITCH.ref)
+        return Decision({})
 
-    def needs(self, new: Object | None) -> list[Need]:
-        if new is None:
-            verbs = "get patch delete" if self.remembered(SWITCH.undo_key) else ""
-            return permissions.to(self.cluster, verbs, CONFIG_MAP, SWITCH.ref.namespace)
-        verbs = "" if is_enabled(self.reader) else "create patch"
-        waits = prometheus(self).needs if self.role.run.wait else []
-        return permissions.to(self.cluster, verbs, CONFIG_MAP, SWITCH.ref.namespace) + waits
+    def edits(self, state: Object | None) -> Edits:
+        if state is None:
+            return self._restoration()
 
-    def edit_after(self, new: Object) -> Outcome:
         def enable(text: str | None, undo: Any) -> tuple[str, Any]:
             edit = monitoring_config.enable_user_workload(text, undo)
-            if edit.text != text:
-                self.applier.remember(_EARLIER_USERS, " ".join(sorted(self._users())))
             return edit.text, edit.undo
 
-        return SWITCH.change(self, enable)
+        waits = prometheus(self.facts).needs if self.estate.context.run.wait else []
+        if is_enabled(self.facts):
+            return Edits(needs=waits)
+        needs = permissions.to(self.facts.cluster, "create patch", CONFIG_MAP, SWITCH.ref.namespace)
+        dormant = Remember(_EARLIER_USERS, " ".join(sorted(self._users())))
+        return Edits(after=[dormant, SWITCH.change(enable)], needs=needs + waits)
 
-    def edit_before(self, new: Object | None) -> Outcome:
-        if new is not None or self.remembered(SWITCH.undo_key) is None:
-            return Outcome()
+    def _restoration(self) -> Edits:
+        context = self.estate.context
+        if SWITCH.undo_key not in context.undo:
+            return Edits()
         # What lay dormant before we turned it on did not count on it.
-        earlier = set((self.remembered(_EARLIER_USERS) or "").split())
-        users = sorted(name for digest, name in self._users().items() if digest not in earlier)
-        self.applier.require()
-        if users:
-            self.applier.remember(SWITCH.undo_key, None)
-            outcome = Outcome(
-                warnings=[f"User workload monitoring stays on, since others now use it: {listed(users)}."]
-            )
+        earlier = set(context.undo.get(_EARLIER_USERS, "").split())
+        edits: list[Edit] = []
+        if users := sorted(name for digest, name in self._users().items() if digest not in earlier):
+            stays = f"User workload monitoring stays on, since others now use it: {listed(users)}."
+            edits.append(Remember(SWITCH.undo_key, None, stays))
         else:
-            outcome = SWITCH.restore(self, monitoring_config.restore_user_workload)
-        if outcome.changes and (reason := why_unmanaged(self.reader)):
-            outcome.warnings.append(f"{SWITCH.ref} is restored, but that has no effect while {reason}.")
-        self.applier.remember(_EARLIER_USERS, None)
-        return outcome
+            reason = why_unmanaged(self.facts)
+            idle = f"{SWITCH.ref} is restored, but that has no effect while {reason}." if reason else ""
+            edits += SWITCH.restore(context, monitoring_config.restore_user_workload, idle)
+        needs = permissions.to(self.facts.cluster, "get patch delete", CONFIG_MAP, SWITCH.ref.namespace)
+        return Edits(before=[*edits, Remember(_EARLIER_USERS, None)], needs=needs)
 
     def _users(self) -> dict[str, str]:
         """By a short digest, which keeps the record small."""
-        discovery = self.context.discovery
+        discovery = self.estate.discovery
         # Planes that we opted out are about to be watched again, or were when we turned it on.
-        ours = self.context.opted_out_by_us
+        ours = self.estate.opted_out_by_us
         watched = {name for name, item in discovery.namespaces.items() if name in ours or watches(labels_of(item))}
         names = [str(Ref.of(item)) for item in foreign_objects(discovery) if item["metadata"]["namespace"] in watched]
-        entries = monitoring_config.remote_writes(dig(self.reader.get(SETTINGS), "data", "config.yaml"))
+        entries = monitoring_config.remote_writes(dig(self.facts.get(SETTINGS), "data", "config.yaml"))
         others = [entry for entry in entries if entry.get("name") != remote_write.ENTRY_NAME]
         users = {name: name for name in names}
         users.update({str(entry.get("url")): f"a remote write in {SETTINGS}" for entry in others})
         return {hashlib.sha256(key.encode()).hexdigest()[:8]: name for key, name in users.items()}
 
-    def paths(self, state: Object) -> Paths:
-        yield "user workload monitoring", self._hops()
+    def paths(self, state: Object, now: Reader) -> Paths:
+        yield "user workload monitoring", self._hops(now)
 
-    def _hops(self) -> Iterator[health.Hop]:
+    def _hops(self, now: Reader) -> Iterator[health.Hop]:
         try:
-            problem, fix = None if is_enabled(self.reader) else f"{SWITCH.ref} does not enable it", health.RERUN
+            problem, fix = None if is_enabled(now) else f"{SWITCH.ref} does not enable it", health.RERUN
         except InputError as error:
             problem, fix = str(error), fixes.AFTER_THE_CAUSE
         yield health.check("enabled", problem, fix)
         try:
-            version = prometheus(self).api("status/buildinfo")["version"]
+            version = prometheus(now).api("status/buildinfo")["version"]
         except ClusterError as error:
             yield health.check("prometheus", str(error), "Check it with `oc get clusteroperator monitoring`.")
         else:

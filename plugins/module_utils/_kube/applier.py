@@ -60,11 +60,17 @@ def _wave(write: Write) -> int:
 
 class Applier:
     def __init__(
-        self, cluster: Cluster, role: str, run: Run, check_mode: bool = False, show_diff: bool = False
+        self,
+        cluster: Cluster,
+        role: str,
+        run: Run,
+        check_mode: bool = False,
+        show_diff: bool = False,
+        reader: Reader | None = None,
     ) -> None:
         self.cluster, self.role, self.run = cluster, role, run
         self.check_mode, self.show_diff = check_mode, show_diff
-        self.reader = Reader(cluster)
+        self.reader = reader or Reader(cluster)
         self.would_remember = False  # in check mode
 
     def record(self) -> Record:
@@ -79,15 +85,15 @@ class Applier:
     def release_move(self) -> list[str]:
         """A line for the list of what `upgrade` and `downgrade` move, if the release does."""
         stored = self.record()
-        moves = stored.exists and stored.release != self.run.release
-        return [f"{self.role} in the cluster: release {stored.release} -> {self.run.release}"] * moves
+        if not stored.exists or stored.release == self.run.release:
+            return []
+        return [f"{self.role} in the cluster: release {stored.release} -> {self.run.release}"]
 
     def converge(
         self,
         change: Callable[[Object], Object | None],
         build: Callable[[Object], Sequence[Object]],
         needs: Sequence[Need] = (),
-        check_only: bool = False,
     ) -> Outcome:
         """Store `change(state)` in the record, and make the cluster hold `build` of it. None removes everything.
 
@@ -109,7 +115,7 @@ class Applier:
                 own = permissions.to(self.cluster, verbs, CONFIG_MAP, record.NAMESPACE)
                 self.require([*plan.needs, *own, *needs])
             self.require()
-            if not planned.changes or self.check_mode or check_only:
+            if not planned.changes or self.check_mode:
                 outcome.add(planned)
                 return outcome
             undisturbed = self._execute(stored, final, plan, planned)

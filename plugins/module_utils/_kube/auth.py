@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from .._core import inputs
+from .._core.objects import dig
 
 ARGUMENT_SPEC: dict[str, dict[str, Any]] = {
     "kubeconfig": {"type": "raw", "no_log": False},
@@ -58,9 +59,16 @@ def _entries(kubeconfig: Any, kind: str) -> list[Mapping[str, Any]]:
 
 
 def secrets(options: Mapping[str, Any]) -> set[str]:
-    """The credentials inside a URL or a kubeconfig given as data, which no argument spec can mark."""
+    """The credentials among these options, also inside a URL or a kubeconfig given as data."""
     users, clusters = (_entries(options.get("kubeconfig"), kind) for kind in ("user", "cluster"))
     found = {str(user[key]) for user in users for key in ("token", "password", "client-key-data") if user.get(key)}
+    headers = options.get("proxy_headers")
+    given = [
+        options.get("api_key"),
+        options.get("password"),
+        *(dig(headers, key) for key in ("basic_auth", "proxy_basic_auth")),
+    ]
+    found |= {str(value) for value in given if value}
     urls = [options.get("host"), options.get("proxy")]
     urls += [cluster.get(key) for cluster in clusters for key in ("server", "proxy-url")]
     logins = (str(url).rpartition("@")[0].split("://", 1)[-1] for url in urls)

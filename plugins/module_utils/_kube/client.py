@@ -191,6 +191,10 @@ class Cluster:
                 break
         return items
 
+    def has_any(self, kind: Kind, selector: str = "") -> bool:
+        resource, query = self.resource(kind), {"labelSelector": selector, "limit": 1}
+        return bool(resource and self.request("GET", resource.path(), f"list {resource.plural}", query=query)["items"])
+
     def apply(self, item: Object, quietly: bool = False) -> Object:
         """Server-side apply. With a resourceVersion in `item`, a conflict is the caller's to handle.
 

@@ -13,6 +13,10 @@ _RBAC = "rbac.authorization.k8s.io"
 _NAMESPACES_SHOWN = 3
 
 
+class MissingError(ClusterError):
+    """Lists every permission that the account lacks."""
+
+
 class Permission(NamedTuple):
     verb: str
     group: str
@@ -92,7 +96,7 @@ def require(cluster: Cluster, needs: Iterable[Need]) -> None:
     denied = _denied(cluster, {permission for need in unmet for permission in need.alternative})
     missing = {need.permission for need in unmet if not need.alternative or denied.intersection(need.alternative)}
     if missing:
-        raise ClusterError(
+        raise MissingError(
             f"This account lacks permissions, so nothing was changed: {_describe(missing)}. "
             "Grant them, or log in as a cluster-admin."
         )

@@ -31,7 +31,7 @@ def merged(base: Object, extra: Mapping[str, Any]) -> Object:
 
 
 @dataclass(frozen=True)
-class Program:
+class PodProgram:
     name: str
     namespace: str
     image: str

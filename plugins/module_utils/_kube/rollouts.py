@@ -7,12 +7,14 @@ from collections.abc import Iterable
 from typing import Callable
 
 from .._core.objects import POD, Object, Ref, dig
+from .._core.run import Run
 from . import permissions, placement
 from .applier import Applier, Outcome
 from .client import ApiError, poll
 from .permissions import Need
 from .placement import DAEMON_SET, REVISION, Placement
 from .prometheus import is_ready
+from .reader import Reader
 
 _COLLECTION_TIMEOUT = 30
 
@@ -28,28 +30,32 @@ def _is_leaving(pod: Object) -> bool:
     return "deletionTimestamp" in pod["metadata"]
 
 
+def _dead(reader: Reader) -> set[str]:
+    return reader.once("dead nodes", lambda: placement.dead_nodes(reader.cluster))
+
+
+def _look(reader: Reader, ref: Ref) -> Placement | None:
+    dead = _dead(reader)
+    workload = reader.cluster.get(ref) if dead else None
+    return Placement(reader.cluster, workload, dead) if workload else None
+
+
+def needs(facts: Reader, run: Run, ref: Ref) -> list[Need]:
+    seen = _look(facts, ref) if run.wait else None
+    if not seen or not seen.stranded:
+        return []
+    revisions = permissions.to(facts.cluster, "list", REVISION, ref.namespace) if ref.kind == DAEMON_SET else []
+    return [*permissions.to(facts.cluster, "delete", POD, ref.namespace), *revisions]
+
+
 class Rollouts:
     """Does nothing while all nodes are Ready, or in a run that does not wait."""
 
     def __init__(self, applier: Applier) -> None:
         self._applier, self._cluster = applier, applier.cluster
 
-    def _dead(self) -> set[str]:
-        if not self._applier.run.wait:
-            return set()
-        return self._applier.reader.once("dead nodes", lambda: placement.dead_nodes(self._cluster))
-
     def _look(self, ref: Ref) -> Placement | None:
-        dead = self._dead()
-        workload = self._cluster.get(ref) if dead else None
-        return Placement(self._cluster, workload, dead) if workload else None
-
-    def needs(self, ref: Ref) -> list[Need]:
-        seen = self._look(ref)
-        if not seen or not seen.stranded:
-            return []
-        revisions = permissions.to(self._cluster, "list", REVISION, ref.namespace) if ref.kind == DAEMON_SET else []
-        return [*permissions.to(self._cluster, "delete", POD, ref.namespace), *revisions]
+        return _look(self._applier.reader, ref) if self._applier.run.wait else None
 
     def finish(self, ref: Ref, is_ours: Callable[[Object], bool] = lambda _pod: True) -> Outcome:
         """Dead nodes use up a DaemonSet's allowance of unavailable pods. So roll on at its pace, without them."""

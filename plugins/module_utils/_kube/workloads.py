@@ -29,9 +29,9 @@ def tools_image(reader: Reader) -> str:
         raise InputError(f"The tools image of OpenShift {version} has no Python 3.9. {fix}")
     tags = dig(reader.get(_TOOLS), "spec", "tags", default=[])
     image = next((dig(tag, "from", "name") for tag in tags if tag["name"] == "latest"), None)
-    if not image and not reader.refused:
+    if not image:
         raise InputError(f"{_TOOLS} is missing or has no tag latest. {fix}")
-    return str(image or "unknown")
+    return str(image)
 
 
 def logs_command(namespace: str, pod: str, container: str = "") -> str:

@@ -22,7 +22,7 @@ MAX_NODES = 100_000  # counting what aliases stand for
 
 
 @dataclass
-class Node:
+class Element:
     """PyYAML's own nodes will not do: an alias has its anchor's position, and a block ends at the next token."""
 
     kind: str  # mapping, sequence, scalar or alias
@@ -30,14 +30,14 @@ class Node:
     end: int
     flow: bool = False
     value: str = ""
-    children: list[Node] = field(default_factory=list)  # of a mapping: key, value, key, value
+    children: list[Element] = field(default_factory=list)  # of a mapping: key, value, key, value
     size: int = 1
 
 
 @dataclass(frozen=True)
 class Document:
     data: Any
-    root: Node | None
+    root: Element | None
 
 
 def read(name: str, text: str) -> Document:
@@ -107,9 +107,9 @@ def _read(name: str, text: str) -> Document:
     return Document(yaml.load(text, Loader), root)
 
 
-def _tree(name: str, text: str) -> Node | None:
-    stack = [Node("sequence", 0, 0)]
-    anchors: dict[str, Node] = {}
+def _tree(name: str, text: str) -> Element | None:
+    stack = [Element("sequence", 0, 0)]
+    anchors: dict[str, Element] = {}
     total = 0
     for event in yaml.parse(text, yaml.SafeLoader):
         start, end = (mark.index if mark else 0 for mark in (event.start_mark, event.end_mark))
@@ -121,12 +121,12 @@ def _tree(name: str, text: str) -> Node | None:
         if isinstance(event, yaml.AliasEvent):
             target = anchors.get(event.anchor or "")
             is_endless = any(target is parent for parent in stack)
-            node = Node("alias", start, end, size=MAX_NODES if is_endless else target.size if target else 1)
+            node = Element("alias", start, end, size=MAX_NODES if is_endless else target.size if target else 1)
         elif isinstance(event, yaml.ScalarEvent):
-            node = Node("scalar", start, end, value=event.value)
+            node = Element("scalar", start, end, value=event.value)
         elif isinstance(event, yaml.CollectionStartEvent):
             kind = "mapping" if isinstance(event, yaml.MappingStartEvent) else "sequence"
-            node = Node(kind, start, end, flow=bool(event.flow_style))
+            node = Element(kind, start, end, flow=bool(event.flow_style))
         else:
             continue
         stack[-1].children.append(node)

@@ -13,7 +13,7 @@ from typing import Any, Union
 
 from .._core.errors import InputError
 from . import yaml_document
-from .yaml_document import Node
+from .yaml_document import Element
 
 Path = Sequence[Union[str, int]]
 
@@ -129,7 +129,7 @@ class Editor:
         text = self._insert_lines(self._line_end(end), block)
         self._commit(path, value, text[:start] + text[end:])
 
-    def _without_flow_entry(self, parent: Node, first: int, end: int) -> str:
+    def _without_flow_entry(self, parent: Element, first: int, end: int) -> str:
         start = parent.children[first].start
         if first:
             previous = parent.children[first - 1].end
@@ -154,7 +154,7 @@ class Editor:
             "Write that part plainly, without anchors, aliases or merge keys."
         )
 
-    def _node(self, path: Path) -> Node:
+    def _node(self, path: Path) -> Element:
         node = self._document.root
         for step in path:
             if node and node.kind == "sequence" and isinstance(step, int):
@@ -170,10 +170,10 @@ class Editor:
             raise self._tangled(path)
         return node
 
-    def _padded(self, node: Node) -> tuple[int, int]:
+    def _padded(self, node: Element) -> tuple[int, int]:
         return len(self._text[: node.start].rstrip(" ")), node.end
 
-    def _entry_line(self, parent: Node, index: int) -> int:
+    def _entry_line(self, parent: Element, index: int) -> int:
         """Where the line with a block entry's key or dash starts."""
         start = self._line_start(parent.children[index].start)
         while parent.kind == "sequence" and start and not re.compile(r" *-(\s|$)").match(self._text, start):

@@ -1,4 +1,4 @@
-"""The text that ends a playbook."""
+"""The lines that end a playbook, for one cluster."""
 
 from __future__ import annotations
 
@@ -9,48 +9,78 @@ from .._core import health
 
 _COLUMNS = ("role", "subject", "hop", "state")
 _LONGEST_LINE = 400
-_SKIPPED = "skipped: "
 NO_WINDOWS_HOST = "the run has no Windows host"
+Summary = Mapping[str, Any]  # a role's `lines`, a `query` to try, and why it was `skipped` if it was
 
 
-def summary(title: str, results: Mapping[str, Mapping[str, Any]], others: Sequence[str], check: bool) -> str:
-    lines = [f"{title} (check mode: nothing was changed)" if check else title]
-    for role, result in results.items():
-        lines.append(f"  {role}")
-        lines += [f"    {_shortened(line)}" for line in result["lines"]]
-        if result.get("query"):
-            lines.append(f"    try: {result['query']}")
+def skipped(reason: str) -> Summary:
+    return {"lines": [], "query": "", "skipped": reason}
+
+
+def done(line: str) -> Summary:
+    return {"lines": [line], "query": "", "skipped": ""}
+
+
+def merged(parts: Sequence[Summary]) -> Summary:
+    """One role's summary from those of its batches."""
+    return {
+        "lines": list(dict.fromkeys(line for part in parts for line in part["lines"])),
+        "query": max(part["query"] for part in parts),
+        "skipped": parts[0]["skipped"] if all(part["skipped"] for part in parts) else "",
+    }
+
+
+def summary(by_role: Mapping[str, Summary], others: Sequence[str]) -> list[str]:
+    lines = []
+    for role, own in by_role.items():
+        lines += [f"  {role}", *(f"    {_shortened(line)}" for line in own["lines"] or [f"skipped: {own['skipped']}"])]
+        if own["query"]:
+            lines.append(f"    try: {own['query']}")
     if others:
         lines.append(f"  Also applies here: {', '.join(others)}. Add with -e blindspot_roles={','.join(others)}")
-    return "\n".join(lines)
+    return lines
 
 
-def why_nothing_ran(results: Mapping[str, Mapping[str, Any]]) -> str | None:
-    lines = [(role, line) for role, result in results.items() for line in result["lines"]]
-    if not all(_SKIPPED in line for _role, line in lines):
+def why_nothing_ran(by_role: Mapping[str, Summary]) -> str | None:
+    reasons = {role: own["skipped"] for role, own in by_role.items()}
+    if not all(reasons.values()):
         return None
-    reasons = dict.fromkeys((role, line.partition(_SKIPPED)[2]) for role, line in lines)
-    warning = " ".join(["Every role was skipped.", *(f"{role}: {reason}." for role, reason in reasons)])
-    if any(reason == NO_WINDOWS_HOST for _role, reason in reasons):
-        warning += " Put the nodes into the group windows, or name their group with -e blindspot_windows_hosts=GROUP."
-    return warning
+    sentences = [f"{role}: {reason}." for role, reason in reasons.items()]
+    if not reasons:
+        sentences.append("blindspot_roles and the tags have no role in common.")
+    if NO_WINDOWS_HOST in reasons.values():
+        sentences.append(
+            "Put the nodes into the group windows, or name their group with -e blindspot_windows_hosts=GROUP."
+        )
+    return " ".join(["Every role was skipped.", *sentences])
 
 
-def problems_by_host(hops: Sequence[Mapping[str, str]], hosts: Sequence[str]) -> dict[str, str]:
-    """What each host fails with. What is broken in the cluster counts for localhost, or without it for every host."""
-    for_cluster = ["localhost"] if "localhost" in hosts else hosts
+def problem(hops: Sequence[Mapping[str, str]]) -> str:
+    """What to fail with; empty if no hop is broken."""
+    return " ".join(
+        [
+            f"{hop['role']} on {hop['subject']} is broken at the hop {hop['hop']}: "
+            f"{hop['detail'].rstrip('.')}. {hop['fix']}"
+            for hop in hops
+            if hop["state"] == health.BROKEN
+        ][:3]
+    )
+
+
+def problems_by_host(
+    hops: Sequence[Mapping[str, str]], hosts: Sequence[str], cluster_host: str | None
+) -> dict[str, str]:
+    """What each host fails with. A fault in the cluster counts for its host, or without one for every host."""
+    for_cluster = [cluster_host] if cluster_host else hosts
     if not hops:
         fix = "Run blindspot.openshift.install with -e blindspot_roles=all."
         return dict.fromkeys(for_cluster, f"Nothing of this collection is installed. {fix}")
-    sentences: dict[str, list[str]] = {}
+    by_host: dict[str, list[Mapping[str, str]]] = {}
     for hop in hops:
         if hop["state"] == health.BROKEN:
             for host in [hop["host"]] if hop.get("host") in hosts else for_cluster:
-                sentences.setdefault(host, []).append(
-                    f"{hop['role']} on {hop['subject']} is broken at the hop {hop['hop']}: "
-                    f"{hop['detail'].rstrip('.')}. {hop['fix']}"
-                )
-    return {host: " ".join(some[:3]) for host, some in sentences.items()}
+                by_host.setdefault(host, []).append(hop)
+    return {host: problem(own) for host, own in by_host.items()}
 
 
 def _shortened(line: str) -> str:
@@ -60,9 +90,9 @@ def _shortened(line: str) -> str:
     return f"{shown} and {line[len(shown) :].count(', ')} more"
 
 
-def table(installed: Mapping[str, Mapping[str, str]], hops: Sequence[Mapping[str, str]]) -> str:
+def table(installed: Mapping[str, Mapping[str, str]], hops: Sequence[Mapping[str, str]]) -> list[str]:
     lines = [
-        f"{role}: {', '.join(f'{what} {version}' for what, version in versions.items()) or 'not installed'}"
+        _shortened(f"{role}: {', '.join(f'{what} {version}' for what, version in versions.items()) or 'not installed'}")
         for role, versions in installed.items()
     ]
     rows = [[*(column.upper() for column in _COLUMNS), "DETAIL AND FIX"]]
@@ -71,4 +101,16 @@ def table(installed: Mapping[str, Mapping[str, str]], hops: Sequence[Mapping[str
         rows.append([*(hop[column] for column in _COLUMNS), detail])
     widths = [max(len(row[number]) for row in rows) for number in range(len(_COLUMNS))]
     aligned = ["  ".join([*map(str.ljust, row, widths), row[-1]]).rstrip() for row in rows]
-    return "\n".join([*map(_shortened, lines), "", *aligned] if hops else lines)
+    return [*lines, "", *aligned] if hops else lines
+
+
+def findings(clusters: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """What `verify` returns and writes. `cluster` and `installed` are filled in only for a run with one cluster."""
+    only = clusters[0] if len(clusters) == 1 else None
+    return {
+        "ok": bool(clusters) and all(cluster["ok"] for cluster in clusters),
+        "cluster": only and {"server": only["server"], "id": only["id"]},
+        "installed": only["installed"] if only else {},
+        "hops": [{**hop, "cluster": cluster["id"]} for cluster in clusters for hop in cluster["hops"]],
+        "clusters": list(clusters),
+    }

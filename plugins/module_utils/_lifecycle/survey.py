@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from .._core.objects import NODE, Kind
+from .._core.objects import NODE, OS_LABEL, Kind
 from .._kube import record
 from .._kube.client import Cluster
-from .._windows.nodes import OS_LABEL
 
 # A role applies if the cluster has an object of this kind with these labels.
 _SUBJECTS = {
@@ -21,13 +20,4 @@ _SUBJECTS = {
 
 def applicable(cluster: Cluster, roles: Iterable[str]) -> list[str]:
     """Those of `roles` that would apply, and are not installed."""
-
-    def applies(role: str) -> bool:
-        kind, selector = _SUBJECTS[role]
-        resource = cluster.resource(kind)
-        query = {"labelSelector": selector, "limit": 1}
-        return bool(
-            resource and cluster.request("GET", resource.path(), f"list {resource.plural}", query=query)["items"]
-        )
-
-    return [role for role in roles if applies(role) and not cluster.get(record.reference(role))]
+    return [role for role in roles if cluster.has_any(*_SUBJECTS[role]) and not cluster.get(record.reference(role))]

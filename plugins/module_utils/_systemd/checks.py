@@ -9,12 +9,10 @@ from .._core import health
 from .._core.health import WARNING, Hop, check
 from .._core.objects import CONFIG_MAP, POD, Kind, Object, Ref, dig
 from .._kube import placement, workloads
-from .._kube.client import Cluster
 from .._kube.prometheus import Prometheus
 from .._kube.reader import Reader
 from .._prometheus import re2
-from . import series, sidecar
-from .monitoring_operator import MonitoringOperator
+from . import monitoring_operator, series, sidecar
 from .objects import DAEMON_SET, NAME, NODE_EXPORTER, SIDECAR
 from .settings import EXPIRY
 
@@ -56,8 +54,8 @@ def _on(problem: str, nodes: Collection[str]) -> str | None:
 
 
 class Hops:
-    def __init__(self, reader: Reader, cluster: Cluster, prometheus: Prometheus) -> None:
-        self._reader, self._cluster, self._prometheus = reader, cluster, prometheus
+    def __init__(self, now: Reader) -> None:
+        self._reader, self._cluster, self._prometheus = now, now.cluster, Prometheus(now.cluster)
 
     def of_daemon_set(self) -> Iterator[Hop]:
         both = sidecar.is_present(self._reader.get(NODE_EXPORTER))
@@ -70,7 +68,7 @@ class Hops:
             yield workloads.scraped(self._prometheus, DAEMON_SET.namespace, NAME, dead)
             yield from self._data(DAEMON_SET, NAME, NODE_EXPORTER, dead)
 
-    def of_sidecar(self, parts: sidecar.Parts | None, operator: MonitoringOperator) -> Iterator[Hop]:
+    def of_sidecar(self, parts: sidecar.Parts | None) -> Iterator[Hop]:
         live, problem = self._reader.get(NODE_EXPORTER), None
         if not sidecar.is_present(live):
             problem = f"the side-car is gone from {NODE_EXPORTER}: the cluster monitoring operator reverts such edits"
@@ -78,7 +76,7 @@ class Hops:
             problem = f"the side-car in {NODE_EXPORTER} was changed"
         yield check("sidecar", problem, _RESTORE_SIDECAR, "in place")
         managed = "the cluster monitoring operator is managed or running, and will revert the side-car"
-        if not operator.is_stopped():
+        if not monitoring_operator.is_stopped(self._reader):
             yield check("operator", managed, _RESTORE_SIDECAR)
         cost = f"it is stopped, which blocks upgrades, and {EXPIRY}"
         yield check("operator", cost, _USE_DAEMON_SET, state=health.WARNING)

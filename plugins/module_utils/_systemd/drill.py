@@ -11,14 +11,16 @@ from .._kube import record
 from .._kube.applier import Applier
 from .._kube.client import poll
 from .._kube.prometheus import Prometheus, Series
+from .._lifecycle import report
 from . import drill_objects as render
 from . import series
 
 PROGRAM = "_systemd.program.drill"
+RECORD = "systemd_acceptance"
 _COUNT = f'{series.RESTARTS}{{name=~".+{render.INSTANCE.replace(".", "[.]")}"}}'
 
 
-class Acceptance:
+class Drill:
     def __init__(self, applier: Applier, archive: str) -> None:
         self._applier, self._archive = applier, archive
         self._prometheus, self._timeout = Prometheus(applier.cluster), applier.run.wait_timeout
@@ -26,14 +28,14 @@ class Acceptance:
     def run(self) -> Object:
         state = record.read(self._applier.cluster, "systemd_exporter").state
         if "units" not in state:
-            return _result("skipped: not installed")
+            return _skipped("not installed")
         if not render.unit_names(state["units"]):
             raise InputError(
                 "The test's unit is an instance of a listed service, but systemd_exporter_units has no plain service "
                 "name. Add one, such as kubelet, and run blindspot.openshift.systemd_exporter."
             )
         if self._applier.check_mode:
-            return _result("skipped: check mode restarts no unit")
+            return _skipped("check mode restarts no unit")
         self._applier.require(self._prometheus.needs)
         self._clean_up()
         self._await_absence()
@@ -45,7 +47,7 @@ class Acceptance:
             warnings = self._clean_up()
         self._await_absence()
         line = f"{labels['name']} was restarted once on {labels['instance']}, and the count arrived in Prometheus"
-        return {**_result(line), "changed": True, "warnings": warnings}
+        return {"changed": True, "summary": report.done(line), "warnings": warnings}
 
     def _clean_up(self) -> list[str]:
         return self._applier.converge(lambda _old: None, lambda _state: []).warnings
@@ -81,5 +83,5 @@ class Acceptance:
             )
 
 
-def _result(line: str) -> Object:
-    return {"changed": False, "summary": {"lines": [line], "query": ""}}
+def _skipped(reason: str) -> Object:
+    return {"changed": False, "summary": report.skipped(reason)}

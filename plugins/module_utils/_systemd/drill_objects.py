@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from .._core.objects import POD, Object, Ref
 from .._kube import manifests
 from .._kube.manifests import manifest
-from .._kube.pod_program import Program, merged
+from .._kube.pod_program import PodProgram, merged
 from . import units as systemd_units
 from .objects import BUS, BUS_MOUNT, BUS_VOLUME, PRIVILEGED, privileged_namespace
 
@@ -24,7 +24,7 @@ def unit_names(units: Sequence[str]) -> list[str]:
 def objects(state: Object, archive: str, lifetime: int) -> list[Object]:
     name, namespace = POD_REF.name, POD_REF.namespace
     config = {"bus": BUS, "names": unit_names(state["units"]), "lifetime": lifetime}
-    program = Program(name, namespace, state["image"], archive, config)
+    program = PodProgram(name, namespace, state["image"], archive, config)
     use = manifests.rule("security.openshift.io", "securitycontextconstraints", "use", ["privileged"])
     spec = {
         "serviceAccountName": name,

@@ -7,7 +7,7 @@ import posixpath
 from .._core.objects import Kind, Object, Ref
 from .._kube import manifests, pod_program
 from .._kube.manifests import manifest
-from .._kube.pod_program import Program, merged
+from .._kube.pod_program import PodProgram, merged
 from . import series, settings
 from . import units as systemd_units
 
@@ -37,16 +37,16 @@ def privileged_namespace(name: str, labels: dict[str, str]) -> Object:
     return manifest("v1", "Namespace", name, labels=labels, annotations={"openshift.io/node-selector": ""})
 
 
-def _program(state: Object, archive: str) -> Program:
+def _program(state: Object, archive: str) -> PodProgram:
     source = {"upstream": _UPSTREAM} if state["upstream"] else {"bus": BUS}
     config = {"units": systemd_units.patterns(state["units"]), **source}
     if state["mode"] == settings.SIDECAR:
         config["textfile"] = _TEXTFILE
-        return Program(SIDECAR, NODE_EXPORTER.namespace, state["image"], archive, config, "32Mi")
-    return Program(NAME, NAMESPACE, state["image"], archive, config, "32Mi")
+        return PodProgram(SIDECAR, NODE_EXPORTER.namespace, state["image"], archive, config, "32Mi")
+    return PodProgram(NAME, NAMESPACE, state["image"], archive, config, "32Mi")
 
 
-def _upstream_containers(state: Object, program: Program, security: Object) -> list[Object]:
+def _upstream_containers(state: Object, program: PodProgram, security: Object) -> list[Object]:
     """It listens on loopback only, where no probe reaches it: our program reports whether it works."""
     if not state["upstream"]:
         return []

@@ -6,10 +6,12 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from .._core import inputs, run, versions
+from .._core import inputs, options, versions
 from .._core.errors import InputError
+from .._core.options import Table
 from . import units
 
+ROLE = "systemd_exporter"
 AUTO, DAEMONSET, SIDECAR = "auto", "daemonset", "sidecar"
 EXPIRY = (
     "nothing renews the client certificates of Prometheus and metrics-server, so within 30 days most platform "
@@ -30,14 +32,39 @@ def _image(name: str, value: Any) -> str:
     return image
 
 
-READERS: dict[str, inputs.Reader[Any]] = {
-    "state": run.state,
-    "mode": inputs.choice(AUTO, DAEMONSET, SIDECAR),
-    "units": units.read,
-    "image": _image,
-    "image_version": inputs.version,
-    "unmanage_cmo": inputs.boolean,
-}
+VARIABLES = Table(
+    f"{ROLE}_",
+    options.STATE,
+    options.choice(
+        "mode",
+        "Where the exporter runs. `auto` takes `sidecar` only where someone else has already unmanaged the cluster "
+        "monitoring operator.",
+        *(AUTO, DAEMONSET, SIDECAR),
+        default=AUTO,
+    ),
+    options.listing(
+        "units",
+        "The units to watch. The word `defaults` stands for 15 core units, as in `[defaults, ovs-vswitchd]`.",
+        units.read,
+        default=["defaults"],
+    ),
+    options.text(
+        "image",
+        "An image of the upstream systemd_exporter, from 0.2.0, to read systemd in place of our program.",
+        _image,
+    ),
+    options.text(
+        "image_version",
+        "That image's version, which decides its flags. Without it, the one in its tag.",
+        inputs.version,
+    ),
+    options.flag(
+        "unmanage_cmo",
+        "Whether the mode `sidecar` may unmanage and stop the cluster monitoring operator. That is unsupported, blocks "
+        "cluster upgrades, and makes `hypershift_metrics` refuse to change its configuration.",
+        False,
+    ),
+)
 
 
 def upstream_version(given: Mapping[str, Any]) -> str | None:
@@ -81,7 +108,7 @@ def upstream_flags(version: str | None, unit_regex: str) -> list[str]:
 
 def choose_mode(given: Mapping[str, Any], *, stopped: bool, by_us: bool, obstacle: str) -> str:
     """`stopped`: the operator is unmanaged and scaled down. `obstacle`: why else a side-car would bring no data."""
-    mode: str = given.get("mode", AUTO)
+    mode: str = VARIABLES.value(given, "mode")
     if mode == AUTO:
         return SIDECAR if stopped and not by_us and not obstacle else DAEMONSET
     instead = "Use systemd_exporter_mode=daemonset, which gives the same series"

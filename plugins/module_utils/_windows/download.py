@@ -19,7 +19,6 @@ from .._core import sources
 from .._core.errors import InputError
 from .._core.sources import Source
 
-DEFAULT_CACHE = "~/.cache/blindspot.openshift"
 _TIMEOUT = 60
 
 

@@ -17,7 +17,7 @@ from .._core.errors import NodeError
 from .._core.run import Run
 from . import snapshots
 from .firewall import FirewallRule, untouchable
-from .program import SLOTS, Program
+from .program import SLOTS, NodeProgram
 from .remote import Remote
 from .snapshots import ORIGINAL, PREVIOUS
 from .state import Observation, Service, Snapshot
@@ -37,7 +37,7 @@ def _entries(seen: Observation) -> list[str]:
 
 
 class Installer:
-    def __init__(self, remote: Remote, program: Program, run: Run, check_mode: bool) -> None:
+    def __init__(self, remote: Remote, program: NodeProgram, run: Run, check_mode: bool) -> None:
         self._remote, self.program, self._run, self._check_mode = remote, program, run, check_mode
         self._started_after = 0
         self.changes: list[str] = []

@@ -1,25 +1,49 @@
-"""What a run does with one Windows host. The cluster module plans it, and the node's task carries it out."""
+"""What a run does with one Windows host. A role's plan makes the job, and its later steps carry it out."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-# The first three contact the node.
+from .._core.run import Run
+
 INSTALL, REMOVE, VERIFY = "install", "remove", "verify"
 REGISTER, UNREGISTER, SKIP = "register", "unregister", "skip"
 
 
-@dataclass
+@dataclass(frozen=True)
 class Job:
+    role: str
+    run: Run
     host: str
     action: str
     node: str = ""
     ip: str = ""
     has_node: bool = False  # a Node object stands behind it
+    is_new: bool = False  # the record does not know it
     given: dict[str, Any] = field(default_factory=dict)  # the role's variables, without secrets
     secrets: list[str] = field(default_factory=list)  # the names of the others
-    facts: dict[str, Any] = field(default_factory=dict)  # what the cluster says, for the node's task
+    facts: dict[str, Any] = field(default_factory=dict)  # what the cluster says, for the steps on the node
     reason: str = ""  # why the node is left alone
     changes: list[str] = field(default_factory=list)
     hops: list[dict[str, Any]] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, data: Mapping[str, Any]) -> Job:
+        return cls(**{**data, "run": Run(**data["run"])})
+
+    @property
+    def contacts_node(self) -> bool:
+        return self.action in (INSTALL, REMOVE, VERIFY)
+
+    @property
+    def adds_node(self) -> bool:
+        return self.action in (INSTALL, REGISTER)
+
+    def after(self, result: Mapping[str, Any]) -> Job:
+        """With what one of its steps has returned."""
+        job = replace(
+            self, changes=[*self.changes, *result.get("changes", ())], hops=[*self.hops, *result.get("hops", ())]
+        )
+        return replace(job, action=UNREGISTER, reason=result["left_alone"]) if result.get("left_alone") else job

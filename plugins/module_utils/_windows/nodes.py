@@ -10,9 +10,8 @@ from typing import Any
 
 from .._core import inputs
 from .._core.errors import InputError
-from .._core.objects import dig
+from .._core.objects import OS_LABEL, dig
 
-OS_LABEL = "kubernetes.io/os"
 _WMCO = "windowsmachineconfig.openshift.io/"
 
 
@@ -62,7 +61,7 @@ class Directory:
             for alias in (*node.aliases, *short):
                 self._by_alias.setdefault(alias, set()).add(node.name)
 
-    def find(self, host: str, address: str | None, given: Mapping[str, Any], role: str) -> Node | None:
+    def find(self, host: str, address: str | None, given: Mapping[str, Any]) -> Node | None:
         """The Node of an inventory host: by the given name, else by the host's name or addresses."""
         if "node_name" in given:
             return self.by_name.get(given["node_name"])
@@ -73,7 +72,9 @@ class Directory:
             names = self._by_alias.get(clue, set())
             names = {name for name in names if self.by_name[name].exists} or names
             if len(names) > 1:
-                raise InputError(f"{host} could be the Node {' or '.join(sorted(names))}. Set {role}_node_name for it.")
+                raise InputError(
+                    f"{host} could be the Node {' or '.join(sorted(names))}. Set the role's node_name for it."
+                )
             if names:
                 return self.by_name[min(names)]
         # A host known by its full DNS name, whose Node has only the short one.

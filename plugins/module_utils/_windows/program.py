@@ -22,7 +22,7 @@ ROOT = r"C:\Program Files\blindspot"
 SLOTS = ("config-a", "config-b")
 
 
-class Program(ABC):
+class NodeProgram(ABC):
     role: str
     title: str
     version: str

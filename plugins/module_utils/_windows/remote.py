@@ -7,9 +7,8 @@ import re
 import time
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
-from ...plugin_utils._action import Action
 from .._core.errors import NodeError
 from .firewall import FirewallRule
 from .state import Service
@@ -31,19 +30,23 @@ def _reason_in(log: str) -> str:
     return " ".join(list(dict.fromkeys(reasons or lines))[-4:])[-1000:]
 
 
+class Connection(Protocol):
+    """Runs Ansible's modules on one host. Each method returns the module's result."""
+
+    name: str
+
+    def call(self, module: str, args: dict[str, Any]) -> dict[str, Any]: ...
+
+    def upload(self, local: Path, remote: str) -> dict[str, Any]: ...
+
+
 class Remote:
-    def __init__(self, action: Action, patience: int) -> None:
-        self._action, self._patience = action, patience
-        self.host: str = action.task_vars["inventory_hostname"]
+    def __init__(self, connection: Connection, patience: int) -> None:
+        self._connection, self._patience, self.host = connection, patience, connection.name
         self.reboot_required = False
 
     def _call(self, module: str, **args: Any) -> dict[str, Any]:
-        if not self._action._shared_loader_obj.module_loader.has_plugin(module):
-            raise NodeError(
-                "The collection ansible.windows is missing. Run: ansible-galaxy collection install ansible.windows"
-            )
-        self._action._display.vv(f"blindspot: {module}", host=self.host)
-        return dict(self._action._execute_module(module, args, task_vars=self._action.task_vars))
+        return self._connection.call(module, args)
 
     def _checked(self, doing: str, result: dict[str, Any]) -> dict[str, Any]:
         if result.get("failed"):
@@ -70,19 +73,7 @@ class Remote:
         self._checked("write files", result)
 
     def upload(self, local: Path, remote: str) -> None:
-        action = self._action
-        task = action._task.copy()
-        task.args = {"src": str(local), "dest": remote}
-        copy = action._shared_loader_obj.action_loader.get(
-            "ansible.windows.win_copy",
-            task=task,
-            connection=action._connection,
-            play_context=action._play_context,
-            loader=action._loader,
-            templar=action._templar,
-            shared_loader_obj=action._shared_loader_obj,
-        )
-        self._checked("copy the installer", copy.run(task_vars=action.task_vars))
+        self._checked("copy the installer", self._connection.upload(local, remote))
 
     def run(self, doing: str, *argv: str) -> str:
         result = self._call("ansible.windows.win_command", argv=list(argv))

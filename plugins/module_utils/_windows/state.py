@@ -6,9 +6,10 @@ import base64
 import struct
 import uuid
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from .._core.stored import Keys
 from .firewall import PORTLESS_RULE, FirewallRule
 
 _START_MODES = {2: "auto", 3: "manual", 4: "disabled"}
@@ -72,6 +73,21 @@ def _failure_actions(data: bytes) -> list[dict[str, Any]]:
     return [{"type": _FAILURE_ACTIONS.get(kind, "none"), "delay_ms": delay} for kind, delay in pairs]
 
 
+_SERVICE = Keys(
+    name="name",
+    command="command",
+    start_mode="start_mode",
+    running="running",
+    failure_actions="failure_actions",
+    restarts_after_errors="restarts_after_errors",
+    options="options",
+    description="description",
+)
+_RULE = Keys(
+    name="name", port="port", sources="sources", admits="admits", options="options", can_be_remade="can_be_remade"
+)
+
+
 @dataclass(frozen=True)
 class Snapshot:
     """Enough to put a program back as it was."""
@@ -91,15 +107,21 @@ class Snapshot:
         return replace(self, firewall=[*self.firewall, *overlooked], has_all_rules=True)
 
     def to_data(self) -> dict[str, Any]:
-        data = asdict(self)
+        data = {
+            "version": self.version,
+            "service": self.service and _SERVICE.dump(self.service),
+            "firewall": [_RULE.dump(rule) for rule in self.firewall],
+            "is_ours": self.is_ours,
+            "has_all_rules": self.has_all_rules,
+        }
         if not self.has_all_rules:  # as release 0.1.0 wrote it
             del data["has_all_rules"]
         return data
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Snapshot:
-        service = Service(**data["service"]) if data["service"] else None
-        rules = [FirewallRule(**rule) for rule in data["firewall"]]
+        service = Service(**_SERVICE.load(data["service"])) if data["service"] else None
+        rules = [FirewallRule(**_RULE.load(rule)) for rule in data["firewall"]]
         return cls(data["version"], service, rules, data["is_ours"], data.get("has_all_rules", False))
 
 

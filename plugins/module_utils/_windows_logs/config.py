@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 
 from .._core.errors import MissingLibraryError
 from .pipeline import DOCKER_HOST, DOCKER_PORT, STATE_FORMAT, Pipeline
@@ -19,7 +20,7 @@ else:
     _IMPORT_ERROR = None
 
 CONFIG = "fluentd.conf"
-TEMPLATE = "fluentd.conf.j2"
+SOURCES = Path(__file__).with_name("fluentd")  # the template, and our Ruby
 STORE_CA = "credentials/store-ca.crt"
 STORE_CERT = "credentials/store-client.crt"
 STORE_KEY = "credentials/store-client.key"
@@ -53,8 +54,8 @@ def quoted(value: str | Sequence[str]) -> str:
     return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'"
 
 
-def render(pipeline: Pipeline, sources: Mapping[str, str]) -> dict[str, str]:
-    """The text of each file, by its path in `config_dir`. `sources` has the template and the Ruby, by file name."""
+def render(pipeline: Pipeline) -> dict[str, str]:
+    """The text of each file, by its path in `config_dir`. Write it as UTF-8, with line ends as they are."""
     store, api = pipeline.store, pipeline.api
     given = {
         STORE_CA: store.ca_cert,
@@ -66,7 +67,7 @@ def render(pipeline: Pipeline, sources: Mapping[str, str]) -> dict[str, str]:
     }
     credentials = {path: text for path, text in given.items() if text}
     on_node = {path: f"{pipeline.config_dir}/{path}" for path in credentials}
-    config = _template(sources[TEMPLATE]).render(
+    config = _template((SOURCES / "fluentd.conf.j2").read_text(encoding="utf-8")).render(
         pipeline=pipeline,
         state=f"{pipeline.state_dir}/v{STATE_FORMAT}",
         tails=tails(pipeline),
@@ -93,7 +94,7 @@ def render(pipeline: Pipeline, sources: Mapping[str, str]) -> dict[str, str]:
             "password_file": on_node.get(STORE_PASSWORD),
         },
     )
-    ruby = {f"plugins/{name}": text for name, text in sorted(sources.items()) if name.endswith(".rb")}
+    ruby = {f"plugins/{file.name}": file.read_text(encoding="utf-8") for file in sorted(SOURCES.glob("*.rb"))}
     return {**credentials, **ruby, CONFIG: config}
 
 

@@ -1,15 +1,16 @@
-"""Finds the Elasticsearch of the cluster logging operator: its address, its layout and the collector's Secret."""
+"""Finds the logging operator's Elasticsearch, with its layout and its Secret, and what else a node needs."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from .._core import versions
-from .._core.objects import CLUSTER_VERSION, SECRET, SERVICE, Kind, Object, Ref, dig
+from .._core.objects import CLUSTER_VERSION, DEPLOYMENT, NODE, SECRET, SERVICE, Kind, Object, Ref, dig
 from .._kube.reader import Reader
 from .._windows.nodes import Node
 from . import pipeline
+from .objects import EVENT_ROUTER, EVENT_ROUTER_LABELS
 
 NAMESPACE = "openshift-logging"
 SERVICE_REF = Ref(SERVICE, NAMESPACE, "elasticsearch")
@@ -21,16 +22,33 @@ _KEYS = (
 _ROUTE = Kind("route.openshift.io", "Route")
 _OPERATOR = Kind("operators.coreos.com", "ClusterServiceVersion")
 _FIRST_WITH_ALIASES = "4.5"
+_INFRASTRUCTURE = Ref(Kind("config.openshift.io", "Infrastructure"), "", "cluster")
+NO_STORE = (
+    "the cluster has no Elasticsearch (Logging 6 has none, and Loki is not supported); for an external "
+    "Elasticsearch or OpenSearch, set windows_logging_es_host with a client certificate or a password"
+)
 
 
-def offer(reader: Reader, nodes: Sequence[Node]) -> dict[str, Any]:
+def api_url(reader: Reader) -> str:
+    return str(
+        dig(reader.get(_INFRASTRUCTURE), "status", "apiServerInternalURI", default=reader.cluster.transport.server)
+    )
+
+
+def foreign_routers(reader: Reader) -> list[Ref]:
+    """A second event router would store each event twice."""
+    selector = ",".join(f"{key}={value}" for key, value in EVENT_ROUTER_LABELS.items())
+    return [ref for ref in map(Ref.of, reader.items(DEPLOYMENT, "", selector)) if ref != EVENT_ROUTER]
+
+
+def offer(reader: Reader) -> dict[str, Any]:
     """Empty where the cluster has no Elasticsearch."""
     service = reader.get(SERVICE_REF)
     if service is None:
         return {}
     port = next((port for port in service["spec"]["ports"] if port["port"] == 9200), service["spec"]["ports"][0])
     cluster_address = (service["spec"]["clusterIP"], port["port"])
-    addresses = [*_outside_addresses(reader, service, port, nodes), cluster_address]
+    addresses = [*_outside_addresses(reader, service, port), cluster_address]
     host, number = addresses[0]
     secret, keys = next(_collector_secrets(reader), ("", {}))
     has_aliases = secret == "collector" or (keys in ({}, _KEYS[0]) and _logging_has_aliases(reader))
@@ -45,9 +63,7 @@ def offer(reader: Reader, nodes: Sequence[Node]) -> dict[str, Any]:
     }
 
 
-def _outside_addresses(
-    reader: Reader, service: Object, port: Object, nodes: Sequence[Node]
-) -> Iterator[tuple[str, int]]:
+def _outside_addresses(reader: Reader, service: Object, port: Object) -> Iterator[tuple[str, int]]:
     """Best first. A Windows host may not reach a ClusterIP, and the client certificate needs TLS passed through."""
     for ingress in dig(service, "status", "loadBalancer", "ingress", default=[]):
         yield ingress.get("ip") or ingress["hostname"], port["port"]
@@ -59,7 +75,7 @@ def _outside_addresses(
             and dig(route, "spec", "tls", "termination") == "passthrough"
         ):
             yield route["spec"]["host"], 443
-    for node in nodes if "nodePort" in port else []:
+    for node in map(Node.of, reader.items(NODE)) if "nodePort" in port else []:
         if node.ip and not node.windows:
             yield node.ip, port["nodePort"]
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from .._core import health
 from .._core.errors import NodeError
-from .._windows.program import Program
+from .._windows.program import NodeProgram
 from .._windows.remote import Remote
 from .._windows.state import Observation
 from . import docker_daemon
@@ -20,7 +20,7 @@ _RESTART_BY_HAND = "Drain the node, then restart Docker yourself: a later run ca
 
 
 class LogDriver:
-    def __init__(self, remote: Remote, program: Program, seen: Observation, wanted: bool, version: str) -> None:
+    def __init__(self, remote: Remote, program: NodeProgram, seen: Observation, wanted: bool, version: str) -> None:
         """Reads both files, so that a broken one is refused before anything changes."""
         self._remote, self._wanted, self._earlier_path = remote, wanted, program.path(EARLIER)
         self._text, self._earlier = seen.texts.get(docker_daemon.PATH), seen.texts.get(self._earlier_path)

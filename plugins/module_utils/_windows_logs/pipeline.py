@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
 
-from .._core import inputs, pem
+from .._core import inputs, options, pem
 from .._core.errors import InputError
+from .._core.options import Table
 
 STATE_FORMAT = 1
 STATUS_FORMAT = 1
@@ -79,7 +80,7 @@ class Pipeline:
     store: Store
     hostname: str
     config_dir: str
-    state_dir: str
+    state_dir: str = "C:/Program Files/blindspot/windows_logging/state"
     log_root: str = "C:/var/log"
     old_log_root: str | None = "C:/k"  # where nodes logged before the Windows Machine Config Operator
     node_ip: str | None = None
@@ -191,36 +192,119 @@ def api_url(name: str, value: Any) -> str:
     return f"https://{f'[{host}]' if ':' in host else host}:{port}"
 
 
-STORE_READERS: dict[str, inputs.Reader[Any]] = {
-    "es_host": inputs.host,
-    "es_port": inputs.port,
-    "es_scheme": inputs.choice("https", "http"),
-    "es_layout": inputs.choice("aliases", "daily"),
-    "es_product": inputs.choice(*PRODUCTS),
-    "es_server_name": inputs.host,
+def _extra_files_as_data(name: str, value: Any) -> list[dict[str, str]]:
+    return [{"path": file.path, "encoding": file.encoding} for file in extra_files(name, value)]
+
+
+_PEM = "as PEM text or a file on the controller"
+STORE = Table(
+    "",
+    options.text("es_host", "The name or address of Elasticsearch or OpenSearch, as the node reaches it.", inputs.host),
+    options.number("es_port", "The store's port.", 1, 65535, Store.port),
+    options.choice("es_scheme", "Whether the store speaks TLS.", "https", "http", default=Store.scheme),
+    options.choice(
+        "es_layout",
+        "`aliases` writes to `infra-write` and `app-write`, which must exist. `daily` writes to the daily indices of "
+        "OpenShift Logging 4.2 to 4.4.",
+        *("aliases", "daily"),
+        default=Store.layout,
+    ),
+    options.choice(
+        "es_product",
+        "Decides the `_type` that is sent. With `auto`, fluentd asks the store.",
+        *PRODUCTS,
+        default=Store.product,
+    ),
+    options.text(
+        "es_server_name",
+        "The name that the store's certificate must carry. Without it, the store's host; if that is an address and a "
+        f"CA is set, `{SERVICE_NAME}` passes too.",
+        inputs.host,
+    ),
+    options.text(
+        "es_ca_cert",
+        f"The CAs to trust for the store, {_PEM}. Without any, the public ones that Ruby ships with: Windows' "
+        "certificate store is not read.",
+        secret=True,
+    ),
+    options.text("es_client_cert", f"The client certificate, and any chain after it, {_PEM}.", secret=True),
+    options.text("es_client_key", f"That certificate's key, without a passphrase, {_PEM}.", secret=True),
+    options.text("es_username", "The user, for a store that takes a password.", username),
+    options.text("es_password", "That user's password.", inputs.literal, secret=True),
+)
+SOURCES = Table(
+    "",
+    options.listing(
+        "event_channels",
+        "The Windows event channels to follow. For fluentd on Linux, there must be none.",
+        lambda name, value: list(event_channels(name, value)),
+        default=list(Pipeline.event_channels),
+    ),
+    options.listing(
+        "extra_files",
+        "More files to follow, with one record on each line. An entry is an absolute path, in which `*` is the only "
+        "wildcard, or a mapping with `path` and `encoding`, such as `UTF-16LE` or `Windows-1252`. "
+        "Without one, it is UTF-8.",
+        _extra_files_as_data,
+        elements="raw",
+        default=[],
+    ),
+    options.number(
+        "buffer_limit_mib",
+        "The disk space for undelivered records. When it is full, reading pauses.",
+        16,
+        1024 * 1024,
+        Pipeline.buffer_limit_mib,
+    ),
+)
+OPTIONS = Table(
+    "",
+    options.text("hostname", "The Node's name.", inputs.host, required=True),
+    options.text(
+        "config_dir",
+        "Where the files will be when fluentd runs. Without it, `dest`; `win_fluentd` moves them itself.",
+        directory,
+    ),
+    options.text(
+        "state_dir",
+        "The node's folder for buffers, positions, rejected records and `status.json`.",
+        directory,
+        default=Pipeline.state_dir,
+    ),
+    options.text("log_root", "The folder with the node's and the pods' logs.", directory, default=Pipeline.log_root),
+    options.text(
+        "old_log_root",
+        "Where nodes logged before the Windows Machine Config Operator. "
+        "Without it, `C:/k` if `log_root` is a Windows path.",
+        directory,
+    ),
+    options.text("node_ip", "The node's address, for `pipeline_metadata.collector`.", inputs.ip_address),
+    options.text(
+        "cluster_id",
+        "The cluster's ID, for `openshift.cluster_id`. With `from_secrets`, any other cluster is refused.",
+        line,
+    ),
+    options.choice(
+        "runtime",
+        "`containerd` follows the pods' files. `docker` listens on 127.0.0.1:24224 for Docker's log driver.",
+        "containerd",
+        "docker",
+        default=Pipeline.runtime,
+    ),
+    *SOURCES,
+    *STORE.changed("es_host", required=True),
+    options.text("api_url", "The Kubernetes API, from which pod records get labels and the namespace's UID.", api_url),
+    options.text("api_ca_cert", "PEM text of the CAs to trust for the API.", pem.certificates),
+    options.text("api_token", "A token that may `get` pods and namespaces.", token, secret=True),
+)
+# By the time that a pipeline is read, a file's name has been replaced with its text.
+STORE_READERS = {
+    **STORE.readers,
     "es_ca_cert": pem.certificates,
     "es_client_cert": pem.certificates,
     "es_client_key": pem.text,
-    "es_username": username,
-    "es_password": inputs.literal,
 }
-READERS: dict[str, inputs.Reader[Any]] = {
-    **STORE_READERS,
-    "hostname": inputs.host,
-    "config_dir": directory,
-    "state_dir": directory,
-    "log_root": directory,
-    "old_log_root": directory,
-    "node_ip": inputs.ip_address,
-    "cluster_id": line,
-    "runtime": inputs.choice("containerd", "docker"),
-    "event_channels": event_channels,
-    "extra_files": extra_files,
-    "api_url": api_url,
-    "api_ca_cert": pem.certificates,
-    "api_token": token,
-    "buffer_limit_mib": inputs.integer(16, 1024 * 1024),
-}
+READERS = {**OPTIONS.readers, **STORE_READERS, "event_channels": event_channels, "extra_files": extra_files}
 
 
 def read_store(prefix: str, given: Mapping[str, Any]) -> Store:
@@ -231,10 +315,10 @@ def read_store(prefix: str, given: Mapping[str, Any]) -> Store:
 def read_pipeline(prefix: str, given: Mapping[str, Any]) -> Pipeline:
     """`given` has the keys of READERS. Errors put `prefix` before them."""
     values = inputs.read_all(prefix, given, READERS)
-    _require(prefix, values, ("es_host", "hostname", "config_dir", "state_dir"))
+    inputs.require(prefix, values, ("es_host", "hostname", "config_dir"))
     api = _section(values, "api_")
     if api:
-        _require(prefix, values, ("api_url", "api_token"), " for looking up pods")
+        inputs.require(prefix, values, ("api_url", "api_token"), " for looking up pods")
     own = {key: value for key, value in values.items() if not key.startswith(("es_", "api_"))}
     if not _WINDOWS_PATH.match(own.get("log_root", Pipeline.log_root)):
         own.setdefault("old_log_root", None)
@@ -242,11 +326,11 @@ def read_pipeline(prefix: str, given: Mapping[str, Any]) -> Pipeline:
 
 
 def _store(prefix: str, values: Mapping[str, Any]) -> Store:
-    _require(prefix, values, ("es_host",))
+    inputs.require(prefix, values, ("es_host",))
     for pair in (("es_client_cert", "es_client_key"), ("es_username", "es_password")):
         for key in pair:
             if key in values:
-                _require(prefix, values, pair, f" with {prefix}{key}")
+                inputs.require(prefix, values, pair, f" with {prefix}{key}")
     store = Store(**_section(values, "es_"))
     if store.scheme == "http" and (store.ca_cert or store.client_cert or store.server_name):
         raise InputError(f"{prefix}es_scheme is http, which uses no certificates. Write https, or leave them out.")
@@ -255,9 +339,3 @@ def _store(prefix: str, values: Mapping[str, Any]) -> Store:
 
 def _section(values: Mapping[str, Any], start: str) -> dict[str, Any]:
     return {key.removeprefix(start): value for key, value in values.items() if key.startswith(start)}
-
-
-def _require(prefix: str, values: Mapping[str, Any], keys: Sequence[str], reason: str = "") -> None:
-    missing = [prefix + key for key in keys if key not in values]
-    if missing:
-        raise InputError(f"Set {' and '.join(missing)}: required{reason}.")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, replace
 from datetime import datetime, timezone
 from pathlib import Path
@@ -14,14 +14,13 @@ from .._core import certificates, health
 from .._core.errors import InputError, NodeError
 from .._windows import msi
 from .._windows.download import Downloader
-from .._windows.program import SLOTS, Program
+from .._windows.program import SLOTS, NodeProgram
 from .._windows.remote import Remote
 from .._windows.state import Observation, Service
-from . import bundled, docker, docker_daemon, gem, gem_file, settings
 from . import config as render
+from . import docker, docker_daemon, gem, gem_file, settings
 from . import pipeline as log_pipeline
 from .gem import SERVICE, Gem
-from .pipeline import Pipeline
 from .settings import ROLE
 
 EXPIRY_WARNING_DAYS = 30
@@ -70,7 +69,7 @@ def _folder_hop(seen: Observation) -> health.Hop | None:
     )
 
 
-class Fluentd(Program):
+class Fluentd(NodeProgram):
     role = ROLE
     upgrade_code = settings.UPGRADE_CODE
     service_names = (SERVICE,)
@@ -81,13 +80,12 @@ class Fluentd(Program):
         self,
         given: Mapping[str, Any],
         downloader: Downloader,
-        pipeline: Callable[[str, str], Pipeline],
-        kept: Collection[str] = (),
+        configuration: Callable[[str], dict[str, bytes | None]],
         hint: str = "",
     ) -> None:
-        """`pipeline` takes the folders for configuration and state. `kept` are files to leave as the node has them."""
+        """`configuration` gives the files for a folder on the node. `hint` is for when no record arrives."""
         super().__init__(settings.source(given), downloader)
-        self._given, self._pipeline, self._kept, self._hint = given, pipeline, kept, hint
+        self._given, self._configuration, self._hint = given, configuration, hint
         self._is_gem = settings.is_gem(given)
         self.version = settings.version(given)
         self.title, self.installer_suffix = ("fluentd", ".gem") if self._is_gem else ("fluent-package", ".msi")
@@ -157,8 +155,7 @@ class Fluentd(Program):
         _version_of(path, self._given, self.version)
 
     def files(self, slot: str) -> dict[str, bytes | None]:
-        texts = bundled.render(self._pipeline(self._forward(slot), self._forward("state")))
-        return {name: None if name in self._kept else text.encode() for name, text in texts.items()}
+        return self._configuration(self._forward(slot))
 
     def launched(self, service: Service, slot: str) -> Service:
         words = [*render.arguments(self._forward(slot)), "-o", self._forward("state/log/fluentd.log")]
@@ -190,7 +187,7 @@ class Fluentd(Program):
     def delivery_problem(self, seen: Observation) -> str | None:
         status = self._status(seen)
         if status.get("failing"):
-            return f"{status['last_error'].rstrip('.')}{self._hint}"
+            return ". ".join(filter(None, [status["last_error"].rstrip("."), self._hint]))
         return None if status.get("delivered") else "the store has confirmed no record yet"
 
     def warnings(self, before: Observation, after: Observation) -> list[str]:

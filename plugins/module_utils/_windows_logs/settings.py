@@ -3,39 +3,69 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from dataclasses import asdict
 from typing import Any
 
-from .._core import inputs, pins, run, sources, versions
+from .._core import inputs, options, pins, sources, versions
 from .._core.errors import InputError
+from .._core.options import Table
 from . import pipeline
 
 ROLE = "windows_logging"
 UPGRADE_CODE = "76DCB0B2-81AD-4A07-BF3B-1DB567594171"
-PEM_SETTINGS = ("es_ca_cert", "es_client_cert", "es_client_key")
 # Older ones lack options that the configuration uses, and td-agent starts its stock configuration at once.
 _OLDEST_MSI, _OLDEST_GEM = "6.0.0", "1.19.0"
 NO_GEM = f"A gem has no default URL or version. Set {ROLE}_package_url, and {ROLE}_version if that has {{version}}."
 
-READERS: dict[str, inputs.Reader[Any]] = {
-    "state": run.state,
-    "node_name": inputs.host,
-    "node_ip": inputs.ip_address,
-    "package_url": sources.location,
-    "version": inputs.version,
-    "checksum": inputs.sha256,
-    **pipeline.STORE_READERS,
-    **dict.fromkeys(PEM_SETTINGS, inputs.text),  # PEM text or a file's name, which the node's task reads
-    "runtime": inputs.choice("auto", "containerd", "docker"),
-    "restart_docker": inputs.boolean,
-    "event_channels": lambda name, value: list(pipeline.event_channels(name, value)),
-    "extra_files": lambda name, value: [asdict(file) for file in pipeline.extra_files(name, value)],
-    "buffer_limit_mib": pipeline.READERS["buffer_limit_mib"],
-    "pod_metadata": inputs.boolean,
-    "api_url": pipeline.api_url,
-    "event_router": inputs.boolean,
-    "event_router_image": inputs.text,
-}
+_DISCOVERED = "Without it, the cluster's own store is discovered."
+STORE = (
+    Table(f"{ROLE}_", *pipeline.STORE)
+    .changed("es_host", description=f"{pipeline.STORE.options['es_host'].description} {_DISCOVERED}")
+    .changed("es_port", description="The store's port. For the cluster's own store, it is discovered.")
+)
+VARIABLES = Table(
+    f"{ROLE}_",
+    options.STATE,
+    options.text(
+        "node_name", "The host's Node. Without it, the one that matches the host's name or address.", inputs.host
+    ),
+    options.text(
+        "node_ip",
+        "The address in each record, set for each host. Without it, the Node's InternalIP.",
+        inputs.ip_address,
+    ),
+    options.text(
+        "package_url",
+        "fluent-package's MSI or fluentd's gem, as a URL or a file on the controller. `{version}` is filled in. "
+        "Without it, the MSI on fluentd's download site.",
+        sources.location,
+        may_hold_login=True,
+    ),
+    options.text(
+        "version",
+        "fluent-package's version from 6.0.0, or the gem's from 1.19.0. Without it, the package's own, or else the one "
+        "that this release pins.",
+        inputs.version,
+    ),
+    options.text("checksum", "The package's SHA-256.", inputs.sha256),
+    *STORE,
+    options.choice(
+        "runtime", "The container runtime. `auto` follows the Node.", "auto", "containerd", "docker", default="auto"
+    ),
+    options.flag(
+        "restart_docker", "Whether to restart Docker if it needs that for the log driver, which kills its pods.", False
+    ),
+    *pipeline.SOURCES,
+    options.flag(
+        "pod_metadata", "Whether the node gets a token with which it adds pod labels and namespace UIDs.", True
+    ),
+    options.text(
+        "api_url",
+        "The API server, as the node reaches it. Without it, the cluster's internal address.",
+        pipeline.api_url,
+    ),
+    options.flag("event_router", "Whether to deploy the event router, unless the cluster has one.", False),
+    options.text("event_router_image", "The event router's image.", default=pins.EVENT_ROUTER_IMAGE),
+)
 
 
 def is_gem(given: Mapping[str, Any]) -> bool:
@@ -107,7 +137,9 @@ def _is_another_store(named: Collection[str], given: Mapping[str, Any], offer: M
     if "es_username" in named or given.get("es_scheme") == "http":
         return True
     address = (given["es_host"].lower(), given.get("es_port", pipeline.Store.port))
-    is_the_clusters = address in offer["addresses"] or given.get("es_server_name") in pipeline.SERVICE_NAMES
+    is_the_clusters = (
+        list(address) in map(list, offer["addresses"]) or given.get("es_server_name") in pipeline.SERVICE_NAMES
+    )
     return "es_client_cert" in named and not is_the_clusters
 
 

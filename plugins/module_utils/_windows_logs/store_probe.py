@@ -50,7 +50,11 @@ class StoreProbe:
             )
         if set(statuses.values()) != {200}:
             raise OutOfReachError(f"{url} answers with HTTP {max(statuses.values())}")
-        return f"{url} takes the login" + " and has the write aliases" * bool(self._store.write_aliases)
+        return (
+            f"{url} takes the login and has the write aliases"
+            if self._store.write_aliases
+            else f"{url} takes the login"
+        )
 
     def _alias_status(self, alias: str) -> int:
         status = self._get(f"/_alias/{alias}")[0]

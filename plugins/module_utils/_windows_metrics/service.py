@@ -13,7 +13,7 @@ from .._core import health
 from .._windows import command_line, msi
 from .._windows.download import Downloader
 from .._windows.firewall import FirewallRule, open_to_others, untouchable
-from .._windows.program import SLOTS, Program
+from .._windows.program import SLOTS, NodeProgram
 from .._windows.snapshots import ORIGINAL
 from .._windows.state import Observation, Service
 from . import settings
@@ -40,7 +40,7 @@ def version_of_named_installer(given: Mapping[str, Any], downloader: Downloader)
     return msi.version_of(downloader.fetch(source), source, settings.UPGRADE_CODE, given.get("version"))
 
 
-class Exporter(Program):
+class Exporter(NodeProgram):
     role = ROLE
     upgrade_code = settings.UPGRADE_CODE
     service_names = ("windows_exporter", "wmi_exporter")

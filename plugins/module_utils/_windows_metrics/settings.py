@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from .._core import inputs, pins, run, sources, versions
+from .._core import inputs, options, pins, sources, versions
 from .._core.errors import InputError
+from .._core.options import Table
 
 ROLE = "windows_monitoring"
 UPGRADE_CODE = "66A6EB5B-1FC2-4B14-A362-5CEEC6413308"
@@ -60,19 +61,46 @@ def _collector(name: str, value: Any) -> str:
     return word
 
 
-READERS: dict[str, inputs.Reader[Any]] = {
-    "state": run.state,
-    "node_name": inputs.host,
-    "node_ip": inputs.ip_address,
-    "msi_url": sources.location,
-    "version": inputs.version,
-    "checksum": inputs.sha256,
-    "port": inputs.port,
-    "collectors": inputs.list_of(_collector),
-    "allowed_sources": inputs.list_of(inputs.ip_network),
-    "tls": inputs.boolean,
-    "install": inputs.boolean,
-}
+VARIABLES = Table(
+    f"{ROLE}_",
+    options.STATE,
+    options.text(
+        "node_name", "The host's Node. Without it, the one that matches the host's name or address.", inputs.host
+    ),
+    options.text(
+        "node_ip", "The address to scrape, set for each host. Without it, the Node's InternalIP.", inputs.ip_address
+    ),
+    options.text(
+        "msi_url",
+        "The installer, as a URL or a file on the controller. `{version}` and `{name}` (`windows_exporter` or "
+        "`wmi_exporter`) are filled in. Without it, the exporter's release on GitHub.",
+        sources.location,
+        may_hold_login=True,
+    ),
+    options.text(
+        "version",
+        "The exporter's version, from 0.9.0. A line such as `0.31` means its last release. Without it, the MSI's own, "
+        "or else the one that this release pins.",
+        inputs.version,
+    ),
+    options.text(
+        "checksum", "The installer's SHA-256. For the default URL and version, this release knows it.", inputs.sha256
+    ),
+    options.number("port", "The exporter's port.", 1, 65535, DEFAULT_PORT),
+    options.listing(
+        "collectors",
+        "The exporter's collectors. The word `defaults` stands for the exporter's own, with `memory` and `container`.",
+        inputs.list_of(_collector),
+        default=["defaults"],
+    ),
+    options.listing(
+        "allowed_sources",
+        "The networks that the firewall admits. Without it, the cluster's node and pod networks.",
+        inputs.list_of(inputs.ip_network),
+    ),
+    options.flag("tls", "Whether to serve HTTPS, with a certificate from the service CA.", False),
+    options.flag("install", "`false` only registers or unregisters the node, and never contacts it.", True),
+)
 
 
 def _line(version: str) -> tuple[int, ...]:
@@ -143,10 +171,10 @@ class Settings:
             raise InputError(f"{ROLE}_tls needs the exporter 0.16 or newer, not {version}. Raise {ROLE}_version.")
         return cls(
             version=version,
-            port=given.get("port", DEFAULT_PORT),
+            port=VARIABLES.value(given, "port"),
             collectors=_collectors(given.get("collectors") or ["defaults"], version),
-            tls=given.get("tls", False),
-            install=given.get("install", True),
+            tls=VARIABLES.value(given, "tls"),
+            install=VARIABLES.value(given, "install"),
         )
 
     @property

@@ -1,26 +1,53 @@
 ---
-# The defaults live in Python, not in defaults/main.yml, so that `upgrade` can tell a given value from a default.
+# Written by `make docs`, from the table in the role's settings.py.
 argument_specs:
   main:
-    short_description: Report every bare-metal server's hardware in Prometheus, and alert when it changes
-    description:
-      - Runs a collector for the hosts' inspection records, and on each node a daemon that reads the live hardware.
+    short_description: Reports every bare-metal server's hardware in Prometheus, and alerts when it changes
     options:
       baremetal_hw_state:
+        description: Whether to install the role or to remove it.
         type: str
-        description: "`present` (default) or `absent`."
+        choices:
+          - present
+          - absent
+        default: present
       baremetal_hw_daemon:
-        type: raw
-        description: "Run `metal3-daemon` on every Linux node. Default: true."
+        description: Whether to run C(metal3-daemon) on every Linux node.
+        type: bool
+        default: true
       baremetal_hw_daemon_port:
-        type: raw
-        description: "The port on each node where Prometheus checks on the daemon. Default: 9769."
+        description: The port on each node where Prometheus checks on the daemon.
+        type: int
+        default: 9769
       baremetal_hw_update_hosts:
-        type: raw
-        description: "Write the live hardware to each running host's record, and disable its inspection. Default: false."
+        description: Whether to write the live hardware to each running host's record, and disable its
+          inspection.
+        type: bool
+        default: false
       baremetal_hw_alert_duration:
-        type: raw
-        description: "How long a change alerts unless it is accepted, with a unit: `90m`, `7d`. Default: `24h`."
+        description: How long a change alerts unless it is accepted, with a unit, such as C(90m) or C(7d).
+        type: str
+        default: 24h
       baremetal_hw_ignored_addresses:
-        type: raw
-        description: "Addresses or networks that the daemon leaves out, besides the virtual IPs that it recognises."
+        description: Addresses or networks that the daemon leaves out, besides the virtual IPs that it
+          recognises.
+        type: list
+        elements: str
+        default: []
+  upgrade:
+    short_description: Move what is installed up to this release, keeping the settings that are not given
+    description:
+      - It takes the variables of C(main).
+  downgrade:
+    short_description: Move what is installed down to this release, keeping the settings that are not
+      given
+    description:
+      - It takes the variables of C(main).
+  uninstall:
+    short_description: Remove what the role made, and restore what it changed
+    description:
+      - It takes the variables of C(main).
+  verify:
+    short_description: Follow the role's data to its store, and fail if a hop is broken
+    description:
+      - It takes the variables of C(main).

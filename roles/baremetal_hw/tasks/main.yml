@@ -1,6 +1,20 @@
 ---
-- name: Check input and permissions
-  ansible.builtin.import_tasks: preflight.yml
-
-- name: Make the changes
-  ansible.builtin.import_tasks: apply.yml
+- name: Run the collector and the daemons, and wait for their data
+  blindspot.openshift.baremetal_hw:
+    state: "{{ baremetal_hw_state | default(omit) }}"
+    daemon: "{{ baremetal_hw_daemon | default(omit) }}"
+    daemon_port: "{{ baremetal_hw_daemon_port | default(omit) }}"
+    update_hosts: "{{ baremetal_hw_update_hosts | default(omit) }}"
+    alert_duration: "{{ baremetal_hw_alert_duration | default(omit) }}"
+    ignored_addresses: "{{ baremetal_hw_ignored_addresses | default(omit) }}"
+    cluster:
+      kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
+      context: "{{ blindspot_context | default(omit) }}"
+    cluster_id: "{{ blindspot_cluster_id | default(omit) }}"
+    tools_image: "{{ blindspot_image | default(omit) }}"
+    wait: "{{ blindspot_wait | default(omit) }}"
+    wait_timeout: "{{ blindspot_wait_timeout | default(omit) }}"
+    operation: "{{ __blindspot_operation | default(omit) }}"
+    required: "{{ 'baremetal_hw' not in __blindspot_optional_roles | default([]) }}"
+    validate_only: "{{ __blindspot_validate_only | default(omit) }}"
+  register: __baremetal_hw_result

@@ -1,99 +1,147 @@
 ---
-# The defaults live in Python, not in defaults/main.yml, so that `upgrade` can tell a given value from a default.
+# Written by `make docs`, from the table in the role's settings.py.
 argument_specs:
   main:
-    short_description: Collect hosted control planes' metrics, and forward their telemetry
-    description:
-      - Runs against a HyperShift management cluster.
+    short_description: Collects hosted control planes' metrics and forwards their telemetry
     options:
       hypershift_metrics_state:
+        description: Whether to install the role or to remove it.
         type: str
-        description: "`present` (default) or `absent`."
+        choices:
+          - present
+          - absent
+        default: present
       hypershift_metrics_mode:
+        description: C(self_managed) uses user workload monitoring, and C(managed) an agent that sends
+          to Observatorium.
         type: str
-        description: "`self_managed` (default) uses user workload monitoring, and `managed` an agent for Observatorium."
+        choices:
+          - self_managed
+          - managed
+        default: self_managed
       hypershift_metrics_set:
+        description: Which metrics to keep. It is also given to HyperShift's operator, which then restarts
+          every control-plane operator. Without it, the role follows the cluster's current set and leaves
+          the operator alone.
         type: str
-        description: >-
-          `Telemetry`, `SRE` or `All`. It is also given to HyperShift's operator, which then restarts every
-          control-plane operator. Default: follow the cluster's current set, and leave the operator alone.
+        choices:
+          - Telemetry
+          - SRE
+          - All
       hypershift_metrics_sre_metrics:
-        type: raw
-        description: "Additions to `SRE`: metric names or RE2 patterns, by component."
+        description: 'Additions to C(SRE): metric names or RE2 patterns, by component.'
+        type: dict
       hypershift_metrics_clusters:
-        type: raw
-        description: "The HostedClusters to collect from, each as `name` or `namespace/name`. Default: all."
+        description: The HostedClusters to collect from, each as C(name) or C(namespace/name). Without
+          it, all.
+        type: list
+        elements: str
       hypershift_metrics_silence_others:
-        type: raw
-        description: >-
-          Opt a plane's namespace out of user workload monitoring even if something relies on it there: other people's
-          monitors and rules, the hosted cluster version operator's queries or, in the mode `managed`, HyperShift's
-          telemetry. Default: false.
+        description: 'Whether to opt a plane''s namespace out of user workload monitoring even if something
+          relies on it there: other people''s monitors and rules, the hosted cluster version operator''s
+          queries or, in the mode C(managed), HyperShift''s telemetry.'
+        type: bool
+        default: false
       hypershift_metrics_telemetry_url:
+        description: Where telemetry goes, with the cluster's cloud.openshift.com token.
         type: str
-        description: "Where telemetry goes, with the cluster's cloud.openshift.com token. Default: Red Hat's Telemeter."
+        default: https://infogw.api.openshift.com/metrics/v1/receive
       hypershift_metrics_fleet:
-        type: raw
-        description: "Run the exporter of HostedClusters and NodePools, with its dashboard. Default: true."
+        description: Whether to run the exporter of HostedClusters and NodePools, with its dashboard.
+        type: bool
+        default: true
       hypershift_metrics_guest_push:
-        type: raw
-        description: "Push the metrics of kube-apiserver, etcd and the cluster version operator into each guest. Default: false."
+        description: Whether to push the metrics of kube-apiserver, etcd and the cluster version operator
+          into each guest.
+        type: bool
+        default: false
       hypershift_metrics_guest_push_clusters:
-        type: raw
-        description: "Push into these HostedClusters only, each as `name` or `namespace/name`. Default: all that are collected from."
+        description: The HostedClusters to push into, each as C(name) or C(namespace/name). Without it,
+          all that are collected from.
+        type: list
+        elements: str
       hypershift_metrics_guest_push_interval:
-        type: raw
-        description: "Seconds between pushes. Default: 30."
+        description: The seconds between pushes.
+        type: int
+        default: 30
       hypershift_metrics_pushgateway_image:
+        description: The image of the guests' Pushgateway, 1.5 or newer.
         type: str
-        description: "The guests' Pushgateway, 1.5 or newer. Default: the one that this release pins, from Quay."
+        default: quay.io/prometheus/pushgateway:v1.11.3
       hypershift_metrics_observatorium_url:
+        description: 'For the mode C(managed): the tenant''s remote-write URL, or with a tenant the gateway''s.'
         type: str
-        description: "For `managed`: the tenant's remote-write URL, or with a tenant the gateway's."
       hypershift_metrics_observatorium_tenant:
+        description: Completes the gateway's URL with C(/api/metrics/v1/TENANT/api/v1/receive).
         type: str
-        description: "Completes the gateway's URL with `/api/metrics/v1/TENANT/api/v1/receive`."
       hypershift_metrics_observatorium_client_id:
-        type: str
         description: The OAuth2 client.
+        type: str
       hypershift_metrics_observatorium_client_secret:
+        description: The OAuth2 client's secret. It is secret, so it is never shown or recorded.
         type: str
         no_log: true
-        description: The OAuth2 client's secret.
       hypershift_metrics_observatorium_token_url:
-        type: str
         description: The OAuth2 token endpoint.
+        type: str
       hypershift_metrics_observatorium_scopes:
-        type: raw
-        description: "OAuth2 scopes. Default: none."
+        description: The OAuth2 scopes.
+        type: list
+        elements: str
       hypershift_metrics_observatorium_audience:
+        description: The OAuth2 audience.
         type: str
-        description: "The OAuth2 audience. Default: none."
       hypershift_metrics_observatorium_token:
+        description: A bearer token, in place of OAuth2. It is secret, so it is never shown or recorded.
         type: str
         no_log: true
-        description: A bearer token, in place of OAuth2.
       hypershift_metrics_observatorium_client_cert:
-        type: str
-        description: A client certificate, as PEM text.
-      hypershift_metrics_observatorium_client_key:
+        description: A client certificate, as PEM text. It is secret, so it is never shown or recorded.
         type: str
         no_log: true
-        description: Its key, as PEM text.
+      hypershift_metrics_observatorium_client_key:
+        description: That certificate's key, as PEM text. It is secret, so it is never shown or recorded.
+        type: str
+        no_log: true
       hypershift_metrics_observatorium_ca_cert:
+        description: The CAs of the receiver and of the token endpoint, as PEM text. Without it, those
+          of the agent's image. It is secret, so it is never shown or recorded.
         type: str
-        description: "The CAs of the receiver and of the token endpoint, as PEM text. Default: the image's."
+        no_log: true
       hypershift_metrics_observatorium_proxy_url:
+        description: An HTTP proxy for the receiver and the token endpoint.
         type: str
-        description: "An HTTP proxy for the receiver and the token endpoint. Default: none."
       hypershift_metrics_agent:
+        description: 'Who runs the agent: C(operator) makes a PrometheusAgent, C(builtin) makes Deployments,
+          and C(auto) takes C(operator) where the cluster has that resource.'
         type: str
-        description: >-
-          Who runs the agent: `operator` (a PrometheusAgent), `builtin` (Deployments), or `auto` (default), which is
-          `operator` where the cluster has that resource.
+        choices:
+          - auto
+          - operator
+          - builtin
+        default: auto
       hypershift_metrics_agent_shards:
-        type: raw
-        description: "The number of agents that share the control planes. Default: 1."
+        description: The number of agents that share the control planes.
+        type: int
+        default: 1
       hypershift_metrics_agent_interval:
-        type: raw
-        description: "Seconds between the agent's scrapes. Default: 30."
+        description: The seconds between the agent's scrapes.
+        type: int
+        default: 30
+  upgrade:
+    short_description: Move what is installed up to this release, keeping the settings that are not given
+    description:
+      - It takes the variables of C(main).
+  downgrade:
+    short_description: Move what is installed down to this release, keeping the settings that are not
+      given
+    description:
+      - It takes the variables of C(main).
+  uninstall:
+    short_description: Remove what the role made, and restore what it changed
+    description:
+      - It takes the variables of C(main).
+  verify:
+    short_description: Follow the role's data to its store, and fail if a hop is broken
+    description:
+      - It takes the variables of C(main).

@@ -1,30 +1,59 @@
 ---
-# The defaults live in Python, not in defaults/main.yml, so that `upgrade` can tell a given value from a default.
+# Written by `make docs`, from the table in the role's settings.py.
 argument_specs:
   main:
-    short_description: Show restarts of the kubelet, CRI-O and other systemd units in cluster monitoring
-    description:
-      - Runs an exporter on every Linux node, and has the platform's Prometheus collect its series.
+    short_description: Shows restarts of the kubelet, CRI-O and other systemd units in cluster monitoring
     options:
       systemd_exporter_state:
+        description: Whether to install the role or to remove it.
         type: str
-        description: "`present` (default) or `absent`."
+        choices:
+          - present
+          - absent
+        default: present
       systemd_exporter_mode:
-        type: str
-        description: >-
-          `daemonset`, `sidecar` or `auto` (default), which takes `sidecar` only where someone else has already
+        description: Where the exporter runs. C(auto) takes C(sidecar) only where someone else has already
           unmanaged the cluster monitoring operator.
-      systemd_exporter_units:
-        type: raw
-        description: "A list of unit names. `defaults` stands for the default, 15 core units: `[defaults, ovs-vswitchd]`."
-      systemd_exporter_image:
         type: str
-        description: "An image of the upstream systemd_exporter, from 0.2.0, to read systemd in place of our program."
+        choices:
+          - auto
+          - daemonset
+          - sidecar
+        default: auto
+      systemd_exporter_units:
+        description: The units to watch. The word C(defaults) stands for 15 core units, as in C([defaults,
+          ovs-vswitchd]).
+        type: list
+        elements: str
+        default:
+          - defaults
+      systemd_exporter_image:
+        description: An image of the upstream systemd_exporter, from 0.2.0, to read systemd in place of
+          our program.
+        type: str
       systemd_exporter_image_version:
-        type: raw
-        description: "That image's version, which decides its flags. Default: the one in its tag."
+        description: That image's version, which decides its flags. Without it, the one in its tag.
+        type: str
       systemd_exporter_unmanage_cmo:
-        type: raw
-        description: >-
-          Lets mode `sidecar` unmanage and stop the cluster monitoring operator. That is unsupported, blocks cluster
-          upgrades, and makes `hypershift_metrics` refuse to change its configuration. Default: false.
+        description: Whether the mode C(sidecar) may unmanage and stop the cluster monitoring operator.
+          That is unsupported, blocks cluster upgrades, and makes C(hypershift_metrics) refuse to change
+          its configuration.
+        type: bool
+        default: false
+  upgrade:
+    short_description: Move what is installed up to this release, keeping the settings that are not given
+    description:
+      - It takes the variables of C(main).
+  downgrade:
+    short_description: Move what is installed down to this release, keeping the settings that are not
+      given
+    description:
+      - It takes the variables of C(main).
+  uninstall:
+    short_description: Remove what the role made, and restore what it changed
+    description:
+      - It takes the variables of C(main).
+  verify:
+    short_description: Follow the role's data to its store, and fail if a hop is broken
+    description:
+      - It takes the variables of C(main).

@@ -1,6 +1,20 @@
 ---
-- name: Check input and permissions
-  ansible.builtin.import_tasks: preflight.yml
-
-- name: Make the changes
-  ansible.builtin.import_tasks: apply.yml
+- name: Run the exporter and wait for its data
+  blindspot.openshift.systemd_exporter:
+    state: "{{ systemd_exporter_state | default(omit) }}"
+    mode: "{{ systemd_exporter_mode | default(omit) }}"
+    units: "{{ systemd_exporter_units | default(omit) }}"
+    image: "{{ systemd_exporter_image | default(omit) }}"
+    image_version: "{{ systemd_exporter_image_version | default(omit) }}"
+    unmanage_cmo: "{{ systemd_exporter_unmanage_cmo | default(omit) }}"
+    cluster:
+      kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
+      context: "{{ blindspot_context | default(omit) }}"
+    cluster_id: "{{ blindspot_cluster_id | default(omit) }}"
+    tools_image: "{{ blindspot_image | default(omit) }}"
+    wait: "{{ blindspot_wait | default(omit) }}"
+    wait_timeout: "{{ blindspot_wait_timeout | default(omit) }}"
+    operation: "{{ __blindspot_operation | default(omit) }}"
+    required: "{{ 'systemd_exporter' not in __blindspot_optional_roles | default([]) }}"
+    validate_only: "{{ __blindspot_validate_only | default(omit) }}"
+  register: __systemd_exporter_result

@@ -1,94 +1,153 @@
 ---
-# The defaults live in Python, not in defaults/main.yml, so that `upgrade` can tell a given value from a default.
+# Written by `make docs`, from the table in the role's settings.py.
 argument_specs:
   main:
-    short_description: Ship Windows node and pod logs to the cluster's log store
-    description:
-      - Installs fluentd on each host, and sends its logs to Elasticsearch or OpenSearch in the form of Linux logs.
+    short_description: Ships Windows node and pod logs to the cluster's log store
     options:
       windows_logging_state:
+        description: Whether to install the role or to remove it.
         type: str
-        description: "`present` (default) or `absent`."
-      windows_logging_package_url:
-        type: str
-        description: >-
-          fluent-package's MSI or fluentd's gem, as a URL or a file on the controller. `{version}` is filled in.
-          Default: the MSI on fluentd's download site.
-      windows_logging_version:
-        type: raw
-        description: >-
-          fluent-package from 6.0.0, or the gem from 1.19.0. Default: the package's own, else this release's pin.
-      windows_logging_checksum:
-        type: str
-        description: "The package's SHA-256. Default: none."
-      windows_logging_es_host:
-        type: str
-        description: "The store's address, as the node reaches it. Default: discovered."
-      windows_logging_es_port:
-        type: raw
-        description: "Default: discovered, else 9200."
-      windows_logging_es_scheme:
-        type: str
-        description: "`https` (default) or `http`."
-      windows_logging_es_ca_cert:
-        type: raw
-        description: >-
-          The store's CA, as PEM text or a file on the controller. Default: discovered, else the public CAs that
-          Ruby ships with. Windows' certificate store is not read.
-      windows_logging_es_client_cert:
-        type: raw
-        description: "The client certificate, likewise. Default: discovered."
-      windows_logging_es_client_key:
-        type: raw
-        no_log: true
-        description: "Its key, likewise. Default: discovered."
-      windows_logging_es_username:
-        type: str
-        description: "The user, for a store that takes a password."
-      windows_logging_es_password:
-        type: raw
-        no_log: true
-        description: "That user's password."
-      windows_logging_es_server_name:
-        type: str
-        description: >-
-          The name on the store's certificate. Default: the Service's with a discovered CA, else the address.
-      windows_logging_es_layout:
-        type: str
-        description: "`aliases`, or `daily` as in Logging 4.2 to 4.4. Default: discovered, else `aliases`."
-      windows_logging_es_product:
-        type: str
-        description: "`auto` (default) asks the store. Else `opensearch`, or `elasticsearch5` to `elasticsearch8`."
-      windows_logging_runtime:
-        type: str
-        description: "`auto` (default) follows the Node. Else `containerd` or `docker`."
-      windows_logging_restart_docker:
-        type: raw
-        description: "Restart Docker if it needs that for the log driver, which kills its pods. Default: false."
-      windows_logging_event_channels:
-        type: raw
-        description: "A list of Windows event channels. Default: `Application` and `System`."
-      windows_logging_extra_files:
-        type: raw
-        description: "A list of paths or `*` patterns, or of mappings with `path` and `encoding` (default UTF-8)."
-      windows_logging_buffer_limit_mib:
-        type: raw
-        description: "The disk space for undelivered records. Default: 512."
-      windows_logging_pod_metadata:
-        type: raw
-        description: "Give the node a token with which it adds pod labels and namespace UIDs. Default: true."
-      windows_logging_api_url:
-        type: str
-        description: "The API server, as the node reaches it. Default: the cluster's internal address."
-      windows_logging_event_router:
-        type: raw
-        description: "Deploy the event router, unless the cluster has one. Default: false."
-      windows_logging_event_router_image:
-        type: str
-        description: "Default: this release's pin."
+        choices:
+          - present
+          - absent
+        default: present
       windows_logging_node_name:
+        description: The host's Node. Without it, the one that matches the host's name or address.
         type: str
-        description: "The host's Node. Default: the one that matches the host's name or address."
       windows_logging_node_ip:
+        description: The address in each record, set for each host. Without it, the Node's InternalIP.
         type: str
-        description: "The address in each record, per host. Default: the Node's InternalIP."
+      windows_logging_package_url:
+        description: fluent-package's MSI or fluentd's gem, as a URL or a file on the controller. C({version})
+          is filled in. Without it, the MSI on fluentd's download site.
+        type: str
+      windows_logging_version:
+        description: fluent-package's version from 6.0.0, or the gem's from 1.19.0. Without it, the package's
+          own, or else the one that this release pins.
+        type: str
+      windows_logging_checksum:
+        description: The package's SHA-256.
+        type: str
+      windows_logging_es_host:
+        description: The name or address of Elasticsearch or OpenSearch, as the node reaches it. Without
+          it, the cluster's own store is discovered.
+        type: str
+      windows_logging_es_port:
+        description: The store's port. For the cluster's own store, it is discovered.
+        type: int
+        default: 9200
+      windows_logging_es_scheme:
+        description: Whether the store speaks TLS.
+        type: str
+        choices:
+          - https
+          - http
+        default: https
+      windows_logging_es_layout:
+        description: C(aliases) writes to C(infra-write) and C(app-write), which must exist. C(daily)
+          writes to the daily indices of OpenShift Logging 4.2 to 4.4.
+        type: str
+        choices:
+          - aliases
+          - daily
+        default: aliases
+      windows_logging_es_product:
+        description: Decides the C(_type) that is sent. With C(auto), fluentd asks the store.
+        type: str
+        choices:
+          - auto
+          - elasticsearch5
+          - elasticsearch6
+          - elasticsearch7
+          - elasticsearch8
+          - opensearch
+        default: auto
+      windows_logging_es_server_name:
+        description: The name that the store's certificate must carry. Without it, the store's host; if
+          that is an address and a CA is set, C(elasticsearch.openshift-logging.svc) passes too.
+        type: str
+      windows_logging_es_ca_cert:
+        description: 'The CAs to trust for the store, as PEM text or a file on the controller. Without
+          any, the public ones that Ruby ships with: Windows'' certificate store is not read. It is secret,
+          so it is never shown or recorded.'
+        type: str
+        no_log: true
+      windows_logging_es_client_cert:
+        description: The client certificate, and any chain after it, as PEM text or a file on the controller.
+          It is secret, so it is never shown or recorded.
+        type: str
+        no_log: true
+      windows_logging_es_client_key:
+        description: That certificate's key, without a passphrase, as PEM text or a file on the controller.
+          It is secret, so it is never shown or recorded.
+        type: str
+        no_log: true
+      windows_logging_es_username:
+        description: The user, for a store that takes a password.
+        type: str
+      windows_logging_es_password:
+        description: That user's password. It is secret, so it is never shown or recorded.
+        type: str
+        no_log: true
+      windows_logging_runtime:
+        description: The container runtime. C(auto) follows the Node.
+        type: str
+        choices:
+          - auto
+          - containerd
+          - docker
+        default: auto
+      windows_logging_restart_docker:
+        description: Whether to restart Docker if it needs that for the log driver, which kills its pods.
+        type: bool
+        default: false
+      windows_logging_event_channels:
+        description: The Windows event channels to follow. For fluentd on Linux, there must be none.
+        type: list
+        elements: str
+        default:
+          - Application
+          - System
+      windows_logging_extra_files:
+        description: More files to follow, with one record on each line. An entry is an absolute path,
+          in which C(*) is the only wildcard, or a mapping with C(path) and C(encoding), such as C(UTF-16LE)
+          or C(Windows-1252). Without one, it is UTF-8.
+        type: list
+        elements: raw
+        default: []
+      windows_logging_buffer_limit_mib:
+        description: The disk space for undelivered records. When it is full, reading pauses.
+        type: int
+        default: 512
+      windows_logging_pod_metadata:
+        description: Whether the node gets a token with which it adds pod labels and namespace UIDs.
+        type: bool
+        default: true
+      windows_logging_api_url:
+        description: The API server, as the node reaches it. Without it, the cluster's internal address.
+        type: str
+      windows_logging_event_router:
+        description: Whether to deploy the event router, unless the cluster has one.
+        type: bool
+        default: false
+      windows_logging_event_router_image:
+        description: The event router's image.
+        type: str
+        default: registry.redhat.io/openshift-logging/eventrouter-rhel9:v0.4
+  upgrade:
+    short_description: Move what is installed up to this release, keeping the settings that are not given
+    description:
+      - It takes the variables of C(main).
+  downgrade:
+    short_description: Move what is installed down to this release, keeping the settings that are not
+      given
+    description:
+      - It takes the variables of C(main).
+  uninstall:
+    short_description: Remove what the role made, and restore what it changed
+    description:
+      - It takes the variables of C(main).
+  verify:
+    short_description: Follow the role's data to its store, and fail if a hop is broken
+    description:
+      - It takes the variables of C(main).

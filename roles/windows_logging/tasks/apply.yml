@@ -1,36 +1,26 @@
 ---
 - name: Make the token for pod metadata
-  blindspot.openshift.windows_logging_cluster:
-    step: prepare
-    run: "{{ __windows_logging_input.run }}"
-    jobs: "{{ __windows_logging_plan.jobs.values() | list }}"
+  blindspot.openshift.windows_prepare:
+    steps:
+      - __windows_logging_plan
+    cluster:
+      kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
+      context: "{{ blindspot_context | default(omit) }}"
+    cluster_id: "{{ blindspot_cluster_id | default(omit) }}"
   when: __windows_logging_plan.needs_preparing
-  delegate_to: localhost
-  run_once: true
-  vars:
-    ansible_connection: local
-    ansible_shell_type: sh
-    ansible_python_interpreter: "{{ ansible_playbook_python }}"
 
-- name: Work on the nodes, then record those that succeeded
-  block:
-    - name: Bring fluentd to its state
-      blindspot.openshift.windows_logging_node:
-        run: "{{ __windows_logging_input.run }}"
-        job: "{{ __windows_logging_plan.jobs[inventory_hostname] }}"
-      register: __windows_logging_node
-  always:
-    - name: Update the cluster
-      blindspot.openshift.windows_logging_cluster:
-        step: record
-        run: "{{ __windows_logging_input.run }}"
-        jobs: >-
-          {{ ansible_play_batch | map('extract', hostvars) | selectattr('__windows_logging_node.job', 'defined')
-             | map(attribute='__windows_logging_node.job') }}
-      register: __windows_logging_result
-      delegate_to: localhost
-      run_once: true
-      vars:
-        ansible_connection: local
-        ansible_shell_type: sh
-        ansible_python_interpreter: "{{ ansible_playbook_python }}"
+- name: Work on the node
+  ansible.builtin.import_tasks: node.yml
+
+- name: Register the nodes that succeeded, and wait for their data
+  blindspot.openshift.windows_register:
+    role: windows_logging
+    steps:
+      - __windows_logging_plan
+      - __windows_logging_program
+      - __windows_logging_outputs
+    cluster:
+      kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
+      context: "{{ blindspot_context | default(omit) }}"
+    cluster_id: "{{ blindspot_cluster_id | default(omit) }}"
+  register: __windows_logging_result

@@ -1,5 +1,5 @@
 ---
-- name: Check input and permissions
+- name: Check the input and the permissions
   ansible.builtin.import_tasks: preflight.yml
 
 - name: Make the changes

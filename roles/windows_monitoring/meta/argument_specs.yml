@@ -1,43 +1,70 @@
 ---
-# The defaults live in Python, not in defaults/main.yml, so that `upgrade` can tell a given value from a default.
+# Written by `make docs`, from the table in the role's settings.py.
 argument_specs:
   main:
-    short_description: Bring Windows nodes into the cluster's own Prometheus and console
-    description:
-      - Installs windows_exporter on each host, and registers the host's Node with the platform's Prometheus.
+    short_description: Brings Windows nodes into the cluster's own Prometheus and console
     options:
       windows_monitoring_state:
+        description: Whether to install the role or to remove it.
         type: str
-        description: "`present` (default) or `absent`."
-      windows_monitoring_node_ip:
-        type: str
-        description: "The address to scrape, per host. Default: the Node's InternalIP."
+        choices:
+          - present
+          - absent
+        default: present
       windows_monitoring_node_name:
+        description: The host's Node. Without it, the one that matches the host's name or address.
         type: str
-        description: "The host's Node. Default: the one that matches the host's name or address."
+      windows_monitoring_node_ip:
+        description: The address to scrape, set for each host. Without it, the Node's InternalIP.
+        type: str
       windows_monitoring_msi_url:
+        description: The installer, as a URL or a file on the controller. C({version}) and C({name}) (C(windows_exporter)
+          or C(wmi_exporter)) are filled in. Without it, the exporter's release on GitHub.
         type: str
-        description: >-
-          The installer, as a URL or a file on the controller. `{version}` and `{name}` (`windows_exporter` or
-          `wmi_exporter`) are filled in. Default: the exporter's release on GitHub.
       windows_monitoring_version:
-        type: raw
-        description: "From 0.9.0. A line such as `0.31` means its last release. Default: the MSI's own, else this release's pin."
-      windows_monitoring_checksum:
+        description: The exporter's version, from 0.9.0. A line such as C(0.31) means its last release.
+          Without it, the MSI's own, or else the one that this release pins.
         type: str
-        description: "The installer's SHA-256. Default: the pin's, for the default URL and version."
+      windows_monitoring_checksum:
+        description: The installer's SHA-256. For the default URL and version, this release knows it.
+        type: str
       windows_monitoring_port:
-        type: raw
-        description: "Default: 9182."
+        description: The exporter's port.
+        type: int
+        default: 9182
       windows_monitoring_collectors:
-        type: raw
-        description: "A list. `defaults` stands for the default: the exporter's own, with `memory` and `container`."
+        description: The exporter's collectors. The word C(defaults) stands for the exporter's own, with
+          C(memory) and C(container).
+        type: list
+        elements: str
+        default:
+          - defaults
       windows_monitoring_allowed_sources:
-        type: raw
-        description: "The networks that the firewall admits. Default: the cluster's node and pod networks."
+        description: The networks that the firewall admits. Without it, the cluster's node and pod networks.
+        type: list
+        elements: str
       windows_monitoring_tls:
-        type: raw
-        description: "Serve HTTPS with a certificate from the service CA. Default: false."
+        description: Whether to serve HTTPS, with a certificate from the service CA.
+        type: bool
+        default: false
       windows_monitoring_install:
-        type: raw
-        description: "`false` only registers or unregisters the node, and never contacts it. Default: true."
+        description: C(false) only registers or unregisters the node, and never contacts it.
+        type: bool
+        default: true
+  upgrade:
+    short_description: Move what is installed up to this release, keeping the settings that are not given
+    description:
+      - It takes the variables of C(main).
+  downgrade:
+    short_description: Move what is installed down to this release, keeping the settings that are not
+      given
+    description:
+      - It takes the variables of C(main).
+  uninstall:
+    short_description: Remove what the role made, and restore what it changed
+    description:
+      - It takes the variables of C(main).
+  verify:
+    short_description: Follow the role's data to its store, and fail if a hop is broken
+    description:
+      - It takes the variables of C(main).

@@ -1,36 +1,25 @@
 ---
 - name: Ask the service CA for a certificate
-  blindspot.openshift.windows_monitoring_cluster:
-    step: prepare
-    run: "{{ __windows_monitoring_input.run }}"
-    jobs: "{{ __windows_monitoring_plan.jobs.values() | list }}"
+  blindspot.openshift.windows_prepare:
+    steps:
+      - __windows_monitoring_plan
+    cluster:
+      kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
+      context: "{{ blindspot_context | default(omit) }}"
+    cluster_id: "{{ blindspot_cluster_id | default(omit) }}"
   when: __windows_monitoring_plan.needs_preparing
-  delegate_to: localhost
-  run_once: true
-  vars:
-    ansible_connection: local
-    ansible_shell_type: sh
-    ansible_python_interpreter: "{{ ansible_playbook_python }}"
 
-- name: Work on the nodes, then register those that succeeded
-  block:
-    - name: Bring the exporter to its state
-      blindspot.openshift.windows_monitoring_node:
-        run: "{{ __windows_monitoring_input.run }}"
-        job: "{{ __windows_monitoring_plan.jobs[inventory_hostname] }}"
-      register: __windows_monitoring_node
-  always:
-    - name: Update the cluster and wait for the data
-      blindspot.openshift.windows_monitoring_cluster:
-        step: record
-        run: "{{ __windows_monitoring_input.run }}"
-        jobs: >-
-          {{ ansible_play_batch | map('extract', hostvars) | selectattr('__windows_monitoring_node.job', 'defined')
-             | map(attribute='__windows_monitoring_node.job') }}
-      register: __windows_monitoring_result
-      delegate_to: localhost
-      run_once: true
-      vars:
-        ansible_connection: local
-        ansible_shell_type: sh
-        ansible_python_interpreter: "{{ ansible_playbook_python }}"
+- name: Work on the node
+  ansible.builtin.import_tasks: node.yml
+
+- name: Register the nodes that succeeded, and wait for their data
+  blindspot.openshift.windows_register:
+    role: windows_monitoring
+    steps:
+      - __windows_monitoring_plan
+      - __windows_monitoring_program
+    cluster:
+      kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
+      context: "{{ blindspot_context | default(omit) }}"
+    cluster_id: "{{ blindspot_cluster_id | default(omit) }}"
+  register: __windows_monitoring_result

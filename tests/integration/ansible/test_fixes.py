@@ -10,7 +10,7 @@ from support.playbooks import play
     "role",
     [
         pytest.param("windows_monitoring", marks=pytest.mark.lab("monitoring")),
-        pytest.param("systemd_exporter", marks=pytest.mark.lab("systemd")),
+        pytest.param("systemd_exporter", marks=[pytest.mark.lab("systemd"), pytest.mark.slow]),
         pytest.param("hypershift_metrics", marks=[pytest.mark.lab("hypershift"), pytest.mark.slow]),
         pytest.param("baremetal_hw", marks=[pytest.mark.lab("baremetal"), pytest.mark.slow]),
     ],

@@ -47,6 +47,7 @@ def test_verify_fails_the_host_that_is_broken(inventory, api):
     assert {host for host, counts in result.recap.items() if counts["failed"]} == {"second"}
 
 
+@pytest.mark.slow
 def test_the_fix_for_a_node_that_is_gone_works(inventory, api, installed):
     hosts = inventory({"one": {}})
     play("windows_monitoring", inventory=hosts)

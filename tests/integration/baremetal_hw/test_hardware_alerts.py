@@ -9,11 +9,10 @@ from lab.api import manifest
 from lab.baremetal import hosts, servers
 from lab.baremetal.hosts import NAMESPACE
 from lab.pki import Authority
-from support import ROOT, advice, eventually, hardware, playbooks, programs, reference
+from support import advice, eventually, hardware, playbooks, programs, reference
 from support.hardware import COLLECTOR, DAEMON, alert, changes, play, pod_of, query, set_hardware, until
 
 pytestmark = [pytest.mark.lab("baremetal"), pytest.mark.usefixtures("installed")]
-ACCEPTANCE = ROOT / "tests/integration/baremetal_hw/acceptance.yml"
 
 
 def broken_hops(follow=False):
@@ -201,7 +200,7 @@ def test_a_node_is_linked_by_provider_id_or_mac_and_else_stands_alone(api):
 
 
 def test_acceptance_sees_its_alert_and_cleans_up(api):
-    assert "BareMetalHardwareChanged fired for a disk" in play(ACCEPTANCE)
+    assert "BareMetalHardwareChanged fired for a disk" in play("acceptance")
     assert not api.get("Namespace", "blindspot-acceptance-hardware")
     until(lambda: not query('{host=~"acceptance-.*"}'))
 

@@ -3,7 +3,7 @@ import pytest
 from lab import pods
 from lab.baremetal import servers
 from lab.baremetal.hosts import NAMESPACE
-from support import ROOT, advice, hardware, playbooks, programs
+from support import advice, hardware, playbooks, programs
 from support.hardware import COLLECTOR, DAEMON, alert, play, pod_of, query, set_hardware, until
 
 pytestmark = [pytest.mark.lab("baremetal"), pytest.mark.slow, pytest.mark.usefixtures("installed")]
@@ -54,7 +54,7 @@ def test_tokens_and_certificates_are_rotated(api, set_bios):
 def test_acceptance_fails_and_cleans_up_without_the_collector(api):
     hardware.scale(api, 0)
     try:
-        result = play(ROOT / "tests/integration/baremetal_hw/acceptance.yml", fails=True, blindspot_wait_timeout=3)
+        result = play("acceptance", fails=True, blindspot_wait_timeout=3)
         assert "the collector has stored no baseline" in result
         assert not api.get("Namespace", "blindspot-acceptance-hardware")
     finally:

@@ -4,7 +4,7 @@ from lab import pods
 from lab.api import manifest
 from lab.baremetal import hosts, servers
 from lab.baremetal.hosts import NAMESPACE
-from support import ROOT, eventually, playbooks
+from support import eventually, playbooks
 from support.hardware import COLLECTOR, changes, play, query, until
 
 pytestmark = pytest.mark.lab("baremetal")
@@ -20,27 +20,19 @@ def test_check_mode_and_bad_input_write_nothing():
     assert "+kind: DaemonSet" in play("install", "--check", "--diff")
     refused = play("install", fails=True, baremetal_hw_alert_duration=24, baremetal_hw_deamon=False)
     assert "with its unit" in refused and "Did you mean baremetal_hw_daemon?" in refused
-    assert "skipped: not installed" in play(ROOT / "tests/integration/baremetal_hw/acceptance.yml")
+    assert "skipped: not installed" in play("acceptance")
     assert playbooks.dump() == before
 
 
-def test_a_cluster_without_hosts_is_skipped(api, tmp_path):
-    playbook = tmp_path / "all.yml"
-    playbook.write_text(
-        """
-        - hosts: localhost
-          gather_facts: false
-          vars: {__blindspot_operation: install, blindspot_roles: all}
-          tasks:
-            - import_role: {name: blindspot.openshift.baremetal_hw}
-            - blindspot.openshift.report:
-        """
-    )
+def test_a_cluster_without_hosts_is_skipped(api):
     saved = api.list("BareMetalHost", NAMESPACE)
     try:
         for host in saved:
             api.delete("BareMetalHost", host["metadata"]["name"], NAMESPACE)
-        assert "skipped: the cluster has no BareMetalHosts" in playbooks.play(playbook)
+        others = "--skip-tags=hypershift_metrics,systemd_exporter"
+        everything = playbooks.play("install", others, inventory="localhost,", blindspot_roles="all")
+        assert "skipped: the cluster has no BareMetalHosts" in everything
+        assert "controller's kubeconfig" not in everything, "localhost is the controller, in an inventory too"
         assert "does not apply here" in play("install", fails=True)
     finally:
         for host in saved:

@@ -198,7 +198,7 @@ def test_a_token_survives_an_account_that_is_slow_to_be_written(name, api):
     send = slow.cluster.transport.send
 
     def delayed(method, path, *rest):
-        time.sleep(2 * (method == "PATCH" and "/serviceaccounts/" in path))
+        time.sleep(2 if method == "PATCH" and "/serviceaccounts/" in path else 0)
         return send(method, path, *rest)
 
     slow.cluster.transport.send = delayed

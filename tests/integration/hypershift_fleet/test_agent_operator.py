@@ -29,7 +29,7 @@ BEARER = {
 
 
 def definition(kind, group):
-    path = f"crds/{COREOS}_{kind.lower()}s.yaml" + ".gz" * (kind == "PrometheusAgent")
+    path = f"crds/{COREOS}_{kind.lower()}s.yaml" + (".gz" if kind == "PrometheusAgent" else "")
     version = "v1alpha1" if kind == "PrometheusAgent" else "v1"
     found = (
         crds.real_or_open(kind, path)

@@ -26,7 +26,7 @@ def expected(app, name, served):
     """The series of one replica by metric, worked out from the tables without any relabeling."""
     component = components.for_monitor(app)
     patterns = {"Telemetry": component.telemetry, "SRE": component.telemetry + component.sre, "All": (".+",)}[name]
-    patterns += ("etcd_debugging_mvcc_keys_total",) * (app == "etcd")  # the lab's own rule reads it
+    patterns += ("etcd_debugging_mvcc_keys_total",) if app == "etcd" else ()  # the lab's own rule reads it
     kept, dropped = (re.compile("|".join(some)) for some in (patterns if component.key else [".+"], component.dropped))
     counts = {}
     for sample in served:

@@ -1,4 +1,4 @@
-"""Runs what ansible-doc shows for every module and the lookup. The filters and the inventory have their own tests."""
+"""Runs what ansible-doc shows for every module. The filters and the inventory have their own tests."""
 
 import os
 import shutil
@@ -12,22 +12,21 @@ from support.everything import ONE_NODE
 from support.playbooks import play
 
 pytestmark = [pytest.mark.lab("windows", "logging", "hypershift", "systemd", "baremetal"), pytest.mark.slow]
-ON_A_NODE = ("windows_files", "windows_inspect", "windows_logging_node", "windows_monitoring_node")
 
 
 def test_every_example_runs(tmp_path):
     for name, variable in (("ca-bundle.crt", "CA"), ("tls.crt", "CERT"), ("tls.key", "KEY")):
         shutil.copy(os.environ[f"LAB_STORE_{variable}"], tmp_path / name)
     modules = docs.examples("module", *(path.stem for path in ROOT.glob("plugins/modules/*.py")))
-    plays = yaml.safe_load(docs.examples("lookup", "windows_hosts")["windows_hosts"])
+    plays = []
     for name, text in sorted(modules.items()):
-        hosts = "win-a" if name in ON_A_NODE else "localhost"
+        hosts = "win-a" if name.startswith("win") else "localhost"
         plays.append({"name": name, "hosts": hosts, "gather_facts": False, "tasks": yaml.safe_load(text)})
     (tmp_path / "examples.yml").write_text(yaml.safe_dump(plays))
     play("install", ONE_NODE, blindspot_roles="all")
     try:
         result = play(tmp_path / "examples.yml")
-        assert result.output.count("\nPLAY [") == len(modules) + 1
+        assert result.output.count("\nPLAY [") == len(modules)
         assert (tmp_path / "win-1/fluentd.conf").exists()
         assert (windows.drive("win-a") / "Program Files/example/greeting.txt").read_text() == "hello"
     finally:

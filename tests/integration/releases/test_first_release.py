@@ -13,7 +13,7 @@ from support.everything import ONE_NODE
 from support.playbooks import api_writes, broken, dump, play
 from support.stored import POD_LOG, SETTINGS, pod_line
 
-pytestmark = pytest.mark.lab(*ROLES)
+pytestmark = [pytest.mark.lab(*ROLES), pytest.mark.slow]
 
 
 @pytest.fixture(scope="module")

@@ -15,24 +15,12 @@ from support import systemd as role
 from support.systemd import CORE_UNITS, OWN_NAMESPACE, RESTARTS, value
 
 pytestmark = pytest.mark.lab("systemd")
-ACCEPTANCE = """
-- hosts: localhost
-  gather_facts: false
-  tasks:
-    - ansible.builtin.include_role: {name: blindspot.openshift.systemd_exporter, tasks_from: acceptance}
-"""
 
 
-@pytest.fixture
-def acceptance(tmp_path):
-    (tmp_path / "acceptance.yml").write_text(ACCEPTANCE)
-    return tmp_path / "acceptance.yml"
-
-
-def test_check_mode_and_acceptance_store_nothing_before_the_first_install(acceptance):
+def test_check_mode_and_acceptance_store_nothing_before_the_first_install():
     with playbooks.api_writes() as writes:
         assert "+kind: DaemonSet" in role.play("install", "--check", "--diff")
-        assert "skipped: not installed" in role.play(acceptance)
+        assert "skipped: not installed" in role.play("acceptance")
     assert [write for write in writes if "selfsubject" not in write] == []
 
 
@@ -89,17 +77,17 @@ class TestInstalled:
         assert role.broken_hop()["hop"] == "objects"
         assert role.play("install").changed == 1
 
-    def test_acceptance_sees_its_restart_and_cleans_up(self, acceptance):
+    def test_acceptance_sees_its_restart_and_cleans_up(self):
         before = playbooks.dump()
-        assert "kubelet@blindspot-acceptance.service was restarted once" in role.play(acceptance)
+        assert "kubelet@blindspot-acceptance.service was restarted once" in role.play("acceptance")
         assert playbooks.dump() == before
         assert not any("acceptance" in Host(node).systemctl("list-units", "--all") for node in ("master-0", "worker-0"))
 
     @pytest.mark.slow
-    def test_acceptance_fails_and_cleans_up_when_the_count_does_not_arrive(self, api, acceptance):
+    def test_acceptance_fails_and_cleans_up_when_the_count_does_not_arrive(self, api):
         before = playbooks.dump()
         with programs.frozen(programs.pid(role.pod_on(api, "master-0", "daemonset"))):
-            assert "restart is not in Prometheus" in role.play(acceptance, fails=True, timeout=25)
+            assert "restart is not in Prometheus" in role.play("acceptance", fails=True, timeout=25)
         assert playbooks.dump() == before
         assert "acceptance" not in Host("master-0").systemctl("list-units", "--all")
 

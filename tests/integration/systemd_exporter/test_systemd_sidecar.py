@@ -10,7 +10,7 @@ import yaml
 from ansible_collections.blindspot.openshift.plugins.module_utils._core.run import Run
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube.applier import Applier
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube.client import Cluster
-from ansible_collections.blindspot.openshift.plugins.module_utils._systemd.monitoring_operator import MonitoringOperator
+from ansible_collections.blindspot.openshift.plugins.module_utils._systemd import monitoring_operator
 from lab import systemd
 from lab.api import manifest
 from lab.monitoring import query
@@ -147,7 +147,8 @@ def test_the_operator_is_stopped_though_a_sync_under_way_scales_it_up_again(api)
 
     applier.cluster.transport.send = undone_once
     try:
-        MonitoringOperator(applier).stop()
+        for edit in monitoring_operator.stop():
+            edit.make(applier)
         assert (syncs, replicas(api)) == ([], 0)
     finally:
         role.set_overrides(api, None)

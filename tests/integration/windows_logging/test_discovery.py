@@ -5,12 +5,9 @@ import os
 import pytest
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors import InputError
-from ansible_collections.blindspot.openshift.plugins.module_utils._core.run import Run
-from ansible_collections.blindspot.openshift.plugins.module_utils._kube.applier import Applier
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube.client import Cluster
-from ansible_collections.blindspot.openshift.plugins.module_utils._windows.jobs import Job
-from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.feature import Logging
-from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.log_settings import LogSettings
+from ansible_collections.blindspot.openshift.plugins.module_utils._kube.reader import Facts
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs import credentials, discover, outputs
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.store_probe import StoreProbe
 from lab import logging as store
 from lab.logging import operator
@@ -31,14 +28,10 @@ def restore(api):
     operator.install(api, store.ADDRESS, store.PORT)
 
 
-def job_for(requested=True, **given):
-    role = Logging(Applier(Cluster.connect({}), "windows_logging", Run("install", "1.0.0", requested=requested)))
-    host = {"name": "n", "given": {"node_ip": "192.0.2.19", **given}}
-    return Job(**role.step({"step": "plan", "hosts": [host], "jobs": []})["jobs"]["n"])
-
-
 def store_for(**given):
-    return LogSettings(job_for(**given), given, lambda: Cluster.connect({})).store
+    cluster = Cluster.connect({})
+    output = outputs.find(given, given, discover.offer(Facts(cluster)))
+    return credentials.store_of("", credentials.gather("", output.settings, None, output.from_secrets, cluster.get))
 
 
 @pytest.mark.parametrize(
@@ -75,9 +68,8 @@ def test_a_node_port_is_reached_on_a_linux_node(api):
 
 def test_without_elasticsearch_the_role_says_so_and_takes_an_external_store(api):
     api.delete("Service", "elasticsearch", operator.NAMESPACE)
-    assert "Logging 6" in job_for(requested=False).reason
     with pytest.raises(InputError, match=r"no Elasticsearch.*windows_logging_es_host"):
-        job_for()
+        store_for()
     assert store_for(es_host="logs.example.test").url == "https://logs.example.test:9200"
 
 

@@ -127,7 +127,7 @@ def test_a_stopped_service_is_named_by_verify_and_only_started_by_a_rerun():
     assert broken(playbooks.verify("--limit=win-a", fails=True, **ROLE)) == [("win-a", "service")]
     result = play("install")
     assert result.changed == 1
-    assert re.search(r"^ +win-a: start the service$", result.output, re.M), result
+    assert re.search(r'" +win-a: start the service"', result.output, re.M), result
     await_scraped("win-a", "win-b")
 
 

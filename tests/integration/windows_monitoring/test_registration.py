@@ -3,9 +3,7 @@
 import json
 import os
 import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 import yaml
@@ -119,8 +117,7 @@ def test_a_missing_library_names_the_interpreter_and_the_command(play, tmp_path)
     assert " -m pip install kubernetes openshift" in result
 
 
-@pytest.mark.parametrize("apart", [False, True], ids=["in Ansible's process", "as a process of its own"])
-def test_a_role_in_a_users_playbook_follows_the_plays_environment(play, api, tmp_path, apart):
+def test_a_role_in_a_users_playbook_follows_the_plays_environment(play, api, tmp_path):
     environment = {"KUBECONFIG": os.environ["KUBECONFIG"]}
     own = {
         "hosts": "windows",
@@ -129,10 +126,7 @@ def test_a_role_in_a_users_playbook_follows_the_plays_environment(play, api, tmp
         "roles": ["blindspot.openshift.windows_monitoring"],
     }
     (tmp_path / "own.yml").write_text(json.dumps([own]))
-    python = f"{Path(sys.executable).parent}/./{Path(sys.executable).name}"
-    options = {"ansible_python_interpreter": python} if apart else {}
-    result = play(tmp_path / "own.yml", {"two": {}}, "-vvv", env={"KUBECONFIG": "/missing"}, **options)
-    assert ("AnsiballZ_windows_monitoring_cluster" in result) == apart
+    play(tmp_path / "own.yml", {"two": {}}, env={"KUBECONFIG": "/missing"})
     assert list(addresses(api)) == ["two"]
 
 
@@ -144,9 +138,7 @@ def test_two_admins_at_once_keep_each_others_nodes(play, api):
 
 def test_success_waits_for_data_and_verify_names_the_hop(play, api):
     hosts = {"two": {"windows_monitoring_node_ip": "192.0.2.1", "windows_monitoring_port": 1}}
-    assert "Prometheus does not agree" in play(
-        "install", hosts, blindspot_wait=True, blindspot_wait_timeout=1, fails=True
-    )
+    assert "no data flows" in play("install", hosts, blindspot_wait=True, blindspot_wait_timeout=1, fails=True)
 
     def findings():
         return playbooks.verify(inventory="localhost,", blindspot_roles="windows_monitoring", fails=True)

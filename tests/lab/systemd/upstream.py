@@ -17,7 +17,7 @@ from jeepney.wrappers import unwrap_msg
 os.geteuid = lambda: 0  # jeepney names its uid to the bus, which knows every process of the lab as root
 version = tuple(map(int, sys.argv[1].split(".")))
 old = version < (0, 5)
-bus_address = "unix:path=" * old + os.environ["DBUS_SYSTEM_BUS_ADDRESS"]
+bus_address = ("unix:path=" if old else "") + os.environ["DBUS_SYSTEM_BUS_ADDRESS"]
 prefix = "--collector" if old else "--systemd.collector"
 parser = argparse.ArgumentParser(allow_abbrev=False)
 parser.add_argument(f"{prefix}.unit-{'whitelist' if old else 'include'}", dest="include", default=".+")

@@ -29,8 +29,10 @@ def samples(minor, seconds):
             for core in range(2)
             for mode, share in shares.items()
         ],
-        "memory": [f"memory_available_bytes {6 * GIB}"] + [f"memory_physical_total_bytes {8 * GIB}"] * (minor >= 29),
-        "os": ['os_info{product="Windows Server"} 1'] + [f"os_physical_memory_free_bytes {6 * GIB}"] * (minor < 31),
+        "memory": [f"memory_available_bytes {6 * GIB}"]
+        + ([f"memory_physical_total_bytes {8 * GIB}"] if minor >= 29 else []),
+        "os": ['os_info{product="Windows Server"} 1']
+        + ([f"os_physical_memory_free_bytes {6 * GIB}"] if minor < 31 else []),
         "logical_disk": [
             f'logical_disk_{what}_bytes{{volume="C:"}} {size * GIB}' for what, size in [("size", 100), ("free", 60)]
         ],

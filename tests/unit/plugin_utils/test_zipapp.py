@@ -10,7 +10,7 @@ from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors i
 from ansible_collections.blindspot.openshift.plugins.plugin_utils import _zipapp
 from support import ROOT
 
-FOLDER = ROOT / "plugins/module_utils/_programs"
+FOLDER = ROOT / "plugins/module_utils"
 PROGRAMS = sorted(
     ".".join(path.relative_to(FOLDER).with_suffix("").parts)
     for path in FOLDER.rglob("*.py")
@@ -24,7 +24,7 @@ def test_a_program_has_all_it_imports_and_fits_a_config_map(program, tmp_path):
     assert len(archive) < 900_000
     assert {entry.date_time for entry in zipfile.ZipFile(io.BytesIO(archive)).infolist()} == {(1980, 1, 1, 0, 0, 0)}
     (tmp_path / "p.pyz").write_bytes(archive)
-    script = f"import sys; sys.path.insert(0, 'p.pyz'); from blindspot._programs.{program} import main"
+    script = f"import sys; sys.path.insert(0, 'p.pyz'); from blindspot.{program} import main"
     subprocess.run([sys.executable, "-I", "-S", "-c", script], cwd=tmp_path, check=True)
 
 

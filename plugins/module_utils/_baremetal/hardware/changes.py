@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Callable, NamedTuple
 
+from ..._core.stored import Keys
 from .inventory import Disk, Inventory, Nic, Part, routable
 
 ADDED, REMOVED, REPLACED, MODIFIED = "added", "removed", "replaced", "modified"
@@ -18,6 +19,9 @@ class Change(NamedTuple):
     part: str
     old: str
     new: str
+
+
+STORED = Keys(component="component", change="change", part="part", old="old", new="new")
 
 
 def compare(old: Inventory, new: Inventory, exact_addresses: bool) -> tuple[list[Change], Inventory]:

@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ..._core.objects import KEY_PREFIX, Object, annotations_of, dig
+from ..._core.stored import Keys
 from . import inventory
 
 INSPECT = "inspect.metal3.io"
@@ -21,6 +22,9 @@ _DISABLED = "disabled"
 _FORMAT = 1
 _SETTLED_STATES = ("provisioned", "externally provisioned", "unmanaged")
 _DIGESTS_KEPT = 8
+
+
+_STORED = Keys(disabled="disabled", mode="mode", status="status", data="data", written="written", live="live")
 
 
 class Undo(NamedTuple):
@@ -41,13 +45,13 @@ class Undo(NamedTuple):
             stored = json.loads(text)
             if stored["format"] != _FORMAT:
                 raise ValueError(f"it has format {stored['format']}")
-            undo = cls(**{name: stored[name] for name in cls._fields})
+            undo = cls(**_STORED.load(stored, complete=True))
             return undo._replace(written=tuple(undo.written))
         except (KeyError, TypeError) as error:
             raise ValueError(repr(error)) from None
 
     def text(self) -> str:
-        return inventory.compact({"format": _FORMAT, **self._asdict()})
+        return inventory.compact({"format": _FORMAT, **_STORED.dump(self)})
 
     def wrote(self, record: Object | None) -> bool:
         return bool(record) and inventory.digest(record) in self.written

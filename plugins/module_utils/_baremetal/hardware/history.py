@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..._core.objects import Object
 from ..names import INSPECTION, LIVE
 from . import devices, false_changes, inventory
-from .changes import Change, compare
+from .changes import STORED, Change, compare
 from .inventory import Inventory, Reading
 
 STATUS, DATA = "status", "data"  # the two copies of the operator's record
@@ -23,6 +23,10 @@ class Event(NamedTuple):
     time: int
 
 
+def _change(stored: Object) -> Change:
+    return Change(**{name: str(value) for name, value in STORED.load(stored).items()})
+
+
 class History:
     def __init__(self, stored: Object) -> None:
         """Raises ValueError for a damaged entry."""
@@ -31,10 +35,7 @@ class History:
             self._seen: dict[str, str] = dict(stored["seen"])
             self._newest = str(stored["newest"])
             self._baselines: dict[str, Object] = dict(stored["baselines"])
-            self.events = [
-                Event(str(one["source"]), Change(*(str(one[name]) for name in Change._fields)), int(one["time"]))
-                for one in stored["changes"]
-            ]
+            self.events = [Event(str(one["source"]), _change(one), int(one["time"])) for one in stored["changes"]]
         except (KeyError, TypeError) as error:
             raise ValueError(f"not a host's history: {error!r}") from None
         self._stored = stored
@@ -54,7 +55,7 @@ class History:
 
     def text(self) -> str:
         """With any key that a later release has added."""
-        changes = [{"source": one.source, "time": one.time, **one.change._asdict()} for one in self.events]
+        changes = [{"source": one.source, "time": one.time, **STORED.dump(one.change)} for one in self.events]
         known = {"seen": self._seen, "newest": self._newest, "baselines": self._baselines, "changes": changes}
         return inventory.compact({**self._stored, **known})
 

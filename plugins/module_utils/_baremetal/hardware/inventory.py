@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeVar
 
 from ..._core.objects import Object
+from ..._core.stored import Keys
 
 _LONGEST_TEXT = 200
 _PLACEHOLDER = re.compile(
@@ -67,6 +68,17 @@ class Inventory(NamedTuple):
 
 
 Part = TypeVar("Part", System, Bios, Cpu, Nic, Disk)
+STORED: dict[type, Keys] = {
+    System: Keys(vendor="vendor", product="product", serial="serial"),
+    Bios: Keys(vendor="vendor", version="version", date="date"),
+    Cpu: Keys(model="model", arch="arch", threads="threads"),
+    Nic: Keys(
+        name="name", mac="mac", model="model", pci="pci", speed_gbps="speed_gbps", addresses="addresses", vlans="vlans"
+    ),
+    Disk: Keys(
+        name="name", serial="serial", wwn="wwn", vendor="vendor", model="model", size="size", type="type", hctl="hctl"
+    ),
+}
 
 
 def text(value: Any) -> str:
@@ -116,9 +128,9 @@ def digest(value: Any) -> str:
 
 def dump(inventory: Inventory) -> Object:
     def part(one: Any) -> Object:
-        return {key: value for key, value in one._asdict().items() if value}
+        return {key: value for key, value in STORED[type(one)].dump(one).items() if value}
 
-    stored = {name: part(getattr(inventory, name)) for name in ("system", "bios", "cpu")}
+    stored = {"system": part(inventory.system), "bios": part(inventory.bios), "cpu": part(inventory.cpu)}
     lists = {"nics": inventory.nics, "disks": inventory.disks}
     known = {name: [part(one) for one in parts] for name, parts in lists.items() if parts is not None}
     return {**stored, **known, "memory": inventory.memory, "lent": list(inventory.lent)}
@@ -126,10 +138,9 @@ def dump(inventory: Inventory) -> Object:
 
 def _load_part(kind: type[Part], stored: Object) -> Part:
     values: Object = {}
-    for name, default in kind._field_defaults.items():
-        value = stored.get(name, default)
+    for name, value in STORED[kind].load(dict(stored.items())).items():
         values[name] = tuple(value) if isinstance(value, list) else value
-        if not isinstance(values[name], type(default)):
+        if not isinstance(values[name], type(kind._field_defaults[name])):
             raise ValueError(f"{name} is {value!r}")
     return kind(**values)
 

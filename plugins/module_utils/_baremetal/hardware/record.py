@@ -124,7 +124,7 @@ def updated(earlier: Object, live: Inventory, node_addresses: Iterable[str] = ()
     known = {
         "systemVendor": {"manufacturer": system.vendor, "productName": system.product, "serialNumber": system.serial},
         "cpu": {"model": cpu.model, "arch": cpu.arch, "count": cpu.threads},
-        "firmware": {"bios": live.bios._asdict()},
+        "firmware": {"bios": {"vendor": live.bios.vendor, "version": live.bios.version, "date": live.bios.date}},
     }
     record = {**earlier, **{key: {**earlier.get(key, {}), **inventory.without_blanks(known[key])} for key in known}}
     record["ramMebibytes"] = live.memory // _MIB or earlier.get("ramMebibytes")

@@ -16,7 +16,7 @@ from ..hardware.history import History
 from . import exposition, updater
 from .exposition import Lines, Sample
 from .sources import Server, Sources
-from .store import Store
+from .store import BaselineStore
 
 _IDLE = 5  # seconds between passes when nothing happens
 _BATCH = 1  # and at least, when much does
@@ -36,7 +36,7 @@ class Collector:
         self._duration, self._has_daemons = config["alert_duration"], config["daemon"]
         self._wake = threading.Event()
         self._sources = Sources(api, self._has_daemons, self._wake.set)
-        self._store = Store(api, self._wake.set)
+        self._store = BaselineStore(api, self._wake.set)
         self._updater = updater.Updater(api) if config["update_hosts"] else None
         self._rendered: dict[str, _Rendered] = {}
         self._parts: list[Lines] = []

@@ -9,8 +9,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from ..hardware import changes
 from ..hardware.history import Event
-from ..hardware.inventory import Inventory, Reading
+from ..hardware.inventory import STORED, Bios, Inventory, Reading, System
 from ..names import INSPECTION, LIVE
 from .sources import Server
 
@@ -74,7 +75,11 @@ def of_server(server: Server, record: Reading | None, events: Iterable[Event]) -
     if record and server.inspected:
         yield "observed_timestamp_seconds", {**host, "source": INSPECTION}, server.inspected
     for event in events:
-        yield "change_timestamp_seconds", {**host, "source": event.source, **event.change._asdict()}, event.time
+        yield (
+            "change_timestamp_seconds",
+            {**host, "source": event.source, **changes.STORED.dump(event.change)},
+            event.time,
+        )
 
 
 def _unique(names: Iterable[str]) -> Iterator[str]:
@@ -86,9 +91,9 @@ def _unique(names: Iterable[str]) -> Iterator[str]:
 
 
 def _of_hardware(hardware: Inventory) -> Iterator[Sample]:
-    yield "system_info", hardware.system._asdict(), 1
+    yield "system_info", STORED[System].dump(hardware.system), 1
     if any(hardware.bios):
-        yield "bios_info", hardware.bios._asdict(), 1
+        yield "bios_info", STORED[Bios].dump(hardware.bios), 1
     if hardware.cpu.model or hardware.cpu.arch:
         yield "cpu_info", {"model": hardware.cpu.model, "arch": hardware.cpu.arch}, 1
     if hardware.cpu.threads:

@@ -35,7 +35,7 @@ class Data(NamedTuple):
     created: int
 
 
-class Node(NamedTuple):
+class NodeFacts(NamedTuple):
     uid: str
     host: Key | None
     is_ready: bool
@@ -97,7 +97,7 @@ def _data(item: Object) -> Data | None:
     return Data(reading, _seconds(item["metadata"].get("creationTimestamp"))) if reading else None
 
 
-def _node(item: Object) -> Node | None:
+def _node(item: Object) -> NodeFacts | None:
     if labels_of(item).get("kubernetes.io/os") != "linux":
         return None
     provider = re.match(r"baremetalhost:///([^/]+)/([^/]+)", dig(item, "spec", "providerID", default=""))
@@ -105,7 +105,7 @@ def _node(item: Object) -> Node | None:
     is_ready = any(one["type"] == "Ready" and one["status"] == "True" for one in conditions)
     listed = dig(item, "status", "addresses", default=[])
     addresses = inventory.addresses(one["address"] for one in listed if one["type"] == "InternalIP")
-    return Node(item["metadata"]["uid"], (provider[1], provider[2]) if provider else None, is_ready, addresses)
+    return NodeFacts(item["metadata"]["uid"], (provider[1], provider[2]) if provider else None, is_ready, addresses)
 
 
 def _report(item: Object) -> Report | None:
@@ -123,7 +123,7 @@ class Sources:
 
         self._hosts: Informer[Host] = watch(f"/apis/{names.METAL3}/baremetalhosts", _host)
         self._data: Informer[Data] = watch(f"/apis/{names.METAL3}/hardwaredata", _data, optional=True)
-        self._nodes: Informer[Node] = watch("/api/v1/nodes", _node)
+        self._nodes: Informer[NodeFacts] = watch("/api/v1/nodes", _node)
         self._machines: Informer[str] = watch(
             "/apis/machine.openshift.io/v1beta1/machines",
             lambda item: dig(item, "status", "nodeRef", "name"),
@@ -140,7 +140,7 @@ class Sources:
     def healthy(self) -> bool:
         return all(informer.healthy for informer in self._started)
 
-    def nodes(self) -> dict[str, Node]:
+    def nodes(self) -> dict[str, NodeFacts]:
         return {name: node for (_namespace, name), node in self._nodes.items().items()}
 
     def servers(self) -> dict[str, Server]:

@@ -27,7 +27,7 @@ class Shard:
     announced: str = ""  # the version that the watch last told of, which may be behind our own write
 
 
-class Store:
+class BaselineStore:
     def __init__(self, api: Api, on_change: Callable[[], None]) -> None:
         self._api = api
         self.shards = {name: Shard() for name in baseline.SHARDS}

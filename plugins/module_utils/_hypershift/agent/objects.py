@@ -24,7 +24,7 @@ _NAMESPACE_LABELS = {
 }
 
 
-class _Sidecar(pod_program.Program):
+class _Sidecar(pod_program.PodProgram):
     @property
     def labels(self) -> dict[str, str]:
         return dict(POD_LABELS)  # an operator overwrites the usual one

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlsplit
 
-from ..._core import inputs, pem
+from ..._core import inputs, options, pem
 from ..._core.errors import InputError
 from ..._core.objects import Object
 
@@ -44,20 +44,31 @@ def _tenant(name: str, value: Any) -> str:
     return text
 
 
-READERS: dict[str, inputs.Reader[Any]] = {
-    "url": _url,
-    "tenant": _tenant,
-    "proxy_url": _url,
-    "client_id": inputs.text,
-    "token_url": _url,
-    "scopes": inputs.list_of(inputs.text),
-    "audience": inputs.text,
-    "token": inputs.text,
-    "client_secret": inputs.text,
-    "client_cert": pem.certificates,
-    "client_key": pem.text,
-    "ca_cert": pem.certificates,
-}
+OPTIONS = (
+    options.text(
+        "observatorium_url",
+        "For the mode `managed`: the tenant's remote-write URL, or with a tenant the gateway's.",
+        _url,
+    ),
+    options.text(
+        "observatorium_tenant", "Completes the gateway's URL with `/api/metrics/v1/TENANT/api/v1/receive`.", _tenant
+    ),
+    options.text("observatorium_client_id", "The OAuth2 client."),
+    options.text("observatorium_client_secret", "The OAuth2 client's secret.", secret=True),
+    options.text("observatorium_token_url", "The OAuth2 token endpoint.", _url),
+    options.listing("observatorium_scopes", "The OAuth2 scopes."),
+    options.text("observatorium_audience", "The OAuth2 audience."),
+    options.text("observatorium_token", "A bearer token, in place of OAuth2.", secret=True),
+    options.text("observatorium_client_cert", "A client certificate, as PEM text.", pem.certificates, secret=True),
+    options.text("observatorium_client_key", "That certificate's key, as PEM text.", pem.text, secret=True),
+    options.text(
+        "observatorium_ca_cert",
+        "The CAs of the receiver and of the token endpoint, as PEM text. Without it, those of the agent's image.",
+        pem.certificates,
+        secret=True,
+    ),
+    options.text("observatorium_proxy_url", "An HTTP proxy for the receiver and the token endpoint.", _url),
+)
 
 
 def receiver(given: Mapping[str, Any]) -> Object:

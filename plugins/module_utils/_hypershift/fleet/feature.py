@@ -3,34 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any, ClassVar
 
-from ..._core import health, inputs
+from ..._core import health
 from ..._core.objects import DEPLOYMENT, Object, Ref
 from ..._kube import workloads
+from ..._kube.prometheus import Prometheus
+from ..._kube.reader import Reader
+from ..._lifecycle.feature import Paths
 from .. import fixes
 from ..estate import NAMESPACE
-from ..part import Feature, Paths
+from ..part import Part
 from . import objects as fleet
 
 
-class Fleet(Feature):
+class Fleet(Part):
     name = "fleet"
-    readers: ClassVar[dict[str, inputs.Reader[Any]]] = {"fleet": inputs.boolean}
-    programs = ("_hypershift.fleet.program.main",)
 
     def is_on(self) -> bool:
-        return bool(self.context.settings.get("fleet", True))
+        return bool(self.estate.setting("fleet"))
 
     def objects(self, state: Object) -> Sequence[Object]:
-        return fleet.objects(NAMESPACE, self.context.image, self.role.programs["_hypershift.fleet.program.main"])
+        return fleet.objects(
+            NAMESPACE, self.estate.image, self.estate.context.program("_hypershift.fleet.program.main")
+        )
 
-    def paths(self, state: Object) -> Paths:
+    def paths(self, state: Object, now: Reader) -> Paths:
         return [("fleet", self._hops())]
 
     def _hops(self) -> Iterator[health.Hop]:
-        prometheus = self.role.prometheus
-        yield workloads.rollout(self.cluster, Ref(DEPLOYMENT, NAMESPACE, fleet.NAME))
+        prometheus = Prometheus(self.facts.cluster)
+        yield workloads.rollout(self.facts.cluster, Ref(DEPLOYMENT, NAMESPACE, fleet.NAME))
         yield workloads.scraped(prometheus, NAMESPACE, fleet.NAME)
         followed = {one.labels["kind"] for one in prometheus.query("hypershift_fleet_api_up == 1")}
         lost = sorted({"HostedCluster", "NodePool"} - followed)

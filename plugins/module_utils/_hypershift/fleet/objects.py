@@ -38,7 +38,7 @@ _ROWS = {
 
 
 def objects(namespace: str, image: str, archive: str) -> list[Object]:
-    program = pod_program.Program(NAME, namespace, image, archive)
+    program = pod_program.PodProgram(NAME, namespace, image, archive)
     watch = manifests.rule(HYPERSHIFT, "hostedclusters nodepools", "list watch")
     # Without the pod's name and address, a restart of the exporter starts no new series.
     steady = [

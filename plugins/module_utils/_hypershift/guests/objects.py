@@ -146,7 +146,7 @@ def config(namespace: str, plane: Object, sources: Sequence[Source], metrics_set
             {
                 "job": component.job,
                 "push": component.job not in plane["scraped_by_guest"],
-                "source": vars(source),
+                "source": source.to_data(),
                 "steps": metrics_set.relabelings(component) + labels,
                 "tls": {**files, "server_name": source.server_name_in(namespace)},
             }
@@ -160,7 +160,7 @@ def config(namespace: str, plane: Object, sources: Sequence[Source], metrics_set
     }
 
 
-def _container_and_volumes(program: pod_program.Program) -> tuple[Object, list[Object]]:
+def _container_and_volumes(program: pod_program.PodProgram) -> tuple[Object, list[Object]]:
     files = sorted({tuple(file) for entry in program.config["sources"] for file in entry["source"]["tls"].values()})
     projected = [
         {kind[0].lower() + kind[1:]: {"name": name, "items": [{"key": key, "path": _file_name(kind, name, key)}]}}
@@ -190,7 +190,7 @@ def _container_and_volumes(program: pod_program.Program) -> tuple[Object, list[O
     return container, [program.volume(), *({"name": name, **source} for name, (_folder, source) in volumes.items())]
 
 
-def sidecar_patch(program: pod_program.Program) -> Object:
+def sidecar_patch(program: pod_program.PodProgram) -> Object:
     """A strategic merge patch that adds the pusher to a workload in the control plane's namespace."""
     container, volumes = _container_and_volumes(program)
     source = {names.SIDECAR_URL: "http://127.0.0.1:8080/metrics", names.SIDECAR_JOB: "workload"}
@@ -198,7 +198,7 @@ def sidecar_patch(program: pod_program.Program) -> Object:
     return {"spec": {"template": {"spec": {"containers": [container], "volumes": volumes}}}}
 
 
-def beside_control_plane(program: pod_program.Program, credential: Mapping[str, str]) -> list[Object]:
+def beside_control_plane(program: pod_program.PodProgram, credential: Mapping[str, str]) -> list[Object]:
     """`credential` is the data of the pusher's Secret."""
     namespace = program.namespace
     container, volumes = _container_and_volumes(program)

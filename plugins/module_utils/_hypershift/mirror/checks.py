@@ -10,16 +10,18 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..._core import health
+from ..._core.errors import ClusterError
 from ..._core.objects import DEPLOYMENT, SECRET, Kind, Object, Ref, dig
 from ..._kube import workloads
+from ..._kube.prometheus import Prometheus
+from ..._kube.reader import Reader
 from ..._prometheus import re2
 from ..._prometheus.selectors import CLUSTER_ID, NAME, quote
-from .. import components, discover, fixes, user_workload
+from .. import components, discover, fixes, opt_out, user_workload
 from ..discover import Discovery
-from ..estate import NAMESPACE
-from ..opt_out import OptOuts
-from ..part import Feature
+from ..estate import NAMESPACE, Estate
 from ..scrape_sources import Pod, Source, Target
+from ..settings import ROLE
 from ..telemetry import allow_list, checks
 from ..telemetry.rules import Telemetry
 from . import copies as mirror
@@ -52,7 +54,7 @@ class RecordedPlane(NamedTuple):
 
 
 def recorded_planes(state: Object) -> list[RecordedPlane]:
-    layouts = {digest: [Source(**fields) for fields in layout] for digest, layout in state["layouts"].items()}
+    layouts = {digest: [Source.from_data(fields) for fields in layout] for digest, layout in state["layouts"].items()}
     return [
         RecordedPlane(
             namespace,
@@ -69,17 +71,17 @@ def recorded_planes(state: Object) -> list[RecordedPlane]:
     ]
 
 
-def program_hops(feature: Feature) -> Iterator[health.Hop]:
-    yield workloads.rollout(feature.cluster, Ref(DEPLOYMENT, NAMESPACE, render.PROGRAM))
-    yield workloads.scraped(feature.role.prometheus, NAMESPACE, render.PROGRAM)
+def program_hops(now: Reader) -> Iterator[health.Hop]:
+    yield workloads.rollout(now.cluster, Ref(DEPLOYMENT, NAMESPACE, render.PROGRAM))
+    yield workloads.scraped(Prometheus(now.cluster), NAMESPACE, render.PROGRAM)
 
 
 class Survey:
     """One look at the whole fleet, with each source of facts asked once, and only if a hop gets that far."""
 
-    def __init__(self, feature: Feature, planes: Sequence[RecordedPlane]) -> None:
-        self._feature, self._planes, self._reader = feature, planes, feature.reader
-        self._prometheus = user_workload.prometheus(feature)
+    def __init__(self, estate: Estate, now: Reader, planes: Sequence[RecordedPlane]) -> None:
+        self._estate, self._planes, self._reader = estate, planes, now
+        self._prometheus = user_workload.prometheus(now)
 
     @cached_property
     def _pods(self) -> dict[str, list[Pod]]:
@@ -101,12 +103,12 @@ class Survey:
 
     @cached_property
     def _not_opted_out(self) -> set[str]:
-        return set(OptOuts(self._feature).missing([plane.namespace for plane in self._planes]))
+        return set(opt_out.missing(self._reader, [plane.namespace for plane in self._planes]))
 
     @cached_property
     def _names(self) -> dict[str, set[str]]:
         """The allow-listed and recorded metrics that each namespace has."""
-        telemetry = self._feature.context.telemetry
+        telemetry = self._estate.telemetry
         patterns = [one.name_pattern or ".+" for one in allow_list.parse(telemetry.selectors).values()]
         patterns += {re2.escape(record) for plane in self._planes for record in _records(plane)}
         found = defaultdict(set)
@@ -114,6 +116,15 @@ class Survey:
         for series in self._prometheus.query(f"group by (namespace, {NAME}) ({selector})"):
             found[series.labels.get("namespace", "")].add(series.labels[NAME])
         return found
+
+    def not_scraped(self) -> dict[str, str]:
+        """What is wrong with each plane whose series do not arrive yet, by namespace."""
+        try:
+            last = {one.namespace: health.follow(one.cluster, self.to_prometheus(one))[-1] for one in self._planes}
+        except ClusterError as error:
+            return {plane.namespace: str(error) for plane in self._planes}
+        broken = {name: health.for_role(ROLE, row) for name, row in last.items() if row["state"] == health.BROKEN}
+        return {name: health.sentence(row) for name, row in broken.items()}
 
     def whole_way(self, plane: RecordedPlane, adoption: health.Hop) -> Iterator[health.Hop]:
         yield adoption
@@ -185,9 +196,9 @@ class Survey:
             proof = records & {_ALWAYS_RECORDED} or records
             problem = None if proof & names else f"the rule for {min(proof)} in {plane.destination} has no result"
             yield health.check("rules", problem, _OPERATOR_LOG, f"{len(records & names)} recorded")
-        if self._feature.role.run.operation != "verify":
+        if self._estate.context.run.operation != "verify":
             return  # nothing can have drifted yet
-        telemetry = self._feature.context.telemetry
+        telemetry = self._estate.telemetry
         wanted = telemetry if plane.layout else self._on_own_monitors
         drift = checks.rule_drift(wanted, {"spec": {"groups": plane.rules}})
         yield health.check("rule drift", " ".join(drift), detail="none", state=health.WARNING)
@@ -203,7 +214,7 @@ class Survey:
 
     @cached_property
     def _on_own_monitors(self) -> Telemetry:
-        return self._feature.context.telemetry.on_hypershift_monitors()
+        return self._estate.telemetry.on_hypershift_monitors()
 
 
 def _records(plane: RecordedPlane) -> set[str]:

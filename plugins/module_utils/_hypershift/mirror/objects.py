@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from ..._core.objects import KEY_PREFIX, Object
 from ..._kube import manifests
 from ..._kube.manifests import MONITORING, manifest, rule
-from ..._kube.pod_program import Program
+from ..._kube.pod_program import PodProgram
 from ..._prometheus.selectors import CLUSTER_ID
 from .. import components
 from ..control_planes import dns_label
@@ -107,7 +107,7 @@ def _endpoint(plane: str, cluster_id: str, source: Source, chosen: MetricsSet) -
     return manifests.without_empty(fields)
 
 
-def workload(program: Program) -> list[Object]:
+def workload(program: PodProgram) -> list[Object]:
     job = f'job="{program.name}"'
     alerts = [
         _alert("ControlPlaneMirrorDown", f"absent(up{{{job}}} == 1)", "Replaced control-plane pods are not scraped."),

@@ -6,21 +6,23 @@ import base64
 import json
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any, ClassVar
-from urllib.parse import urlsplit
+from typing import Any
 
-from ..._core import health, inputs, sources
+from ..._core import health
 from ..._core.errors import ClusterError, InputError
 from ..._core.objects import CLUSTER_VERSION, CONFIG_MAP, SECRET, Object, Ref, dig
 from ..._kube import permissions, yaml_document
-from ..._kube.applier import Outcome
 from ..._kube.manifests import manifest
 from ..._kube.permissions import Need
+from ..._kube.prometheus import Prometheus
+from ..._kube.reader import Reader
+from ..._lifecycle.feature import Decision, Edits, Paths
 from .. import fixes, hypershift_operator, monitoring_config, user_workload
-from ..estate import ALLOW_LIST, PREFIX, SELF_MANAGED
-from ..part import Feature, Paths
+from ..part import Part
+from ..settings import PREFIX, SELF_MANAGED
 from ..shared_text import SharedText
 from . import checks, remote_write
+from .discover import ALLOW_LIST
 
 _PULL_SECRET = Ref(SECRET, "openshift-config", "pull-secret")
 _REGISTRY = "cloud.openshift.com"
@@ -47,68 +49,58 @@ _SETTINGS = SharedText(
 )
 
 
-def _read_url(name: str, value: Any) -> str:
-    url = inputs.text(name, value)
-    if not sources.is_url(url) or not urlsplit(sources.location(name, url)).hostname or sources.public(url) != url:
-        raise InputError(f"{name} must be an http or https URL without a user, a password or a query. Correct it.")
-    return url
+def _settings(reader: Reader) -> str | None:
+    return _SETTINGS.text(reader.get(_SETTINGS.ref))
 
 
-class Forwarding(Feature):
+class Forwarding(Part):
     name = "telemetry"
-    readers: ClassVar[dict[str, inputs.Reader[Any]]] = {"telemetry_url": _read_url}
 
     def is_on(self) -> bool:
-        return self.context.mode == SELF_MANAGED
+        return self.estate.mode == SELF_MANAGED
 
     @property
     def _url(self) -> str:
-        return str(self.context.settings.get("telemetry_url", remote_write.DEFAULT_URL))
+        return str(self.estate.setting("telemetry_url"))
 
     @cached_property
     def _token(self) -> str:
         """Empty where the cluster has no credentials for telemetry."""
-        encoded = dig(self.reader.get(_PULL_SECRET), "data", ".dockerconfigjson")
+        encoded = dig(self.facts.get(_PULL_SECRET), "data", ".dockerconfigjson")
         try:
             credential = encoded and dig(json.loads(base64.b64decode(encoded)), "auths", _REGISTRY, "auth")
         except ValueError:
             raise ClusterError(f"{_PULL_SECRET} does not hold valid JSON. Correct it.") from None
-        cluster_id = dig(self.reader.get(CLUSTER_VERSION), "spec", "clusterID")
+        cluster_id = dig(self.facts.get(CLUSTER_VERSION), "spec", "clusterID")
         return remote_write.token(cluster_id, credential) if credential and cluster_id else ""
 
-    def _settings(self) -> str | None:
-        return _SETTINGS.text(self.reader.get(_SETTINGS.ref))
-
-    def _why_not_sent(self) -> str:
+    def _why_not_sent(self, reader: Reader) -> str:
         switch = user_workload.SWITCH
         others = [
             one
-            for one in monitoring_config.remote_writes(self._settings())
+            for one in monitoring_config.remote_writes(_settings(reader))
             if one.get("name") != remote_write.ENTRY_NAME
         ]
-        if not monitoring_config.telemetry_enabled(switch.text(self.reader.get(switch.ref))):
+        if not monitoring_config.telemetry_enabled(switch.text(reader.get(switch.ref))):
             return f"off: {switch.ref} opts out"
         if not self._token:
             return f"off: {_PULL_SECRET} has no credentials for {_REGISTRY}"
-        if hypershift_operator.writes_telemetry(self.context.operator):
+        if hypershift_operator.writes_telemetry(self.estate.operator):
             return f"left to HyperShift's operator, which runs with {hypershift_operator.TELEMETRY_FLAG}"
         if any(entry.get("url") == self._url for entry in others):
             return f"left to the remote write that {_SETTINGS.ref} already has for {self._url}"
-        if not self.context.telemetry.selectors:
+        if not self.estate.telemetry.selectors:
             return f"off: {ALLOW_LIST} is missing, or allows nothing of a control plane"
         return ""
 
-    def state(self, old: Object) -> Object:
-        reason, telemetry = self._why_not_sent(), self.context.telemetry
-        self.role.notes.append(
-            f"telemetry is {reason or f'sent to {self._url} ({len(telemetry.selectors)} selectors)'}"
-        )
-        self.role.warnings += [f"Telemetry lacks {name}. {why}" for name, why in telemetry.unusable.items()]
-        self.role.warnings += telemetry.unreadable
-        state = {"not_sent": reason} if reason else {"selectors": list(telemetry.selectors)}
-        if not reason and _our_entry(self._settings()) != self._entry(state) and not self.reader.refused:
-            user_workload.require_managed(self.reader, _SETTINGS.ref)
-        return dict(state)
+    def decide(self, earlier: Object) -> Decision:
+        reason, telemetry = self._why_not_sent(self.facts), self.estate.telemetry
+        state: Object = {"not_sent": reason} if reason else {"selectors": list(telemetry.selectors)}
+        if not reason and _our_entry(_settings(self.facts)) != self._entry(state):
+            user_workload.require_managed(self.facts, _SETTINGS.ref)
+        note = f"telemetry is {reason or f'sent to {self._url} ({len(telemetry.selectors)} selectors)'}"
+        lacking = [f"Telemetry lacks {name}. {why}" for name, why in telemetry.unusable.items()]
+        return Decision(state, [note], [*lacking, *telemetry.unreadable])
 
     def _entry(self, state: Object) -> Object:
         return remote_write.entry(state["selectors"], remote_write.ENTRY_NAME, self._url)
@@ -119,34 +111,30 @@ class Forwarding(Feature):
         data = {remote_write.TOKEN_KEY: base64.b64encode(self._token.encode()).decode()}
         return [manifest("v1", "Secret", remote_write.ENTRY_NAME, user_workload.NAMESPACE, type="Opaque", data=data)]
 
-    def needs(self, new: Object | None) -> list[Need]:
-        if new and "selectors" in new:
-            return permissions.to(self.cluster, "get create patch", CONFIG_MAP, user_workload.NAMESPACE)
-        verbs = "get patch delete" if self.remembered(_SETTINGS.undo_key) else ""
-        return permissions.to(self.cluster, verbs, CONFIG_MAP, user_workload.NAMESPACE)
+    def edits(self, state: Object | None) -> Edits:
+        def needs(verbs: str) -> list[Need]:
+            return permissions.to(self.facts.cluster, verbs, CONFIG_MAP, user_workload.NAMESPACE)
 
-    def edit_before(self, new: Object | None) -> Outcome:
-        """The entry goes before its Secret does."""
-        if new and "selectors" in new:
-            return Outcome()
-        return _SETTINGS.restore(
-            self, lambda text, undo: monitoring_config.remove_remote_write(text, remote_write.ENTRY_NAME, undo)
-        )
+        if not state or "selectors" not in state:  # the entry goes before its Secret does
+            undoing = _SETTINGS.restore(
+                self.estate.context,
+                lambda text, undo: monitoring_config.remove_remote_write(text, remote_write.ENTRY_NAME, undo),
+            )
+            return Edits(before=undoing, needs=needs("get patch delete") if undoing else [])
 
-    def edit_after(self, new: Object) -> Outcome:
         def with_entry(text: str | None, undo: Any) -> tuple[str, Any]:
             proxy = {key: value for key, value in _stored_entry(text).items() if key == _PROXY}
-            edit = monitoring_config.set_remote_write(text, {**self._entry(new), **proxy}, undo)
+            edit = monitoring_config.set_remote_write(text, {**self._entry(state), **proxy}, undo)
             return edit.text, edit.undo
 
-        return _SETTINGS.change(self, with_entry) if "selectors" in new else Outcome()
+        return Edits(after=[_SETTINGS.change(with_entry)], needs=needs("get create patch"))
 
-    def paths(self, state: Object) -> Paths:
-        yield "telemetry", self._hops(state)
+    def paths(self, state: Object, now: Reader) -> Paths:
+        yield "telemetry", self._hops(state, now)
 
-    def _hops(self, state: Object) -> Iterator[health.Hop]:
+    def _hops(self, state: Object, now: Reader) -> Iterator[health.Hop]:
         try:
-            reason, entry = self._why_not_sent(), _our_entry(self._settings())
+            reason, entry = self._why_not_sent(now), _our_entry(_settings(now))
         except InputError as error:
             yield health.check("remote write", str(error), fixes.AFTER_THE_CAUSE)
             return
@@ -158,19 +146,19 @@ class Forwarding(Feature):
             yield health.check("remote write", f"it is still configured, but should be {reason}")
         changed = f"{_SETTINGS.ref} has lost or changed the entry {remote_write.ENTRY_NAME}"
         yield health.check("remote write", changed if entry != self._entry(state) else None, detail=self._url)
-        drift = checks.allow_list_drift(self.context.telemetry, entry)
+        drift = checks.allow_list_drift(self.estate.telemetry, entry)
         yield health.check("allow-list drift", " ".join(drift), detail="none", state=health.WARNING)
-        if self.role.run.operation == "verify" and (unreadable := self.context.telemetry.unreadable):
+        if self.verifies and (unreadable := self.estate.telemetry.unreadable):
             fix = "Use a newer promql-parser or a newer release of this collection."
             yield health.check("rule syntax", " ".join(unreadable), fix, state=health.WARNING)
-        if any(self.context.pods.values()):
+        if any(self.estate.pods.values()):
             yield self._delivery()
 
     def _delivery(self) -> health.Hop:
         """Telemeter cannot be queried. The platform's Prometheus has the sender's own account of it."""
 
         def total(expression: str) -> float:
-            return sum(series.value for series in self.role.prometheus.query(f"sum({expression})"))
+            return sum(series.value for series in Prometheus(self.facts.cluster).query(f"sum({expression})"))
 
         tried, refused = (
             f"prometheus_remote_storage_{name}{_QUEUE}" for name in ("samples_total", "samples_failed_total")

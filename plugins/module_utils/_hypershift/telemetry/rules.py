@@ -31,6 +31,17 @@ class Telemetry:
     unusable: dict[str, str]  # allow-listed series that read a control plane but get no rule, and why
     unreadable: tuple[str, ...] = ()  # a sentence for each needed rule that the parser cannot read
 
+    @classmethod
+    def of(cls, filtered: Mapping[str, Any]) -> Telemetry:
+        """From what the module telemetry_filter returns."""
+        rules = tuple(
+            Rule(rule["record"], rule["expr"], tuple(rule.get("labels", {}).items()))
+            for group in filtered["rule_groups"]
+            for rule in group["rules"]
+        )
+        selectors, unreadable = tuple(filtered["selectors"]), tuple(filtered["unreadable_rules"])
+        return cls(selectors, rules, filtered["required_metrics"], filtered["unusable_rules"], unreadable)
+
     def on_hypershift_monitors(self) -> Telemetry:
         """The same, for a plane that stays on HyperShift's own monitors, which label series differently."""
         rules = tuple(replace(rule, expr=OnHyperShiftMonitors(rule.expr).text) for rule in self.rules)

@@ -19,7 +19,7 @@ DIGEST = "@sha256:" + "0" * 64
     ],
 )
 def test_flags_follow_the_version(given, flag):
-    assert settings.READERS["image"]("image", given["image"]) == given["image"]
+    assert settings.VARIABLES.readers["image"]("image", given["image"]) == given["image"]
     assert flag in settings.upstream_flags(settings.upstream_version(given), "x")
 
 
@@ -31,7 +31,7 @@ def test_too_old_an_exporter_is_refused():
 @pytest.mark.parametrize("image", ["https://registry/exporter", "user:marked@registry/exporter", "two words"])
 def test_a_bad_image_is_refused_without_being_shown(image):
     with pytest.raises(InputError) as error:
-        settings.READERS["image"]("image", image)
+        settings.VARIABLES.readers["image"]("image", image)
     assert image not in str(error.value)
 
 

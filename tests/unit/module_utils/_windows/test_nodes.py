@@ -31,12 +31,12 @@ DIRECTORY = Directory(
     ],
 )
 def test_a_host_finds_its_node(host, address, given, name):
-    assert getattr(DIRECTORY.find(host, address, given, "r"), "name", None) == name
+    assert getattr(DIRECTORY.find(host, address, given), "name", None) == name
 
 
 def test_an_ambiguous_short_name_is_refused():
-    with pytest.raises(InputError, match=r"a\.one\.test or a\.two\.test. Set r_node_name"):
-        DIRECTORY.find("a", None, {}, "r")
+    with pytest.raises(InputError, match=r"a\.one\.test or a\.two\.test. Set the role's node_name"):
+        DIRECTORY.find("a", None, {})
 
 
 def test_only_networks_that_hold_a_linux_node_are_opened():

@@ -12,9 +12,9 @@ BUSY = {"failed": True, "rc": 1618}
 
 def node(monkeypatch, *results, patience=60):
     monkeypatch.setattr(remote.time, "sleep", lambda seconds: None)
-    action = MagicMock(task_vars={"inventory_hostname": "n"})
-    action._execute_module.side_effect = results
-    return remote.Remote(action, patience), action._execute_module
+    connection = MagicMock()
+    connection.call.side_effect = results
+    return remote.Remote(connection, patience), connection.call
 
 
 def test_a_busy_installer_is_waited_for_and_a_reboot_only_reported(monkeypatch):

@@ -1,11 +1,11 @@
 import re
 from dataclasses import replace
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.bundled import render
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.config import (
     SECRET_FILES,
     is_ours,
     quoted,
+    render,
 )
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.pipeline import (
     KubernetesApi,

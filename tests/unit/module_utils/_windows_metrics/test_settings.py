@@ -6,7 +6,7 @@ from ansible_collections.blindspot.openshift.plugins.module_utils._windows_metri
 
 
 def settings(**given):
-    return windows_exporter.Settings.of(inputs.read_all("", given, windows_exporter.READERS))
+    return windows_exporter.Settings.of(inputs.read_all("", given, windows_exporter.VARIABLES.readers))
 
 
 @pytest.mark.parametrize(

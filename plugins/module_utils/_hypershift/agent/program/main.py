@@ -59,7 +59,7 @@ class Planes:
 
     def __init__(self, api: Api, config: Object, shard: int, shards: int, on_change: Callable[[], None]) -> None:
         self._shard, self._shards = shard, shards
-        self._sets = {name: MetricsSet(**fields) for name, fields in config["sets"].items()}
+        self._sets = {name: MetricsSet.from_data(fields) for name, fields in config["sets"].items()}
         self._usual_set = self._sets[config["set"]]
         self.informers: list[Informer[Any]] = []
 

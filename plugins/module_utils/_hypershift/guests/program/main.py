@@ -43,7 +43,7 @@ def targets(pods: Collection[Pod], sources: list[Object]) -> dict[Group, Target]
         return {}
     found = {}
     for entry in (entry for entry in sources if entry["push"]):
-        source = Source(**entry["source"])
+        source = Source.from_data(entry["source"])
         scheme, path = source.scrape.get("scheme", "http").lower(), source.scrape.get("path", "/metrics")
         for one in source.targets(pods):
             host = f"[{one.ip}]" if ":" in one.ip else one.ip

@@ -170,7 +170,7 @@ class Mirror:
         for destination, targets in mirrored.items():
             if plane := dig(self._config, "planes", destination):
                 if destination not in self._planes:
-                    sources = [Source(**fields) for fields in self._config["layouts"][plane["layout"]]]
+                    sources = [Source.from_data(fields) for fields in self._config["layouts"][plane["layout"]]]
                     self._planes[destination] = PlaneMirror(self, plane["namespace"], destination, sources)
                 self._planes[destination].sync(targets)
                 self._progress = time.monotonic()

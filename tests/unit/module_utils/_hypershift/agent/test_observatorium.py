@@ -8,7 +8,8 @@ HOST, PATH = "https://gateway.example", "/api/metrics/v1/fleet/api/v1/receive"
 
 
 def receiver(**given):
-    return observatorium.receiver(inputs.read_all(observatorium.PREFIX, given, observatorium.READERS))
+    readers = {option.name.removeprefix("observatorium_"): option.read for option in observatorium.OPTIONS}
+    return observatorium.receiver(inputs.read_all(observatorium.PREFIX, given, readers))
 
 
 @pytest.mark.parametrize(

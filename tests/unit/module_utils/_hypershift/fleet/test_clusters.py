@@ -29,7 +29,7 @@ def having(spec, condition, status):
     ],
 )
 def test_a_clusters_conditions(spec, condition, status, fails):
-    assert clusters.hosted_cluster(having(spec, condition, status)).failing == (condition,) * fails
+    assert clusters.hosted_cluster(having(spec, condition, status)).failing == ((condition,) if fails else ())
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_a_clusters_conditions(spec, condition, status, fails):
     ],
 )
 def test_a_pools_conditions(spec, condition, status, fails):
-    assert clusters.node_pool(having(spec, condition, status)).failing == (condition,) * fails
+    assert clusters.node_pool(having(spec, condition, status)).failing == ((condition,) if fails else ())
 
 
 def test_v1alpha1_has_no_desired_version_but_the_history_tells():

@@ -1,0 +1,65 @@
+"""See modules/win_fluentd.py."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ..module_utils._core import health, options
+from ..module_utils._core.errors import InputError
+from ..module_utils._core.options import Table
+from ..module_utils._windows.installer import Installer
+from ..module_utils._windows.state import Observation
+from ..module_utils._windows_logs import service, settings
+from ..module_utils._windows_logs.docker import LogDriver
+from ..module_utils._windows_logs.rendered import Rendered
+from ..plugin_utils._node_action import TABLES, NodeAction, downloader
+
+_PACKAGE = settings.VARIABLES.only("package_url", "version", "checksum", "restart_docker", "event_channels").changed(
+    "event_channels", description="The event channels that the configuration follows, and that the host must have."
+)
+_OWN = Table(
+    "",
+    options.text("src", "The folder on the controller that `fluentd_config` has written. Needed to install."),
+    options.choice(
+        "runtime", "`docker` also points Docker's log driver at fluentd.", "containerd", "docker", default="containerd"
+    ),
+    options.text("docker_version", "Docker's version, which decides the names of the log driver's options."),
+    options.text("hint", "A sentence that is added to the error if no record arrives."),
+)
+
+
+class ActionModule(NodeAction):
+    tables = (_OWN, _PACKAGE, *TABLES)
+
+    def program(self) -> service.Fluentd:
+        given: dict[str, Any] = {} if self.removes else {**self.given, **self.secrets}
+        if self.installs and "src" not in given:
+            raise InputError("Set src: the folder that fluentd_config has written.")
+        if self.installs and given.get("version", "").count(".") < 2:
+            given["version"] = service.version_of_named_installer(given, downloader(self)) or settings.version(given)
+        rendered = (
+            Rendered(Path(self._loader.get_basedir(), Path(given["src"]).expanduser())) if "src" in given else None
+        )
+        return service.Fluentd(
+            given, downloader(self), rendered.files if rendered else lambda place: {}, given.get("hint", "")
+        )
+
+    def _log_driver(self, installer: Installer, seen: Observation) -> LogDriver:
+        wanted = not self.removes and self.given.get("runtime") == "docker"
+        return LogDriver(self.remote, installer.program, seen, wanted, self.given.get("docker_version", ""))
+
+    def converge(self, installer: Installer, seen: Observation) -> None:
+        driver = self._log_driver(installer, seen)
+        if not self.removes:
+            installer.ensure(seen)
+        driver.converge(_PACKAGE.value(self.given, "restart_docker"), self.check_mode)
+        if self.removes:
+            installer.remove(seen)
+        installer.changes += driver.changes
+        installer.warnings += driver.warnings
+
+    def hops(self, installer: Installer, seen: Observation) -> Iterator[health.Hop]:
+        yield from self._log_driver(installer, seen).hops()
+        yield from installer.hops(seen)

@@ -1,0 +1,12 @@
+"""See modules/windows_logging_plan.py."""
+
+from __future__ import annotations
+
+from ..module_utils._windows_logs import service
+from ..plugin_utils._plan_action import PlanAction, tables_of
+
+
+class ActionModule(PlanAction):
+    role = "windows_logging"
+    tables = tables_of(role)
+    version_of_named_installer = staticmethod(service.version_of_named_installer)

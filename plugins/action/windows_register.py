@@ -1,0 +1,51 @@
+"""See modules/windows_register.py."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..module_utils._core import options, run
+from ..module_utils._core.options import Table
+from ..module_utils._core.run import Run
+from ..module_utils._lifecycle.lifecycle import Lifecycle
+from ..module_utils._windows.feature import WITHOUT_NODES, WindowsFeature
+from ..module_utils._windows.jobs import Job
+from ..plugin_utils import _release, _scratch
+from ..plugin_utils._batch_action import STEPS, BatchAction
+from ..plugin_utils._features import WINDOWS_FEATURES
+
+_OWN = Table(
+    "",
+    options.choice("role", "The role whose record and objects change.", *run.WINDOWS_ROLES, required=True),
+    options.choice(
+        "state",
+        "`present` registers or unregisters each host as its job says. `absent` removes the cluster's side for all "
+        "nodes, which keep their software.",
+        *("present", "absent"),
+        default="present",
+    ),
+)
+
+
+class ActionModule(BatchAction):
+    tables = (_OWN, STEPS, run.WAITING)
+
+    def work(self) -> dict[str, Any]:
+        feature = WINDOWS_FEATURES[self.given["role"]]
+
+        def register(jobs: list[Job]) -> dict[str, Any]:
+            return self._change(feature(jobs), jobs[0].run) if jobs else {}
+
+        if self.given.get("state") == "absent":
+            removal = Run.of(_release.version(), {**self.given, "operation": "uninstall"})
+            result, is_mine = self.for_batch(lambda jobs: self._change(feature(stage=WITHOUT_NODES), removal), True)
+        else:
+            result, is_mine = self.for_batch(register, finished=True)
+        return result if is_mine else {}
+
+    def _change(self, feature: WindowsFeature, this_run: Run) -> dict[str, Any]:
+        with _scratch.alone(feature.role, self.identity.key):  # under the strategy `free`, tasks overlap
+            result = Lifecycle(
+                feature, self.cluster, this_run, check_mode=self.check_mode, show_diff=self.show_diff
+            ).change()
+        return {**result, "summary": feature.summary(result)}

@@ -1,0 +1,40 @@
+"""What the features without Windows nodes decide alike.
+
+Their state is {"given": variables, "image": ..., "undo": {...}}, with the feature's own keys beside those.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, Callable
+
+from .._core.errors import ClusterError
+from .._kube import workloads
+from .feature import Context, Decision
+
+TOOLS_IMAGE = "blindspot_image"  # its key among the recorded variables
+
+
+def decide(
+    role: str,
+    context: Context,
+    install: Callable[[Context, Mapping[str, Any]], Decision],
+    why_not_applicable: Callable[[Context], str] = lambda context: "",
+) -> Decision:
+    """`install` gets the settings in force, and returns the feature's own keys."""
+    run, given = context.run, dict(context.given)
+    is_absent = given.pop("state", "present") == "absent"
+    removes = run.operation == "uninstall" or (is_absent and run.operation == "install")
+    if not context.recorded_release and (removes or run.moves_versions):
+        return Decision(skipped="not installed")
+    if removes:
+        return Decision()
+    if reason := why_not_applicable(context):
+        if run.required:
+            raise ClusterError(f"{role} does not apply here: {reason}. Take it out of blindspot_roles.")
+        return Decision(skipped=reason)
+    settings = {**context.recorded.get("given", {}), **given} if run.moves_versions else given
+    image = settings.get(TOOLS_IMAGE) or workloads.tools_image(context.facts)
+    own = install(context, settings)
+    return replace(own, state={"given": settings, "image": image, **(own.state or {}), "undo": {}})

@@ -1,0 +1,95 @@
+"""What the lifecycle asks of a feature.
+
+A feature keeps no state. Each method gets the same frozen context, so the order of the calls does not matter, and
+none of them writes: they return what the lifecycle then applies, edits or waits for.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Callable, ClassVar, Protocol
+
+from .._core import health
+from .._core.objects import Object
+from .._core.run import Run
+from .._kube.applier import Applier, Outcome
+from .._kube.permissions import Need
+from .._kube.reader import Reader
+
+Paths = Iterable[tuple[str, Iterable[health.Hop]]]  # for each subject, the hops from its source to its store
+
+
+def no_programs(name: str) -> str:
+    raise LookupError(name)
+
+
+@dataclass(frozen=True)
+class Context:
+    run: Run
+    facts: Reader  # the cluster as it was when first asked; a refused read raises an error
+    given: Mapping[str, Any] = field(default_factory=dict)
+    secrets: Mapping[str, Any] = field(default_factory=dict)  # never recorded, so often missing after `install`
+    recorded: Mapping[str, Any] = field(default_factory=dict)  # the record's state
+    recorded_release: str = ""  # empty where there is no record
+    program: Callable[[str], str] = no_programs  # a program's archive in Base64, by its module's name
+    is_rehearsal: bool = True  # the edits are not really made, so the objects cannot rely on their effects
+
+    @property
+    def undo(self) -> Mapping[str, Any]:
+        """The earlier values of the shared objects that we have edited."""
+        return dict(self.recorded.get("undo", {}))
+
+
+@dataclass(frozen=True)
+class Decision:
+    state: Object | None = None  # for the record: JSON without secrets. None removes everything.
+    notes: Sequence[str] = ()  # for the summary
+    warnings: Sequence[str] = ()
+    moves: Sequence[str] = ()  # the versions that change, as "what: old -> new"
+    skipped: str = ""  # why nothing at all is to be done
+
+
+class Edit(Protocol):
+    """A change of something that is not ours."""
+
+    def make(self, applier: Applier) -> Outcome: ...
+
+
+@dataclass(frozen=True)
+class Edits:
+    before: Sequence[Edit] = ()  # made before our own objects change; on removal, these restore
+    after: Sequence[Edit] = ()  # these need our own objects to be in place
+    needs: Sequence[Need] = ()  # the permissions beyond those for our own objects
+
+
+class Feature(ABC):
+    role: ClassVar[str]
+    query: ClassVar[str]  # something to try once data flows
+    asks_prometheus: ClassVar[bool] = True  # while it waits for its data
+
+    @abstractmethod
+    def decide(self, context: Context) -> Decision: ...
+
+    @abstractmethod
+    def objects(self, context: Context, state: Object) -> Sequence[Object]: ...
+
+    def edits(self, context: Context, state: Object | None) -> Edits:
+        return Edits()
+
+    @abstractmethod
+    def paths(self, context: Context, state: Object, now: Reader) -> Paths:
+        """`install` asks again and again until no hop is broken, each time with a fresh view `now`."""
+
+    def installed(self, context: Context) -> dict[str, str]:
+        """The versions that `verify` lists. Empty if the role is not installed."""
+        return {"release": context.recorded_release} if context.recorded_release else {}
+
+    def can_describe(self, state: Object) -> bool:
+        """False for a record that an interrupted first run left without settings."""
+        return bool(state.keys() - {"undo"})
+
+    def preview(self, context: Context, state: Object) -> Sequence[str]:
+        """More lines for the summary that cost too much for an unchanged rerun."""
+        return ()

@@ -1,0 +1,114 @@
+"""Decides one host's job, from its variables, its Node and the role's record."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Callable, ClassVar
+
+from .._core import health, versions
+from .._core.errors import InputError
+from .._core.objects import Object
+from .._core.run import Run
+from .._kube.reader import Reader
+from . import jobs, roster
+from .jobs import Job
+from .nodes import Directory, Node
+
+# Gets a named fact about the cluster as JSON. The function that finds it runs once for all hosts.
+Ask = Callable[[str, Callable[[Reader], Any]], Any]
+
+
+@dataclass(frozen=True)
+class Host:
+    name: str
+    address: str | None = None
+    node: Node | None = None  # the live one
+    hint: str = ""  # which Node may be meant, where none matches
+    given: Mapping[str, Any] = field(default_factory=dict)
+    secrets: Sequence[str] = ()  # the names of the other variables
+
+
+class Planner(ABC):
+    role: ClassVar[str]
+    program: ClassVar[str]  # as users know it
+    location_setting: ClassVar[str]  # the variable that names the installer
+
+    @abstractmethod
+    def complete(self, job: Job, node: Node, entry: Object | None, ask: Ask) -> Job:
+        """Validate a job, and add what the steps on the node need to know. May turn it into another action."""
+
+    @abstractmethod
+    def entry(self, job: Job) -> Object:
+        """What the record keeps for a node, beside its address and variables. Has a `version`."""
+
+    def expects(self, node: Node | None) -> bool:
+        """Whether `install` would have put this role on the node."""
+        return True
+
+    def lasting(self, recorded: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+        """The recorded variables that still hold when the version moves."""
+        lasting = {key: value for key, value in recorded.items() if key not in ("version", "checksum")}
+        if "{version}" not in lasting.get(self.location_setting, ""):
+            lasting.pop(self.location_setting, None)
+        return lasting
+
+    def plan(self, run: Run, host: Host, state: roster.State, ask: Ask) -> Job:
+        given, known = dict(host.given), roster.known(state)
+        is_absent = given.pop("state", "present") == "absent"
+        node = host.node or _recorded_node(host, known)
+        name = node.name if node else given.get("node_name", host.name.lower())
+        entry = roster.entries(state).get(name) if node else None
+        job = Job(self.role, run, host.name, jobs.INSTALL, name, given=given, secrets=sorted(host.secrets))
+        # Unlike `uninstall`, the state `absent` also cleans a node that the record has lost.
+        if run.operation == "uninstall" and name not in known:
+            return replace(job, action=jobs.UNREGISTER, reason="not installed")
+        if run.operation == "uninstall" or (is_absent and run.operation == "install"):
+            contacts = given.get("install", (entry or {}).get("given", {}).get("install", True))
+            return replace(job, action=jobs.REMOVE if contacts else jobs.UNREGISTER)
+        job = replace(job, has_node=host.node is not None, is_new=name not in known)
+        if run.operation == "install":
+            return self._checked(replace(job, ip=self._address(job, host)), node, entry, ask)
+        if entry is None:
+            is_missed = run.operation == "verify" and not is_absent and self.expects(node)
+            hops = [health.check("installed", "the record does not have this node")] if is_missed else []
+            return replace(job, action=jobs.SKIP, reason="not installed", hops=health.follow(name, hops))
+        if run.operation == "verify":
+            recorded = {**entry["given"], "version": entry["version"]}
+            job = replace(job, action=jobs.VERIFY, ip=entry["ip"], given=recorded, secrets=entry["secrets"])
+            return self._checked(job, node, entry, ask)
+        secrets = sorted({*entry["secrets"], *job.secrets})
+        job = replace(job, given={**self.lasting(entry["given"], given), **given}, secrets=secrets)
+        job = self._checked(replace(job, ip=self._address(job, host)), node, entry, ask)
+        if job.action != jobs.SKIP:
+            what = f"{self.program} on {host.name}"
+            versions.check_direction(run.operation, what, entry["version"], self.entry(job)["version"])
+        return job
+
+    def _checked(self, job: Job, node: Node | None, entry: Object | None, ask: Ask) -> Job:
+        try:
+            return self.complete(job, node or Node(job.node, exists=False), entry, ask)
+        except InputError as error:
+            if job.action != jobs.VERIFY:
+                raise InputError(f"{job.host}: {error}") from None
+            hops = health.follow(job.node, [health.check("settings", str(error))])
+            return replace(job, action=jobs.SKIP, reason=str(error), hops=hops)
+
+    def _address(self, job: Job, host: Host) -> str:
+        node = host.node
+        if node and not node.windows:
+            raise InputError(f"{job.host} matches the Node {node.name}, which does not run Windows. Take it out.")
+        if address := job.given.get("node_ip") or (node and node.ip):
+            return str(address)
+        if node:
+            raise InputError(f"The Node {node.name} has no InternalIP. Set {self.role}_node_ip for {job.host}.")
+        raise InputError(
+            f"No Node matches the host {job.host} by name or address. {host.hint} Set {self.role}_node_name or "
+            f"{self.role}_node_ip for it, or {self.role}_state: absent if it has left the cluster."
+        )
+
+
+def _recorded_node(host: Host, known: Mapping[str, Object]) -> Node | None:
+    recorded = Directory(Node(name, entry["ip"], (entry["ip"],), exists=False) for name, entry in known.items())
+    return recorded.find(host.name, host.address, host.given)

@@ -1,0 +1,109 @@
+"""Gathers a pipeline's credentials from options, files on the controller and the cluster's Secrets."""
+
+from __future__ import annotations
+
+import base64
+import re
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any, Callable, NamedTuple
+
+from .._core import certificates, inputs, options
+from .._core.errors import ClusterError, InputError
+from .._core.objects import SECRET, Object, Ref, dig
+from . import config, pipeline
+from .pipeline import Store
+
+STORE_FILES = {
+    "es_ca_cert": config.STORE_CA,
+    "es_client_cert": config.STORE_CERT,
+    "es_client_key": config.STORE_KEY,
+    "es_password": config.STORE_PASSWORD,
+}
+_PEM = ("es_ca_cert", "es_client_cert", "es_client_key")
+_API = ("api_token", "api_ca_cert")
+# Renders like a credential, in place of one that only the node has.
+_STAND_IN = "-----BEGIN CERTIFICATE-----\nA\n-----END CERTIFICATE-----"
+
+
+def _places(name: str, value: Any) -> dict[str, str]:
+    def place(name: str, value: Any) -> str:
+        if not re.fullmatch(r"[^/]+/[^/]+/[^/]+", text := inputs.text(name, value)):
+            raise InputError(f"{name} must name a key of a Secret. Write NAMESPACE/NAME/KEY.")
+        return text
+
+    return inputs.read_all(f"{name}.", inputs.mapping(name, value), dict.fromkeys((*STORE_FILES, *_API), place))
+
+
+FROM_SECRETS = options.mapping(
+    "from_secrets",
+    "Credentials to read from the cluster, each under its option's name as `NAMESPACE/NAME/KEY`. That keeps them out "
+    "of registered variables.",
+    _places,
+)
+INSTALLED = options.listing(
+    "credentials",
+    "The names of the credentials that the node is to have. One that is listed but not given stays as the node has "
+    "it, and one that is given but not listed is ignored. Without this option, the given ones count.",
+)
+
+
+class Gathered(NamedTuple):
+    values: dict[str, Any]
+    kept_files: list[str]  # only the node has these
+
+
+def _pem_text(name: str, value: Any) -> str:
+    if "-----BEGIN " in (text := inputs.text(name, value)):
+        return text
+    try:
+        data = Path(text).expanduser().read_bytes()
+    except (OSError, ValueError):  # the value is not shown: it may be a key that lost its first line
+        raise InputError(f"{name} is not PEM text, nor a readable file on the controller. Give one of them.") from None
+    return inputs.text(name, data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8", "replace"))
+
+
+def _from_cluster(places: Mapping[str, str], get: Callable[[Ref], Object | None]) -> dict[str, str]:
+    refs = {name: Ref(SECRET, *place.split("/")[:2]) for name, place in places.items()}
+    secrets = {ref: get(ref) for ref in set(refs.values())}
+    values = {}
+    for name, ref in refs.items():
+        key = places[name].rpartition("/")[2]
+        if encoded := dig(secrets[ref], "data", key):
+            values[name] = base64.b64decode(encoded).decode(errors="replace")
+        elif name not in _API:  # records flow without those
+            raise ClusterError(f"{ref} has no key {key}. Run again once its owner has made it.")
+    return values
+
+
+def gather(
+    prefix: str,
+    given: Mapping[str, Any],
+    listed: Collection[str] | None,
+    places: Mapping[str, str],
+    get: Callable[[Ref], Object | None],
+) -> Gathered:
+    values = {name: value for name, value in given.items() if not inputs.is_blank(value)}
+    if listed is not None:
+        values = {name: value for name, value in values.items() if name in listed or name not in STORE_FILES}
+    values.update({name: _pem_text(prefix + name, values[name]) for name in _PEM if name in values})
+    values.update(_from_cluster(places, get))
+    kept = [name for name in listed or () if name in STORE_FILES and name not in values]
+    return Gathered({**values, **dict.fromkeys(kept, _STAND_IN)}, [STORE_FILES[name] for name in kept])
+
+
+def check(prefix: str, store: Store, gathered: Gathered) -> None:
+    """Refuse certificates that cannot be read, and a key that belongs to another one."""
+    if gathered.kept_files:
+        return
+    if store.ca_cert:
+        certificates.expiries(f"{prefix}es_ca_cert", store.ca_cert)
+    if store.client_cert and store.client_key:
+        names = f"{prefix}es_client_cert", f"{prefix}es_client_key"
+        certificates.check_key_matches(names[0], store.client_cert, names[1], store.client_key)
+
+
+def store_of(prefix: str, gathered: Gathered) -> Store:
+    store = pipeline.read_store(prefix, {name: gathered.values.get(name) for name in pipeline.STORE_READERS})
+    check(prefix, store, gathered)
+    return store

@@ -1,0 +1,110 @@
+#!/usr/bin/python
+# Copyright: The blindspot.openshift maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+# `make docs` writes the options, from the tables in action/baremetal_hw.py.
+DOCUMENTATION = r"""
+module: baremetal_hw
+short_description: Report bare-metal hardware, and alert when it changes
+version_added: 0.2.0
+description:
+  - Runs a collector for the inspection records of the hosts, and on each node a daemon that reads the live
+    hardware.
+  - The options are the variables of the role C(baremetal_hw) without their prefix, and errors name them with it.
+  - It checks all input and permissions before its first write. It runs once for each cluster, however many hosts of
+    the play belong to it.
+author: The blindspot.openshift maintainers (!UNKNOWN)
+extends_documentation_fragment:
+  - blindspot.openshift.cluster
+  - blindspot.openshift.cluster.changes
+options:
+  state:
+    description: Whether to install the role or to remove it.
+    type: str
+    choices:
+      - present
+      - absent
+    default: present
+  daemon:
+    description: Whether to run C(metal3-daemon) on every Linux node.
+    type: bool
+    default: true
+  daemon_port:
+    description: The port on each node where Prometheus checks on the daemon.
+    type: int
+    default: 9769
+  update_hosts:
+    description: Whether to write the live hardware to each running host's record, and disable its inspection.
+    type: bool
+    default: false
+  alert_duration:
+    description: How long a change alerts unless it is accepted, with a unit, such as C(90m) or C(7d).
+    type: str
+    default: 24h
+  ignored_addresses:
+    description: Addresses or networks that the daemon leaves out, besides the virtual IPs that it recognises.
+    type: list
+    elements: str
+    default: []
+  operation:
+    description: C(install) resets the settings that are not given. C(upgrade) and C(downgrade) keep them
+      as they were installed, and each refuses the other's direction.
+    type: str
+    choices:
+      - install
+      - upgrade
+      - downgrade
+      - uninstall
+    default: install
+  validate_only:
+    description: Whether to stop after checking the input and the permissions.
+    type: bool
+    default: false
+  required:
+    description: Whether to fail, instead of skipping, where the role does not apply.
+    type: bool
+    default: true
+  tools_image:
+    description: The image with Python 3.9 or newer that our pods run on. Without it, they use the cluster's
+      C(openshift/tools), which is new enough from OpenShift 4.16.
+    type: str
+  wait:
+    description: Whether to wait until the workloads run and their data arrives.
+    type: bool
+    default: true
+  wait_timeout:
+    description: The seconds that one wait may take. A Windows service gets at most 120 to come up.
+    type: int
+    default: 300
+  cluster_id:
+    description: The ID that the cluster must have, which is C(spec.clusterID) of its ClusterVersion.
+      Any other is refused.
+    type: str
+"""
+
+EXAMPLES = r"""
+- name: Alert for a week about each hardware change
+  blindspot.openshift.baremetal_hw:
+    alert_duration: 7d
+"""
+
+RETURN = r"""
+cluster:
+  description: The API address of the cluster as C(server), and its C(id).
+  returned: success
+  type: dict
+changes:
+  description: The writes to the cluster.
+  returned: unless the role is skipped or only validated
+  type: list
+  elements: str
+moves:
+  description: The versions that change.
+  returned: success
+  type: list
+  elements: str
+summary:
+  description: The C(lines) of the summary, a C(query) to try, and why the role was C(skipped) if it was.
+  returned: unless only validated
+  type: dict
+"""

@@ -1,0 +1,75 @@
+#!/usr/bin/python
+# Copyright: The blindspot.openshift maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+# `make docs` writes the options, from the tables in action/health_info.py.
+DOCUMENTATION = r"""
+module: health_info
+short_description: Follow the data of each role to its store
+version_added: 0.2.0
+description:
+  - Returns the findings of the playbook C(verify), and does not fail over them.
+  - For a Windows role it sees the side of the cluster. With O(steps) it adds what was found on the nodes.
+author: The blindspot.openshift maintainers (!UNKNOWN)
+extends_documentation_fragment:
+  - blindspot.openshift.cluster
+  - blindspot.openshift.cluster.reads
+options:
+  roles:
+    description: The roles to look at.
+    type: list
+    elements: str
+    default:
+      - windows_monitoring
+      - windows_logging
+      - hypershift_metrics
+      - systemd_exporter
+      - baremetal_hw
+  required:
+    description: The roles for which it is a fault not to be installed.
+    type: list
+    elements: str
+    default: []
+  steps:
+    description: The names of the variables in which each host has registered the results of the role's
+      earlier steps. The hosts of the batch that belong to one cluster are handled together.
+    type: list
+    elements: str
+  cluster_id:
+    description: The ID that the cluster must have, which is C(spec.clusterID) of its ClusterVersion.
+      Any other is refused.
+    type: str
+"""
+
+EXAMPLES = r"""
+- name: Look at two roles
+  blindspot.openshift.health_info:
+    roles: [systemd_exporter, baremetal_hw]
+  register: health
+
+- name: Stop if one is broken
+  ansible.builtin.fail:
+    msg: "{{ health.problem }}"
+  when: health.problem != ''
+"""
+
+RETURN = r"""
+cluster:
+  description: The API address of the cluster as C(server), and its C(id).
+  returned: success
+  type: dict
+installed:
+  description: For each role, its C(release) and the version on each node. Empty for a role that is not installed.
+  returned: success
+  type: dict
+hops:
+  description: The findings, each with its C(role), C(subject), C(hop), C(state), C(detail) and C(fix). One host
+    of each cluster gets them all, and the others those that concern them.
+  returned: success
+  type: list
+  elements: dict
+problem:
+  description: The first broken hops that concern this host or its cluster. Empty if there are none.
+  returned: success
+  type: str
+"""

@@ -1,0 +1,206 @@
+#!/usr/bin/python
+# Copyright: The blindspot.openshift maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+# `make docs` writes the options, from the tables in action/hypershift_metrics.py.
+DOCUMENTATION = r"""
+module: hypershift_metrics
+short_description: Collect the metrics of hosted control planes
+version_added: 0.2.0
+description:
+  - Collects the metrics of the control planes on a HyperShift management cluster, forwards their telemetry, and
+    reports the state of the fleet.
+  - The options are the variables of the role C(hypershift_metrics) without their prefix, and errors name them with
+    it.
+  - It checks all input and permissions before its first write. It runs once for each cluster, however many hosts of
+    the play belong to it.
+author: The blindspot.openshift maintainers (!UNKNOWN)
+extends_documentation_fragment:
+  - blindspot.openshift.cluster
+  - blindspot.openshift.cluster.changes
+options:
+  state:
+    description: Whether to install the role or to remove it.
+    type: str
+    choices:
+      - present
+      - absent
+    default: present
+  mode:
+    description: C(self_managed) uses user workload monitoring, and C(managed) an agent that sends to
+      Observatorium.
+    type: str
+    choices:
+      - self_managed
+      - managed
+    default: self_managed
+  set:
+    description: Which metrics to keep. It is also given to HyperShift's operator, which then restarts
+      every control-plane operator. Without it, the role follows the cluster's current set and leaves
+      the operator alone.
+    type: str
+    choices:
+      - Telemetry
+      - SRE
+      - All
+  sre_metrics:
+    description: 'Additions to C(SRE): metric names or RE2 patterns, by component.'
+    type: dict
+  clusters:
+    description: The HostedClusters to collect from, each as C(name) or C(namespace/name). Without it,
+      all.
+    type: list
+    elements: str
+  silence_others:
+    description: 'Whether to opt a plane''s namespace out of user workload monitoring even if something
+      relies on it there: other people''s monitors and rules, the hosted cluster version operator''s queries
+      or, in the mode C(managed), HyperShift''s telemetry.'
+    type: bool
+    default: false
+  telemetry_url:
+    description: Where telemetry goes, with the cluster's cloud.openshift.com token.
+    type: str
+    default: https://infogw.api.openshift.com/metrics/v1/receive
+  fleet:
+    description: Whether to run the exporter of HostedClusters and NodePools, with its dashboard.
+    type: bool
+    default: true
+  guest_push:
+    description: Whether to push the metrics of kube-apiserver, etcd and the cluster version operator
+      into each guest.
+    type: bool
+    default: false
+  guest_push_clusters:
+    description: The HostedClusters to push into, each as C(name) or C(namespace/name). Without it, all
+      that are collected from.
+    type: list
+    elements: str
+  guest_push_interval:
+    description: The seconds between pushes.
+    type: int
+    default: 30
+  pushgateway_image:
+    description: The image of the guests' Pushgateway, 1.5 or newer.
+    type: str
+    default: quay.io/prometheus/pushgateway:v1.11.3
+  observatorium_url:
+    description: 'For the mode C(managed): the tenant''s remote-write URL, or with a tenant the gateway''s.'
+    type: str
+  observatorium_tenant:
+    description: Completes the gateway's URL with C(/api/metrics/v1/TENANT/api/v1/receive).
+    type: str
+  observatorium_client_id:
+    description: The OAuth2 client.
+    type: str
+  observatorium_client_secret:
+    description: The OAuth2 client's secret. It is secret, so it is never shown or recorded.
+    type: str
+  observatorium_token_url:
+    description: The OAuth2 token endpoint.
+    type: str
+  observatorium_scopes:
+    description: The OAuth2 scopes.
+    type: list
+    elements: str
+  observatorium_audience:
+    description: The OAuth2 audience.
+    type: str
+  observatorium_token:
+    description: A bearer token, in place of OAuth2. It is secret, so it is never shown or recorded.
+    type: str
+  observatorium_client_cert:
+    description: A client certificate, as PEM text. It is secret, so it is never shown or recorded.
+    type: str
+  observatorium_client_key:
+    description: That certificate's key, as PEM text. It is secret, so it is never shown or recorded.
+    type: str
+  observatorium_ca_cert:
+    description: The CAs of the receiver and of the token endpoint, as PEM text. Without it, those of
+      the agent's image. It is secret, so it is never shown or recorded.
+    type: str
+  observatorium_proxy_url:
+    description: An HTTP proxy for the receiver and the token endpoint.
+    type: str
+  agent:
+    description: 'Who runs the agent: C(operator) makes a PrometheusAgent, C(builtin) makes Deployments,
+      and C(auto) takes C(operator) where the cluster has that resource.'
+    type: str
+    choices:
+      - auto
+      - operator
+      - builtin
+    default: auto
+  agent_shards:
+    description: The number of agents that share the control planes.
+    type: int
+    default: 1
+  agent_interval:
+    description: The seconds between the agent's scrapes.
+    type: int
+    default: 30
+  operation:
+    description: C(install) resets the settings that are not given. C(upgrade) and C(downgrade) keep them
+      as they were installed, and each refuses the other's direction.
+    type: str
+    choices:
+      - install
+      - upgrade
+      - downgrade
+      - uninstall
+    default: install
+  validate_only:
+    description: Whether to stop after checking the input and the permissions.
+    type: bool
+    default: false
+  required:
+    description: Whether to fail, instead of skipping, where the role does not apply.
+    type: bool
+    default: true
+  tools_image:
+    description: The image with Python 3.9 or newer that our pods run on. Without it, they use the cluster's
+      C(openshift/tools), which is new enough from OpenShift 4.16.
+    type: str
+  wait:
+    description: Whether to wait until the workloads run and their data arrives.
+    type: bool
+    default: true
+  wait_timeout:
+    description: The seconds that one wait may take. A Windows service gets at most 120 to come up.
+    type: int
+    default: 300
+  telemetry:
+    description: What C(telemetry_filter) has returned. Without it, this module filters the cluster's
+      allow-list itself.
+    type: dict
+  cluster_id:
+    description: The ID that the cluster must have, which is C(spec.clusterID) of its ClusterVersion.
+      Any other is refused.
+    type: str
+"""
+
+EXAMPLES = r"""
+- name: Collect from every hosted cluster, without the fleet exporter
+  blindspot.openshift.hypershift_metrics:
+    fleet: false
+"""
+
+RETURN = r"""
+cluster:
+  description: The API address of the cluster as C(server), and its C(id).
+  returned: success
+  type: dict
+changes:
+  description: The writes to the cluster.
+  returned: unless the role is skipped or only validated
+  type: list
+  elements: str
+moves:
+  description: The versions that change.
+  returned: success
+  type: list
+  elements: str
+summary:
+  description: The C(lines) of the summary, a C(query) to try, and why the role was C(skipped) if it was.
+  returned: unless only validated
+  type: dict
+"""

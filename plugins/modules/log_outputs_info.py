@@ -1,0 +1,123 @@
+#!/usr/bin/python
+# Copyright: The blindspot.openshift maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+# `make docs` writes the options, from the tables in action/log_outputs_info.py.
+DOCUMENTATION = r"""
+module: log_outputs_info
+short_description: Find where the logs of Windows nodes should go
+version_added: 0.2.0
+description:
+  - Fills the gaps in the given settings from the Elasticsearch of the cluster, and checks the certificates, the
+    login and the write aliases from the controller.
+  - It returns no secret. For the credentials that the cluster has, it returns where they are.
+author: The blindspot.openshift maintainers (!UNKNOWN)
+extends_documentation_fragment:
+  - blindspot.openshift.cluster
+  - blindspot.openshift.cluster.reads
+options:
+  es_host:
+    description: The name or address of Elasticsearch or OpenSearch, as the node reaches it. Without it,
+      the cluster's own store is discovered.
+    type: str
+  es_port:
+    description: The store's port. For the cluster's own store, it is discovered.
+    type: int
+    default: 9200
+  es_scheme:
+    description: Whether the store speaks TLS.
+    type: str
+    choices:
+      - https
+      - http
+    default: https
+  es_layout:
+    description: C(aliases) writes to C(infra-write) and C(app-write), which must exist. C(daily) writes
+      to the daily indices of OpenShift Logging 4.2 to 4.4.
+    type: str
+    choices:
+      - aliases
+      - daily
+    default: aliases
+  es_product:
+    description: Decides the C(_type) that is sent. With C(auto), fluentd asks the store.
+    type: str
+    choices:
+      - auto
+      - elasticsearch5
+      - elasticsearch6
+      - elasticsearch7
+      - elasticsearch8
+      - opensearch
+    default: auto
+  es_server_name:
+    description: The name that the store's certificate must carry. Without it, the store's host; if that
+      is an address and a CA is set, C(elasticsearch.openshift-logging.svc) passes too.
+    type: str
+  es_ca_cert:
+    description: 'The CAs to trust for the store, as PEM text or a file on the controller. Without any,
+      the public ones that Ruby ships with: Windows'' certificate store is not read. It is secret, so
+      it is never shown or recorded.'
+    type: str
+  es_client_cert:
+    description: The client certificate, and any chain after it, as PEM text or a file on the controller.
+      It is secret, so it is never shown or recorded.
+    type: str
+  es_client_key:
+    description: That certificate's key, without a passphrase, as PEM text or a file on the controller.
+      It is secret, so it is never shown or recorded.
+    type: str
+  es_username:
+    description: The user, for a store that takes a password.
+    type: str
+  es_password:
+    description: That user's password. It is secret, so it is never shown or recorded.
+    type: str
+  credentials:
+    description: The names of the credentials that the node is to have. One that is listed but not given
+      stays as the node has it, and one that is given but not listed is ignored. Without this option,
+      the given ones count.
+    type: list
+    elements: str
+  verify:
+    description: Whether to return a fault of the store as one of C(hops), instead of failing.
+    type: bool
+    default: false
+  cluster_id:
+    description: The ID that the cluster must have, which is C(spec.clusterID) of its ClusterVersion.
+      Any other is refused.
+    type: str
+"""
+
+EXAMPLES = r"""
+- name: Find the store of the cluster
+  blindspot.openshift.log_outputs_info:
+  register: found
+
+- name: Show its address
+  ansible.builtin.debug:
+    msg: "{{ found.outputs[0].host }}"
+"""
+
+RETURN = r"""
+cluster:
+  description: The API address of the cluster as C(server), and its C(id).
+  returned: success
+  type: dict
+outputs:
+  description: For each output its C(type), and what M(blindspot.openshift.fluentd_config) takes, which is C(host),
+    C(port), C(scheme), C(layout), C(product), C(server_name), C(username) and C(from_secrets). C(cluster_only)
+    tells that only a ClusterIP leads to it, and C(hint) what to try if a node cannot deliver.
+  returned: success
+  type: list
+  elements: dict
+status:
+  description: What the check found. A store that the controller cannot reach is no fault.
+  returned: unless the store is broken
+  type: str
+hops:
+  description: The same as a finding.
+  returned: success
+  type: list
+  elements: dict
+"""

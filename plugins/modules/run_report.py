@@ -1,0 +1,56 @@
+#!/usr/bin/python
+# Copyright: The blindspot.openshift maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+# `make docs` writes the options, from the tables in action/run_report.py.
+DOCUMENTATION = r"""
+module: run_report
+short_description: Gather the summary or the findings of one of our playbooks
+version_added: 0.2.0
+description:
+  - Collects, by cluster, what the roles have registered.
+  - Internal. It may change in any release.
+author: The blindspot.openshift maintainers (!UNKNOWN)
+extends_documentation_fragment:
+  - blindspot.openshift.cluster.reads
+options:
+  operation:
+    description: What the playbook does.
+    type: str
+    required: true
+  planned:
+    description: Whether to list the versions that are about to move, instead of what was done.
+    type: bool
+    default: false
+  verify_json:
+    description: A file to which C(verify) also writes its findings.
+    type: str
+"""
+
+EXAMPLES = r"""
+- name: Start
+  blindspot.openshift.run_start:
+    operation: install
+  register: __blindspot_run
+
+- name: Sum up
+  blindspot.openshift.run_report:
+    operation: install
+"""
+
+RETURN = r"""
+lines:
+  description: The text for people.
+  returned: success
+  type: list
+  elements: str
+clusters:
+  description: The same as data.
+  returned: unless O(planned=true)
+  type: list
+  elements: dict
+problems:
+  description: What each broken host is to fail with.
+  returned: for C(verify)
+  type: dict
+"""

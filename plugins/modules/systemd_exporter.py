@@ -1,0 +1,118 @@
+#!/usr/bin/python
+# Copyright: The blindspot.openshift maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+# `make docs` writes the options, from the tables in action/systemd_exporter.py.
+DOCUMENTATION = r"""
+module: systemd_exporter
+short_description: Show restarts of systemd units in cluster monitoring
+version_added: 0.2.0
+description:
+  - Runs an exporter on every Linux node, in its own DaemonSet or as a side-car of node-exporter, and waits for its
+    data.
+  - The options are the variables of the role C(systemd_exporter) without their prefix, and errors name them with
+    it.
+  - It checks all input and permissions before its first write. It runs once for each cluster, however many hosts of
+    the play belong to it.
+author: The blindspot.openshift maintainers (!UNKNOWN)
+extends_documentation_fragment:
+  - blindspot.openshift.cluster
+  - blindspot.openshift.cluster.changes
+options:
+  state:
+    description: Whether to install the role or to remove it.
+    type: str
+    choices:
+      - present
+      - absent
+    default: present
+  mode:
+    description: Where the exporter runs. C(auto) takes C(sidecar) only where someone else has already
+      unmanaged the cluster monitoring operator.
+    type: str
+    choices:
+      - auto
+      - daemonset
+      - sidecar
+    default: auto
+  units:
+    description: The units to watch. The word C(defaults) stands for 15 core units, as in C([defaults,
+      ovs-vswitchd]).
+    type: list
+    elements: str
+    default:
+      - defaults
+  image:
+    description: An image of the upstream systemd_exporter, from 0.2.0, to read systemd in place of our
+      program.
+    type: str
+  image_version:
+    description: That image's version, which decides its flags. Without it, the one in its tag.
+    type: str
+  unmanage_cmo:
+    description: Whether the mode C(sidecar) may unmanage and stop the cluster monitoring operator. That
+      is unsupported, blocks cluster upgrades, and makes C(hypershift_metrics) refuse to change its configuration.
+    type: bool
+    default: false
+  operation:
+    description: C(install) resets the settings that are not given. C(upgrade) and C(downgrade) keep them
+      as they were installed, and each refuses the other's direction.
+    type: str
+    choices:
+      - install
+      - upgrade
+      - downgrade
+      - uninstall
+    default: install
+  validate_only:
+    description: Whether to stop after checking the input and the permissions.
+    type: bool
+    default: false
+  required:
+    description: Whether to fail, instead of skipping, where the role does not apply.
+    type: bool
+    default: true
+  tools_image:
+    description: The image with Python 3.9 or newer that our pods run on. Without it, they use the cluster's
+      C(openshift/tools), which is new enough from OpenShift 4.16.
+    type: str
+  wait:
+    description: Whether to wait until the workloads run and their data arrives.
+    type: bool
+    default: true
+  wait_timeout:
+    description: The seconds that one wait may take. A Windows service gets at most 120 to come up.
+    type: int
+    default: 300
+  cluster_id:
+    description: The ID that the cluster must have, which is C(spec.clusterID) of its ClusterVersion.
+      Any other is refused.
+    type: str
+"""
+
+EXAMPLES = r"""
+- name: Watch the usual units and Open vSwitch
+  blindspot.openshift.systemd_exporter:
+    units: [defaults, ovs-vswitchd]
+"""
+
+RETURN = r"""
+cluster:
+  description: The API address of the cluster as C(server), and its C(id).
+  returned: success
+  type: dict
+changes:
+  description: The writes to the cluster.
+  returned: unless the role is skipped or only validated
+  type: list
+  elements: str
+moves:
+  description: The versions that change.
+  returned: success
+  type: list
+  elements: str
+summary:
+  description: The C(lines) of the summary, a C(query) to try, and why the role was C(skipped) if it was.
+  returned: unless only validated
+  type: dict
+"""

@@ -1,0 +1,122 @@
+#!/usr/bin/python
+# Copyright: The blindspot.openshift maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+# `make docs` writes the options, from the tables in action/win_exporter.py.
+DOCUMENTATION = r"""
+module: win_exporter
+short_description: Bring windows_exporter on one Windows host to a state
+version_added: 0.2.0
+description:
+  - Installs, upgrades, downgrades, configures or removes the exporter, with its firewall rule. The installer is
+    downloaded on the controller.
+  - If the service does not come up healthy, the host goes back to its earlier version and configuration. An
+    unchanged host costs one remote call.
+  - It needs no cluster, unless O(tls_secret) or O(record_as) is set.
+author: The blindspot.openshift maintainers (!UNKNOWN)
+extends_documentation_fragment:
+  - blindspot.openshift.cluster
+  - blindspot.openshift.cluster.changes
+options:
+  msi_url:
+    description: The installer, as a URL or a file on the controller. C({version}) and C({name}) (C(windows_exporter)
+      or C(wmi_exporter)) are filled in. Without it, the exporter's release on GitHub.
+    type: str
+  version:
+    description: The exporter's version, from 0.9.0. A line such as C(0.31) means its last release. Without
+      it, the MSI's own, or else the one that this release pins.
+    type: str
+  checksum:
+    description: The installer's SHA-256. For the default URL and version, this release knows it.
+    type: str
+  port:
+    description: The exporter's port.
+    type: int
+    default: 9182
+  collectors:
+    description: The exporter's collectors. The word C(defaults) stands for the exporter's own, with C(memory)
+      and C(container).
+    type: list
+    elements: str
+    default:
+      - defaults
+  allowed_sources:
+    description: The networks that the firewall admits. Without any, the port stays closed.
+    type: list
+    elements: str
+  tls:
+    description: Whether to serve HTTPS, with C(tls_cert) and C(tls_key) or with C(tls_secret).
+    type: bool
+    default: false
+  tls_cert:
+    description: The exporter's certificate, as PEM text.
+    type: str
+  tls_key:
+    description: That certificate's key, as PEM text. It is secret, so it is never shown or recorded.
+    type: str
+  tls_secret:
+    description: In place of those two, a TLS Secret in the cluster, as C(NAMESPACE/NAME).
+    type: str
+  state:
+    description: C(absent) puts the host back as it was before the first run.
+    type: str
+    choices:
+      - present
+      - absent
+    default: present
+  verify:
+    description: Whether to change nothing, and return the findings about the host as C(hops).
+    type: bool
+    default: false
+  record_as:
+    description: 'For the roles: the C(role), C(node), C(ip) and C(has_node) under which the cluster''s
+      record notes this host before its first change, so that C(uninstall) finds it even after an interruption.'
+    type: dict
+  wait:
+    description: Whether to wait until the workloads run and their data arrives.
+    type: bool
+    default: true
+  wait_timeout:
+    description: The seconds that one wait may take. A Windows service gets at most 120 to come up.
+    type: int
+    default: 300
+  cache_dir:
+    description: Where installers with a checksum are kept.
+    type: str
+    default: ~/.cache/blindspot.openshift
+  installers_dir:
+    description: A folder whose files are used in place of URLs that end in their names.
+    type: str
+  cluster_id:
+    description: The ID that the cluster must have, which is C(spec.clusterID) of its ClusterVersion.
+      Any other is refused.
+    type: str
+"""
+
+EXAMPLES = r"""
+- name: Run the exporter for one network
+  blindspot.openshift.win_exporter:
+    msi_url: "{{ windows_monitoring_msi_url | default(omit) }}"
+    allowed_sources: [192.0.2.0/24]
+"""
+
+RETURN = r"""
+changes:
+  description: What was done on the host.
+  returned: unless O(verify=true)
+  type: list
+  elements: str
+reboot_required:
+  description: Whether the installer asks for a reboot, which is never done.
+  returned: success
+  type: bool
+hops:
+  description: The findings, each with its C(hop), C(state), C(detail) and C(fix).
+  returned: with O(verify=true)
+  type: list
+  elements: dict
+left_alone:
+  description: Why nothing was done.
+  returned: where the Windows Machine Config Operator runs the exporter
+  type: str
+"""

@@ -1,0 +1,127 @@
+#!/usr/bin/python
+# Copyright: The blindspot.openshift maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+# `make docs` writes the options, from the tables in action/win_fluentd.py.
+DOCUMENTATION = r"""
+module: win_fluentd
+short_description: Bring fluentd on one Windows host to a state
+version_added: 0.2.0
+description:
+  - Installs, upgrades, downgrades, configures or removes fluentd, and waits until the store confirms a record. The
+    package is downloaded on the controller.
+  - If the service does not come up healthy, the host goes back to its earlier version and configuration. An
+    unchanged host costs one remote call.
+  - It needs no cluster, unless O(record_as) is set.
+author: The blindspot.openshift maintainers (!UNKNOWN)
+extends_documentation_fragment:
+  - blindspot.openshift.cluster
+  - blindspot.openshift.cluster.changes
+options:
+  src:
+    description: The folder on the controller that C(fluentd_config) has written. Needed to install.
+    type: str
+  runtime:
+    description: C(docker) also points Docker's log driver at fluentd.
+    type: str
+    choices:
+      - containerd
+      - docker
+    default: containerd
+  docker_version:
+    description: Docker's version, which decides the names of the log driver's options.
+    type: str
+  hint:
+    description: A sentence that is added to the error if no record arrives.
+    type: str
+  package_url:
+    description: fluent-package's MSI or fluentd's gem, as a URL or a file on the controller. C({version})
+      is filled in. Without it, the MSI on fluentd's download site.
+    type: str
+  version:
+    description: fluent-package's version from 6.0.0, or the gem's from 1.19.0. Without it, the package's
+      own, or else the one that this release pins.
+    type: str
+  checksum:
+    description: The package's SHA-256.
+    type: str
+  restart_docker:
+    description: Whether to restart Docker if it needs that for the log driver, which kills its pods.
+    type: bool
+    default: false
+  event_channels:
+    description: The event channels that the configuration follows, and that the host must have.
+    type: list
+    elements: str
+    default:
+      - Application
+      - System
+  state:
+    description: C(absent) puts the host back as it was before the first run.
+    type: str
+    choices:
+      - present
+      - absent
+    default: present
+  verify:
+    description: Whether to change nothing, and return the findings about the host as C(hops).
+    type: bool
+    default: false
+  record_as:
+    description: 'For the roles: the C(role), C(node), C(ip) and C(has_node) under which the cluster''s
+      record notes this host before its first change, so that C(uninstall) finds it even after an interruption.'
+    type: dict
+  wait:
+    description: Whether to wait until the workloads run and their data arrives.
+    type: bool
+    default: true
+  wait_timeout:
+    description: The seconds that one wait may take. A Windows service gets at most 120 to come up.
+    type: int
+    default: 300
+  cache_dir:
+    description: Where installers with a checksum are kept.
+    type: str
+    default: ~/.cache/blindspot.openshift
+  installers_dir:
+    description: A folder whose files are used in place of URLs that end in their names.
+    type: str
+  cluster_id:
+    description: The ID that the cluster must have, which is C(spec.clusterID) of its ClusterVersion.
+      Any other is refused.
+    type: str
+"""
+
+EXAMPLES = r"""
+- name: Render the configuration on the controller
+  blindspot.openshift.fluentd_config:
+    dest: "{{ playbook_dir }}/{{ inventory_hostname }}"
+    hostname: "{{ inventory_hostname }}"
+    es_host: 192.0.2.2
+    es_ca_cert: "{{ playbook_dir }}/ca-bundle.crt"
+    es_client_cert: "{{ playbook_dir }}/tls.crt"
+    es_client_key: "{{ playbook_dir }}/tls.key"
+  register: configuration
+
+- name: Run fluentd with it
+  blindspot.openshift.win_fluentd:
+    src: "{{ configuration.dest }}"
+    package_url: "{{ windows_logging_package_url | default(omit) }}"
+"""
+
+RETURN = r"""
+changes:
+  description: What was done on the host.
+  returned: unless O(verify=true)
+  type: list
+  elements: str
+reboot_required:
+  description: Whether the installer asks for a reboot, which is never done.
+  returned: success
+  type: bool
+hops:
+  description: The findings, each with its C(hop), C(state), C(detail) and C(fix).
+  returned: with O(verify=true)
+  type: list
+  elements: dict
+"""

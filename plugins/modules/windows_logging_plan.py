@@ -1,0 +1,243 @@
+#!/usr/bin/python
+# Copyright: The blindspot.openshift maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+# `make docs` writes the options, from the tables in action/windows_logging_plan.py.
+DOCUMENTATION = r"""
+module: windows_logging_plan
+short_description: Decide what the role windows_logging does with one host
+version_added: 0.2.0
+description:
+  - Checks the variables of the role C(windows_logging), whose names without the prefix are its options. For an
+    upgrade, a downgrade or a check, it adds the settings that the host was installed with.
+  - It fetches an installer that is named, so that a wrong one is refused before anything changes. It does not
+    contact the host.
+author: The blindspot.openshift maintainers (!UNKNOWN)
+extends_documentation_fragment:
+  - blindspot.openshift.cluster
+  - blindspot.openshift.cluster.reads
+options:
+  state:
+    description: Whether to install the role or to remove it.
+    type: str
+    choices:
+      - present
+      - absent
+    default: present
+  node_name:
+    description: The host's Node. Without it, the one that matches the host's name or address.
+    type: str
+  node_ip:
+    description: The address in each record, set for each host. Without it, the Node's InternalIP.
+    type: str
+  package_url:
+    description: fluent-package's MSI or fluentd's gem, as a URL or a file on the controller. C({version})
+      is filled in. Without it, the MSI on fluentd's download site.
+    type: str
+  version:
+    description: fluent-package's version from 6.0.0, or the gem's from 1.19.0. Without it, the package's
+      own, or else the one that this release pins.
+    type: str
+  checksum:
+    description: The package's SHA-256.
+    type: str
+  es_host:
+    description: The name or address of Elasticsearch or OpenSearch, as the node reaches it. Without it,
+      the cluster's own store is discovered.
+    type: str
+  es_port:
+    description: The store's port. For the cluster's own store, it is discovered.
+    type: int
+    default: 9200
+  es_scheme:
+    description: Whether the store speaks TLS.
+    type: str
+    choices:
+      - https
+      - http
+    default: https
+  es_layout:
+    description: C(aliases) writes to C(infra-write) and C(app-write), which must exist. C(daily) writes
+      to the daily indices of OpenShift Logging 4.2 to 4.4.
+    type: str
+    choices:
+      - aliases
+      - daily
+    default: aliases
+  es_product:
+    description: Decides the C(_type) that is sent. With C(auto), fluentd asks the store.
+    type: str
+    choices:
+      - auto
+      - elasticsearch5
+      - elasticsearch6
+      - elasticsearch7
+      - elasticsearch8
+      - opensearch
+    default: auto
+  es_server_name:
+    description: The name that the store's certificate must carry. Without it, the store's host; if that
+      is an address and a CA is set, C(elasticsearch.openshift-logging.svc) passes too.
+    type: str
+  es_ca_cert:
+    description: 'The CAs to trust for the store, as PEM text or a file on the controller. Without any,
+      the public ones that Ruby ships with: Windows'' certificate store is not read. It is secret, so
+      it is never shown or recorded.'
+    type: str
+  es_client_cert:
+    description: The client certificate, and any chain after it, as PEM text or a file on the controller.
+      It is secret, so it is never shown or recorded.
+    type: str
+  es_client_key:
+    description: That certificate's key, without a passphrase, as PEM text or a file on the controller.
+      It is secret, so it is never shown or recorded.
+    type: str
+  es_username:
+    description: The user, for a store that takes a password.
+    type: str
+  es_password:
+    description: That user's password. It is secret, so it is never shown or recorded.
+    type: str
+  runtime:
+    description: The container runtime. C(auto) follows the Node.
+    type: str
+    choices:
+      - auto
+      - containerd
+      - docker
+    default: auto
+  restart_docker:
+    description: Whether to restart Docker if it needs that for the log driver, which kills its pods.
+    type: bool
+    default: false
+  event_channels:
+    description: The Windows event channels to follow. For fluentd on Linux, there must be none.
+    type: list
+    elements: str
+    default:
+      - Application
+      - System
+  extra_files:
+    description: More files to follow, with one record on each line. An entry is an absolute path, in
+      which C(*) is the only wildcard, or a mapping with C(path) and C(encoding), such as C(UTF-16LE)
+      or C(Windows-1252). Without one, it is UTF-8.
+    type: list
+    elements: raw
+    default: []
+  buffer_limit_mib:
+    description: The disk space for undelivered records. When it is full, reading pauses.
+    type: int
+    default: 512
+  pod_metadata:
+    description: Whether the node gets a token with which it adds pod labels and namespace UIDs.
+    type: bool
+    default: true
+  api_url:
+    description: The API server, as the node reaches it. Without it, the cluster's internal address.
+    type: str
+  event_router:
+    description: Whether to deploy the event router, unless the cluster has one.
+    type: bool
+    default: false
+  event_router_image:
+    description: The event router's image.
+    type: str
+    default: registry.redhat.io/openshift-logging/eventrouter-rhel9:v0.4
+  node_info:
+    description: What C(windows_node_info) has returned for this host.
+    type: dict
+    required: true
+  operation:
+    description: C(install) resets the settings that are not given. C(upgrade) and C(downgrade) keep them
+      as they were installed, and each refuses the other's direction.
+    type: str
+    choices:
+      - install
+      - upgrade
+      - downgrade
+      - uninstall
+      - verify
+    default: install
+  required:
+    description: Whether to fail, instead of skipping, where the role does not apply.
+    type: bool
+    default: true
+  limited:
+    description: Whether the run has only some of the nodes, and so must leave the others alone.
+    type: bool
+    default: false
+  wait:
+    description: Whether to wait until the workloads run and their data arrives.
+    type: bool
+    default: true
+  wait_timeout:
+    description: The seconds that one wait may take. A Windows service gets at most 120 to come up.
+    type: int
+    default: 300
+  cache_dir:
+    description: Where installers with a checksum are kept.
+    type: str
+    default: ~/.cache/blindspot.openshift
+  installers_dir:
+    description: A folder whose files are used in place of URLs that end in their names.
+    type: str
+  cluster_id:
+    description: The ID that the cluster must have, which is C(spec.clusterID) of its ClusterVersion.
+      Any other is refused.
+    type: str
+"""
+
+EXAMPLES = r"""
+- name: Find the Node
+  blindspot.openshift.windows_node_info:
+  register: node
+
+- name: Decide the job
+  blindspot.openshift.windows_logging_plan:
+    node_info: "{{ node }}"
+    operation: upgrade
+  register: plan
+"""
+
+RETURN = r"""
+cluster:
+  description: The API address of the cluster as C(server), and its C(id).
+  returned: success
+  type: dict
+job:
+  description: What the later steps need to know about this host.
+  returned: success
+  type: dict
+settings:
+  description: The settings in force, without secrets. Null stands for the default.
+  returned: success
+  type: dict
+contacts_node:
+  description: Whether there is anything to do or to look at on the host.
+  returned: success
+  type: bool
+configures_node:
+  description: Whether that needs the settings, which a removal does not.
+  returned: success
+  type: bool
+needs_preparing:
+  description: Whether M(blindspot.openshift.windows_prepare) has to make something first.
+  returned: success
+  type: bool
+state:
+  description: The option of that name for the module that works on the host.
+  returned: success
+  type: str
+verify:
+  description: Likewise.
+  returned: success
+  type: bool
+record_as:
+  description: Likewise. Null for a node that the record knows.
+  returned: success
+  type: dict
+scratch_dir:
+  description: A private folder on the controller for this host, which goes when the run ends.
+  returned: success
+  type: str
+"""

@@ -1,0 +1,83 @@
+#!/usr/bin/python
+# Copyright: The blindspot.openshift maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+# `make docs` writes the options, from the tables in action/windows_register.py.
+DOCUMENTATION = r"""
+module: windows_register
+short_description: Register Windows nodes in the cluster
+version_added: 0.2.0
+description:
+  - Brings the record and the objects of a Windows role up to date with the jobs that have succeeded, and waits for
+    their data.
+author: The blindspot.openshift maintainers (!UNKNOWN)
+extends_documentation_fragment:
+  - blindspot.openshift.cluster
+  - blindspot.openshift.cluster.changes
+options:
+  role:
+    description: The role whose record and objects change.
+    type: str
+    choices:
+      - windows_monitoring
+      - windows_logging
+    required: true
+  state:
+    description: C(present) registers or unregisters each host as its job says. C(absent) removes the
+      cluster's side for all nodes, which keep their software.
+    type: str
+    choices:
+      - present
+      - absent
+    default: present
+  steps:
+    description: The names of the variables in which each host has registered the results of the role's
+      earlier steps. The hosts of the batch that belong to one cluster are handled together.
+    type: list
+    elements: str
+  wait:
+    description: Whether to wait until the workloads run and their data arrives.
+    type: bool
+    default: true
+  wait_timeout:
+    description: The seconds that one wait may take. A Windows service gets at most 120 to come up.
+    type: int
+    default: 300
+  cluster_id:
+    description: The ID that the cluster must have, which is C(spec.clusterID) of its ClusterVersion.
+      Any other is refused.
+    type: str
+"""
+
+EXAMPLES = r"""
+- name: Find the Node
+  blindspot.openshift.windows_node_info:
+  register: node
+
+- name: Decide the job
+  blindspot.openshift.windows_monitoring_plan:
+    node_info: "{{ node }}"
+    install: false
+  register: plan
+
+- name: Have Prometheus scrape an exporter that runs already
+  blindspot.openshift.windows_register:
+    role: windows_monitoring
+    steps: [plan]
+"""
+
+RETURN = r"""
+cluster:
+  description: The API address of the cluster as C(server), and its C(id).
+  returned: success
+  type: dict
+changes:
+  description: The writes to the cluster.
+  returned: for one host of each cluster
+  type: list
+  elements: str
+summary:
+  description: The C(lines) of the summary, a C(query) to try, and why the role was C(skipped) if it was.
+  returned: for one host of each cluster
+  type: dict
+"""

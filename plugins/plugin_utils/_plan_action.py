@@ -1,0 +1,66 @@
+"""The module that decides a Windows host's job, for either role."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from dataclasses import asdict
+from typing import Any, Callable, ClassVar
+
+from ..module_utils._core import options, run
+from ..module_utils._core.options import Table
+from ..module_utils._kube.applier import Applier
+from ..module_utils._kube.reader import Reader
+from ..module_utils._windows import jobs
+from ..module_utils._windows.download import Downloader
+from ..module_utils._windows.nodes import Node
+from ..module_utils._windows.planning import Host
+from . import _scratch
+from ._cluster_action import ClusterAction
+from ._features import TABLES, WINDOWS_FEATURES
+from ._node_action import downloader
+
+_NODE = Table("", options.mapping("node_info", "What `windows_node_info` has returned for this host.", required=True))
+
+
+def tables_of(role: str) -> tuple[Table, ...]:
+    return TABLES[role], _NODE, run.FOR_WINDOWS_ROLES, run.WAITING, run.DOWNLOADS
+
+
+class PlanAction(ClusterAction):
+    role: ClassVar[str]
+
+    @staticmethod
+    @abstractmethod
+    def version_of_named_installer(given: dict[str, Any], downloader: Downloader) -> str | None:
+        """Fetches an installer that the user has named, so that a wrong one is refused before anything changes."""
+
+    def work(self) -> dict[str, Any]:
+        feature, table, this_run = WINDOWS_FEATURES[self.role], TABLES[self.role], self.this_run
+        given, found = self.only(table), self.given["node_info"]
+        installs = this_run.operation not in ("uninstall", "verify") and given.get("state") != "absent"
+        if installs and (version := self.version_of_named_installer({**given, **self.secrets}, downloader(self))):
+            given["version"] = version
+        node = Node(**found["node"]) if found["node"] else None
+        host = Host(self.host, found["address"], node, found["hint"], given, list(self.secrets))
+        job = feature.planner.plan(this_run, host, self._ask("record", self._recorded), self._ask)
+        removes = job.action == jobs.REMOVE
+        in_force = {} if removes or not job.contacts_node else {**job.given, **feature.planner.entry(job)}
+        return {
+            "job": asdict(job),
+            "contacts_node": job.contacts_node,
+            "configures_node": job.contacts_node and not removes,
+            "needs_preparing": bool(feature.prerequisite(job)),
+            "state": "absent" if removes else "present",
+            "verify": job.action == jobs.VERIFY,
+            "settings": {name: in_force.get(name) for name in table.options},
+            "record_as": {"role": self.role, "node": job.node, "ip": job.ip, "has_node": job.has_node}
+            if job.is_new
+            else None,
+            "scratch_dir": str(_scratch.path(self.role, self.host)),
+        }
+
+    def _recorded(self, facts: Reader) -> Any:
+        return Applier(self.cluster, self.role, self.this_run, reader=facts).record().state
+
+    def _ask(self, name: str, find: Callable[[Reader], Any]) -> Any:
+        return self.ask([name, self.this_run.operation], find)

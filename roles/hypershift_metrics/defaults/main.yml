@@ -1,0 +1,88 @@
+---
+# Written by `make docs`, from the table in the role's settings.py.
+# Nothing is set here, so that `upgrade` can tell a given value from a default.
+
+# Whether to install the role or to remove it.
+# hypershift_metrics_state: present
+
+# `self_managed` uses user workload monitoring, and `managed` an agent that sends to Observatorium.
+# hypershift_metrics_mode: self_managed
+
+# Which metrics to keep. It is also given to HyperShift's operator, which then restarts every control-plane
+# operator. Without it, the role follows the cluster's current set and leaves the operator alone.
+# hypershift_metrics_set:
+
+# Additions to `SRE`: metric names or RE2 patterns, by component.
+# hypershift_metrics_sre_metrics:
+
+# The HostedClusters to collect from, each as `name` or `namespace/name`. Without it, all.
+# hypershift_metrics_clusters:
+
+# Whether to opt a plane's namespace out of user workload monitoring even if something relies on it there: other
+# people's monitors and rules, the hosted cluster version operator's queries or, in the mode `managed`,
+# HyperShift's telemetry.
+# hypershift_metrics_silence_others: false
+
+# Where telemetry goes, with the cluster's cloud.openshift.com token.
+# hypershift_metrics_telemetry_url: 'https://infogw.api.openshift.com/metrics/v1/receive'
+
+# Whether to run the exporter of HostedClusters and NodePools, with its dashboard.
+# hypershift_metrics_fleet: true
+
+# Whether to push the metrics of kube-apiserver, etcd and the cluster version operator into each guest.
+# hypershift_metrics_guest_push: false
+
+# The HostedClusters to push into, each as `name` or `namespace/name`. Without it, all that are collected from.
+# hypershift_metrics_guest_push_clusters:
+
+# The seconds between pushes.
+# hypershift_metrics_guest_push_interval: 30
+
+# The image of the guests' Pushgateway, 1.5 or newer.
+# hypershift_metrics_pushgateway_image: 'quay.io/prometheus/pushgateway:v1.11.3'
+
+# For the mode `managed`: the tenant's remote-write URL, or with a tenant the gateway's.
+# hypershift_metrics_observatorium_url:
+
+# Completes the gateway's URL with `/api/metrics/v1/TENANT/api/v1/receive`.
+# hypershift_metrics_observatorium_tenant:
+
+# The OAuth2 client.
+# hypershift_metrics_observatorium_client_id:
+
+# The OAuth2 client's secret.
+# hypershift_metrics_observatorium_client_secret:
+
+# The OAuth2 token endpoint.
+# hypershift_metrics_observatorium_token_url:
+
+# The OAuth2 scopes.
+# hypershift_metrics_observatorium_scopes:
+
+# The OAuth2 audience.
+# hypershift_metrics_observatorium_audience:
+
+# A bearer token, in place of OAuth2.
+# hypershift_metrics_observatorium_token:
+
+# A client certificate, as PEM text.
+# hypershift_metrics_observatorium_client_cert:
+
+# That certificate's key, as PEM text.
+# hypershift_metrics_observatorium_client_key:
+
+# The CAs of the receiver and of the token endpoint, as PEM text. Without it, those of the agent's image.
+# hypershift_metrics_observatorium_ca_cert:
+
+# An HTTP proxy for the receiver and the token endpoint.
+# hypershift_metrics_observatorium_proxy_url:
+
+# Who runs the agent: `operator` makes a PrometheusAgent, `builtin` makes Deployments, and `auto` takes
+# `operator` where the cluster has that resource.
+# hypershift_metrics_agent: auto
+
+# The number of agents that share the control planes.
+# hypershift_metrics_agent_shards: 1
+
+# The seconds between the agent's scrapes.
+# hypershift_metrics_agent_interval: 30

@@ -1,0 +1,89 @@
+---
+# Written by `make docs`, from the table in the role's settings.py.
+# Nothing is set here, so that `upgrade` can tell a given value from a default.
+
+# Whether to install the role or to remove it.
+# windows_logging_state: present
+
+# The host's Node. Without it, the one that matches the host's name or address.
+# windows_logging_node_name:
+
+# The address in each record, set for each host. Without it, the Node's InternalIP.
+# windows_logging_node_ip:
+
+# fluent-package's MSI or fluentd's gem, as a URL or a file on the controller. `{version}` is filled in. Without
+# it, the MSI on fluentd's download site.
+# windows_logging_package_url:
+
+# fluent-package's version from 6.0.0, or the gem's from 1.19.0. Without it, the package's own, or else the one
+# that this release pins.
+# windows_logging_version:
+
+# The package's SHA-256.
+# windows_logging_checksum:
+
+# The name or address of Elasticsearch or OpenSearch, as the node reaches it. Without it, the cluster's own
+# store is discovered.
+# windows_logging_es_host:
+
+# The store's port. For the cluster's own store, it is discovered.
+# windows_logging_es_port: 9200
+
+# Whether the store speaks TLS.
+# windows_logging_es_scheme: https
+
+# `aliases` writes to `infra-write` and `app-write`, which must exist. `daily` writes to the daily indices of
+# OpenShift Logging 4.2 to 4.4.
+# windows_logging_es_layout: aliases
+
+# Decides the `_type` that is sent. With `auto`, fluentd asks the store.
+# windows_logging_es_product: auto
+
+# The name that the store's certificate must carry. Without it, the store's host; if that is an address and a CA
+# is set, `elasticsearch.openshift-logging.svc` passes too.
+# windows_logging_es_server_name:
+
+# The CAs to trust for the store, as PEM text or a file on the controller. Without any, the public ones that
+# Ruby ships with: Windows' certificate store is not read.
+# windows_logging_es_ca_cert:
+
+# The client certificate, and any chain after it, as PEM text or a file on the controller.
+# windows_logging_es_client_cert:
+
+# That certificate's key, without a passphrase, as PEM text or a file on the controller.
+# windows_logging_es_client_key:
+
+# The user, for a store that takes a password.
+# windows_logging_es_username:
+
+# That user's password.
+# windows_logging_es_password:
+
+# The container runtime. `auto` follows the Node.
+# windows_logging_runtime: auto
+
+# Whether to restart Docker if it needs that for the log driver, which kills its pods.
+# windows_logging_restart_docker: false
+
+# The Windows event channels to follow. For fluentd on Linux, there must be none.
+# windows_logging_event_channels: [Application, System]
+
+# More files to follow, with one record on each line. An entry is an absolute path, in which `*` is the only
+# wildcard, or a mapping with `path` and `encoding`, such as `UTF-16LE` or `Windows-1252`. Without one, it is
+# UTF-8.
+# windows_logging_extra_files: []
+
+# The disk space for undelivered records. When it is full, reading pauses.
+# windows_logging_buffer_limit_mib: 512
+
+# Whether the node gets a token with which it adds pod labels and namespace UIDs.
+# windows_logging_pod_metadata: true
+
+# The API server, as the node reaches it. Without it, the cluster's internal address.
+# windows_logging_api_url:
+
+# Whether to deploy the event router, unless the cluster has one.
+# windows_logging_event_router: false
+
+# The event router's image.
+# windows_logging_event_router_image: 'registry.redhat.io/openshift-logging/eventrouter-rhel9:v0.4'

@@ -1,0 +1,20 @@
+---
+- name: Read how the host was installed
+  ansible.builtin.import_tasks: plan.yml
+  vars:
+    __blindspot_operation: verify
+
+- name: Write a log line and find it in the store
+  blindspot.openshift.windows_logging_drill:
+    output: "{{ __windows_logging_outputs.outputs[0] | default(omit) }}"
+    es_ca_cert: "{{ windows_logging_es_ca_cert | default(omit) }}"
+    es_client_cert: "{{ windows_logging_es_client_cert | default(omit) }}"
+    es_client_key: "{{ windows_logging_es_client_key | default(omit) }}"
+    es_password: "{{ windows_logging_es_password | default(omit) }}"
+    credentials: "{{ __windows_logging_plan.job.secrets }}"
+    cluster:
+      kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
+      context: "{{ blindspot_context | default(omit) }}"
+    cluster_id: "{{ blindspot_cluster_id | default(omit) }}"
+    wait_timeout: "{{ blindspot_wait_timeout | default(omit) }}"
+  register: __windows_logging_result

@@ -1,0 +1,37 @@
+---
+- name: Find the host's Node
+  blindspot.openshift.windows_node_info:
+    node_name: "{{ windows_monitoring_node_name | default(omit) }}"
+    node_ip: "{{ windows_monitoring_node_ip | default(omit) }}"
+    cluster:
+      kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
+      context: "{{ blindspot_context | default(omit) }}"
+    cluster_id: "{{ blindspot_cluster_id | default(omit) }}"
+  register: __windows_monitoring_node
+
+- name: Decide the host's job, and the settings in force
+  blindspot.openshift.windows_monitoring_plan:
+    state: "{{ windows_monitoring_state | default(omit) }}"
+    node_ip: "{{ windows_monitoring_node_ip | default(omit) }}"
+    node_name: "{{ windows_monitoring_node_name | default(omit) }}"
+    msi_url: "{{ windows_monitoring_msi_url | default(omit) }}"
+    version: "{{ windows_monitoring_version | default(omit) }}"
+    checksum: "{{ windows_monitoring_checksum | default(omit) }}"
+    port: "{{ windows_monitoring_port | default(omit) }}"
+    collectors: "{{ windows_monitoring_collectors | default(omit) }}"
+    allowed_sources: "{{ windows_monitoring_allowed_sources | default(omit) }}"
+    tls: "{{ windows_monitoring_tls | default(omit) }}"
+    install: "{{ windows_monitoring_install | default(omit) }}"
+    node_info: "{{ __windows_monitoring_node }}"
+    cluster:
+      kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
+      context: "{{ blindspot_context | default(omit) }}"
+    cluster_id: "{{ blindspot_cluster_id | default(omit) }}"
+    wait: "{{ blindspot_wait | default(omit) }}"
+    wait_timeout: "{{ blindspot_wait_timeout | default(omit) }}"
+    cache_dir: "{{ blindspot_cache_dir | default(omit) }}"
+    installers_dir: "{{ blindspot_installers_dir | default(omit) }}"
+    operation: "{{ __blindspot_operation | default(omit) }}"
+    required: "{{ 'windows_monitoring' not in __blindspot_optional_roles | default([]) }}"
+    limited: "{{ ansible_limit is defined or blindspot_windows_hosts is defined }}"
+  register: __windows_monitoring_plan

@@ -1,0 +1,19 @@
+"""Plans a Windows host's job without the lab."""
+
+from ansible_collections.blindspot.openshift.plugins.module_utils._core.run import Run
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows import roster
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows.nodes import Node
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows.planning import Host
+
+FACTS = {"networks": ["192.0.2.0/24"], "offer": {}, "api": "https://api.example.test:6443"}
+
+
+def plan(feature, operation="install", state=None, name="n", node=..., secrets=(), required=True, **given):
+    node = Node(name, "192.0.2.19") if node is ... else node
+    host = Host(name, None, node, "", given, secrets)
+    run = Run(operation, "1.0.0", required=required)
+    return feature.planner.plan(run, host, state or {}, lambda name, find: FACTS[name])
+
+
+def recorded(feature, *jobs, state=None, live=("n",), limited=False):
+    return roster.after(state or {}, jobs, live, limited, feature.planner.entry)
