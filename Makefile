@@ -1,16 +1,16 @@
 PYTHON ?= python3
 TOOLS := $(PYTHON) tests/lab/toolchain.py
 LAB := $(TOOLS) python -m lab run
+NEWEST := NEWEST_ANSIBLE=$$($(TOOLS) python -m lab.other_versions newest)
 
 # Wine is slow and uses one core, so the Windows tests get a lab of their own beside the others.
 WINDOWS_LAB := $(LAB) --parts windows,logging --
 CLUSTER_LAB := $(LAB) --parts logging,hypershift,systemd,baremetal --
 WINDOWS_TESTS := $(addprefix tests/integration/,windows_monitoring windows_logging lifecycle)
-RELEASE_TESTS := tests/integration/releases
-CLUSTER_TESTS := tests/integration $(addprefix --ignore=,$(WINDOWS_TESTS) $(RELEASE_TESTS))
+CLUSTER_TESTS := tests/integration $(addprefix --ignore=,$(WINDOWS_TESTS))
 MOLECULE := sh -ec 'for role; do molecule --base-config .config/molecule/config.yml test --scenario-name $$role; done' molecule
 
-.PHONY: demo test test-full lint unit integration windows-tests cluster-tests release-tests slow sanity bench bundle docs lab
+.PHONY: demo test test-full lint unit integration windows-tests cluster-tests windows-molecule cluster-molecule slow sanity bench bundle docs lab
 
 ifeq ($(shell command -v $(PYTHON)),)
 $(error $(PYTHON) is not on PATH: install Python 3.11 or newer)
@@ -35,23 +35,25 @@ unit:
 	$(TOOLS) pytest tests/unit
 
 integration:
-	@$(MAKE) --no-print-directory --jobs=2 --output-sync=line --keep-going windows-tests cluster-tests release-tests
+	@$(MAKE) --no-print-directory --jobs=2 --output-sync=line --keep-going \
+		cluster-tests windows-tests windows-molecule cluster-molecule
 
 windows-tests:
 	$(WINDOWS_LAB) pytest $(WINDOWS_TESTS) -m 'not slow' --durations=5
-	$(WINDOWS_LAB) $(MOLECULE) windows_monitoring windows_logging
 
 cluster-tests:
-	$(CLUSTER_LAB) pytest $(CLUSTER_TESTS) -m 'not slow' --durations=5
-	$(CLUSTER_LAB) $(MOLECULE) hypershift_metrics systemd_exporter baremetal_hw
+	$(NEWEST) $(CLUSTER_LAB) pytest $(CLUSTER_TESTS) -m 'not slow' --durations=5
 
-release-tests:
-	$(LAB) -- pytest $(RELEASE_TESTS) -m 'not slow' --durations=5
+windows-molecule:
+	$(WINDOWS_LAB) $(MOLECULE) windows_monitoring windows_logging
+
+cluster-molecule:
+	$(CLUSTER_LAB) $(MOLECULE) hypershift_metrics systemd_exporter baremetal_hw
 
 SLOW ?= tests/integration
 slow:
 	$(TOOLS) sh -c 'python bundle/build.py $$(python -c "import lab.windows as w; w.provision(); print(w.installers.provision())")/windows_exporter-0.31.8-amd64.msi'
-	NEWEST_ANSIBLE=$$($(TOOLS) python -m lab.other_versions newest) $(LAB) -- pytest $(SLOW) -m slow --durations=10
+	$(NEWEST) $(LAB) -- pytest $(SLOW) -m slow --durations=10
 
 sanity:
 	$(TOOLS) python -m lab.other_versions sanity
