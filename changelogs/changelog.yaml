@@ -11,7 +11,13 @@ releases:
         Works on a current OpenShift and a stock Windows server. All stored formats are still 1.
       major_changes:
         - The controller needs ``google-re2``, so run ``pip install -r requirements.txt`` again.
+        - The roles are made of public modules, such as ``systemd_exporter``, ``win_exporter`` and ``win_fluentd``. The
+          modules that 0.1.0 called internal are gone.
+        - One inventory may hold several clusters, each with its own roles, summary and findings.
       minor_changes:
+        - Each role has the entry points ``upgrade``, ``downgrade``, ``uninstall`` and ``verify``, and its name is a tag.
+        - Summaries and findings are task results, so they no longer corrupt a JSON callback's output.
+        - install - it follows ``blindspot_batch_size`` when that is given.
         - Each run names its cluster, and ``blindspot_cluster_id`` refuses any other.
         - A run warns if every role was skipped, and if YAML read a text such as a password as a number.
         - Another collection's variable with the prefix of one of our roles only gets a warning.
@@ -20,7 +26,8 @@ releases:
         - uninstall - it does not contact a node on which nothing was installed.
         - systemd_exporter, baremetal_hw - a node that is NotReady is a warning that names it. With such a node, the
           admin needs the rights to delete pods and to list ControllerRevisions.
-        - hypershift_metrics - a guest receives its series with their types.
+        - hypershift_metrics - a guest receives its series with their types, so on Prometheus 3 a bound of ``1`` becomes
+          ``1.0``. The Pushgateway restarts once.
       security_fixes:
         - windows_logging - fluentd no longer loads plugins from ``C:\etc\fluent\plugin``, where any user could put
           them. The upgrade restarts it once. If you start fluentd yourself with the files of ``fluentd_config``, add
@@ -40,7 +47,8 @@ releases:
         - A pattern that Prometheus would refuse is refused first, and no valid one hangs a playbook or a pod.
         - hypershift_metrics - OpenShift 4.20 and later load each plane's monitors, and its renewed certificates.
         - hypershift_metrics - a failed adoption raises no false alert, and a plane stays in user workload monitoring
-          where HyperShift itself needs it there.
+          where HyperShift itself needs it there. An earlier opt-out of such a plane is taken back, unless
+          ``hypershift_metrics_silence_others`` is set.
         - baremetal_hw - CD drives, virtual media and a BMC's USB link are not parts, and the alerts for them end.
         - windows_nodes - the inventory plugin connects to a stock server, and uses the SSH user of the Windows Machine
           Config Operator for its nodes.
