@@ -1,6 +1,7 @@
 """One story, in order: release 0.1.0 installs all five roles, this tree upgrades them, and 0.1.0 takes them back."""
 
 import shutil
+from pprint import pformat
 
 import pytest
 
@@ -14,6 +15,7 @@ from support.playbooks import api_writes, broken, dump, play
 from support.stored import POD_LOG, SETTINGS, pod_line
 
 pytestmark = [pytest.mark.lab(*ROLES), pytest.mark.slow]
+WAKE_UP = "blindspot.openshift/tls-version"  # the mirror's mark for prometheus-operator
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +35,19 @@ def state():
         if kind == "ConfigMap" and name.startswith(("baremetal-hw-", "metal3-")):
             item.pop("binaryData", None)
             item.pop("data", None)
+        if kind == "ServiceMonitor":
+            for field in ("labels", "annotations"):
+                marks = item["metadata"].get(field, {})
+                item["metadata"][field] = {key: value for key, value in marks.items() if key != WAKE_UP}
     return objects, everything.node_state("win-a")
+
+
+def assert_state_is(earlier):
+    (objects, node), (earlier_objects, earlier_node) = state(), earlier
+    pairs = {key: (earlier_objects.get(key), objects.get(key)) for key in {*objects, *earlier_objects}}
+    differences = {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
+    assert not differences, pformat(differences)
+    assert node == earlier_node
 
 
 def assert_data_flows(step, env=None):
@@ -65,11 +79,11 @@ def test_this_tree_upgrades_it_and_keeps_its_settings(api):
 def test_the_first_release_rolls_it_back(first, states):
     play("downgrade", ONE_NODE, env=first)
     assert_data_flows("downgraded", first)
-    assert state() == states["installed"]
+    assert_state_is(states["installed"])
     if shutil.which("fluentd"):
         assert len(store.records("message:release")) == 3, "each line once: the positions survive"
 
 
 def test_uninstall_leaves_nothing(first, states):
     play("uninstall", ONE_NODE, env=first)
-    assert state() == states["untouched"]
+    assert_state_is(states["untouched"])
