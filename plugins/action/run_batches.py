@@ -21,7 +21,7 @@ class ActionModule(Action):
             for cluster in started["clusters"]
             if set(cluster["roles"]) & set(run.WINDOWS_ROLES) and not _run.is_stopped(cluster, failed)
         ]
-        size = started["batch_size"] or (1 if self.given["operation"] in ("upgrade", "downgrade") else None)
+        size = started["batch_size"] or (1 if self.given["operation"] in run.VERSION_MOVES else None)
         batches = selection.batches(going, size)
         _run.keep("batches", batches)
         return {"batches": batches}

@@ -50,8 +50,8 @@ class ActionModule(Action):
         hosts = self._hosts()
         ways = sorted({host.cluster for host in hosts if host.kind != OTHER and host.in_limit})
         reached = dict(zip(ways, concurrently(_identify, ways)))
-        found = {one.key if isinstance(one, Identity) else way: one for way, one in reached.items()}
         keys = {way: one.key if isinstance(one, Identity) else way for way, one in reached.items()}
+        found = {keys[way]: one for way, one in reached.items()}
         hosts = [replace(host, cluster=keys.get(host.cluster, host.cluster)) for host in hosts]
         clusters = list(filter(None, (self._cluster(key, one, hosts) for key, one in found.items())))
         if any(cluster["problem"] and cluster["nodes"] for cluster in clusters):  # they may belong to any of these
@@ -79,15 +79,12 @@ class ActionModule(Action):
         within_limit = _inventory.names(inventory, ["all"], limited=True)
         hosts = []
         for name in dict.fromkeys([*self.task_vars["ansible_play_hosts_all"], "localhost", *inventory.hosts]):
-            kind = (
-                OTHER
-                if name not in playing
-                else WINDOWS
-                if name in nodes
-                else CLUSTER
-                if name in for_clusters
-                else OTHER
-            )
+            if name in playing and name in nodes:
+                kind = WINDOWS
+            elif name in playing and name in for_clusters:
+                kind = CLUSTER
+            else:
+                kind = OTHER
             variables = self._manager.get_vars(self._task.get_play(), inventory.get_host(name), self._task)
             way, choice = (self._settings(name, variables, table) for table in (_WAY, _CHOICE))
             is_inside = name in playing or name in within_limit

@@ -29,7 +29,7 @@ from ansible.errors import AnsibleError
 from ansible.plugins.lookup import LookupBase
 
 from ..module_utils._core.errors import InputError
-from ..module_utils._core.run import CLUSTER_ROLES, WINDOWS_ROLES
+from ..module_utils._core.run import CLUSTER_ROLES, VERSION_MOVES, WINDOWS_ROLES
 from ..plugin_utils import _run
 
 _NO_CLUSTER: dict[str, Any] = {"id": None, "hosts": [], "nodes": [], "roles": [], "required": [], "problem": ""}
@@ -60,7 +60,6 @@ class LookupModule(LookupBase):
                 "problem": cluster["problem"],
                 "stopped": _run.is_stopped(cluster, failed),
                 "follows_failure": _run.follows_failure(host, cluster, failed),
-                "checks_first": len(for_cluster) > 1
-                or variables.get("__blindspot_operation") in ("upgrade", "downgrade"),
+                "checks_first": len(for_cluster) > 1 or variables.get("__blindspot_operation") in VERSION_MOVES,
             }
         ]

@@ -93,3 +93,6 @@ class Table:
 
 
 STATE = choice("state", "Whether to install the role or to remove it.", "present", "absent", default="present")
+NODE_NAME = text(
+    "node_name", "The host's Node. Without it, the one that matches the host's name or address.", inputs.host
+)

@@ -13,6 +13,7 @@ WINDOWS_ROLES = ("windows_monitoring", "windows_logging")
 CLUSTER_ROLES = ("hypershift_metrics", "systemd_exporter", "baremetal_hw")
 ROLES = (*WINDOWS_ROLES, *CLUSTER_ROLES)
 CHANGES = ("install", "upgrade", "downgrade", "uninstall")
+VERSION_MOVES = ("upgrade", "downgrade")
 
 
 def _as_given(name: str, value: Any) -> Any:
@@ -104,4 +105,4 @@ class Run:
 
     @property
     def moves_versions(self) -> bool:
-        return self.operation in ("upgrade", "downgrade")
+        return self.operation in VERSION_MOVES

@@ -99,11 +99,6 @@ class Pipeline:
     def rejected_file(self) -> str:
         return f"{self.state_dir}/rejected.jsonl"
 
-    @property
-    def log_file(self) -> str:
-        """For fluentd's `-o`. On Windows it writes fluentd-0.log and fluentd-supervisor-0.log beside this name."""
-        return f"{self.state_dir}/log/fluentd.log"
-
 
 def line(name: str, value: Any) -> str:
     word = inputs.text(name, value)

@@ -158,6 +158,7 @@ class Fluentd(NodeProgram):
         return self._configuration(self._forward(slot))
 
     def launched(self, service: Service, slot: str) -> Service:
+        # On Windows, fluentd writes fluentd-0.log and fluentd-supervisor-0.log beside the name that -o gives.
         words = [*render.arguments(self._forward(slot)), "-o", self._forward("state/log/fluentd.log")]
         return replace(
             service, options={"fluentdopt": " ".join(word if word[0] == "-" else f'"{word}"' for word in words)}

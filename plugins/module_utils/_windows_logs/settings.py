@@ -25,9 +25,7 @@ STORE = (
 VARIABLES = Table(
     f"{ROLE}_",
     options.STATE,
-    options.text(
-        "node_name", "The host's Node. Without it, the one that matches the host's name or address.", inputs.host
-    ),
+    options.NODE_NAME,
     options.text(
         "node_ip",
         "The address in each record, set for each host. Without it, the Node's InternalIP.",

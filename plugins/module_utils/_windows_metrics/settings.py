@@ -64,9 +64,7 @@ def _collector(name: str, value: Any) -> str:
 VARIABLES = Table(
     f"{ROLE}_",
     options.STATE,
-    options.text(
-        "node_name", "The host's Node. Without it, the one that matches the host's name or address.", inputs.host
-    ),
+    options.NODE_NAME,
     options.text(
         "node_ip", "The address to scrape, set for each host. Without it, the Node's InternalIP.", inputs.ip_address
     ),
