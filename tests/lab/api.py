@@ -16,7 +16,7 @@ API_VERSIONS = {
     "admissionregistration.k8s.io/v1beta1": "MutatingAdmissionPolicy MutatingAdmissionPolicyBinding",
     "apiextensions.k8s.io/v1": "CustomResourceDefinition",
     "apps/v1": "DaemonSet Deployment StatefulSet",
-    "config.openshift.io/v1": "ClusterVersion Network",
+    "config.openshift.io/v1": "ClusterOperator ClusterVersion Network",
     "image.openshift.io/v1": "ImageStream",
     "monitoring.coreos.com/v1": "PodMonitor Probe Prometheus PrometheusRule ServiceMonitor",
     "networking.k8s.io/v1": "NetworkPolicy",

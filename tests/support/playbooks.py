@@ -41,7 +41,10 @@ def command(name, *arguments, inventory=None, **variables):
 
 
 def play(name, *arguments, fails=False, env=None, **variables):
-    """Run a playbook with these extra variables, and assert that it ends as `fails` says, without a traceback."""
+    """Run a playbook with these extra variables, and assert that it ends as `fails` says, without a traceback.
+
+    None allows either end.
+    """
     if not os.environ.get("LAB_DIR"):
         raise RuntimeError("Playbooks run only inside the lab: use `make integration` or `make lab`.")
     process = subprocess.run(
@@ -54,7 +57,7 @@ def play(name, *arguments, fails=False, env=None, **variables):
         timeout=900,
     )
     result = Result(process)
-    assert bool(result.code) == fails, result
+    assert fails in (None, bool(result.code)), result
     assert "Traceback" not in result, result
     return result
 

@@ -23,6 +23,19 @@ def pid(pod, container=None):
     return int(Path(f"/proc/{sandbox}/task/{sandbox}/children").read_text().split()[0])
 
 
+def stand_in(module):
+    """The process of the lab that runs this module."""
+    ending = f"\0-m\0{module}\0".encode()
+    return next(int(file.parent.name) for file in Path("/proc").glob("[0-9]*/cmdline") if _read(file).endswith(ending))
+
+
+def _read(file):
+    try:
+        return file.read_bytes()
+    except OSError:  # the process has ended
+        return b""
+
+
 def kill(pod, container=None):
     os.kill(pid(pod, container), signal.SIGKILL)
 

@@ -2,17 +2,16 @@
 
 import contextlib
 import re
-import shlex
 import subprocess
 import time
 
 import pytest
 
-from lab import monitoring
-from lab.hypershift import PLANES, guest, observatorium, telemeter
+from lab import monitoring, pods
+from lab.hypershift import PLANES, guest, observatorium, planes, telemeter
 from lab.world import wait_for
+from support import advice, playbooks, programs
 from support import hypershift as role
-from support import playbooks, programs
 from support.hypershift_outlets import AGENT_NAMESPACE, AGENT_PODS, ROLE, play, running_pod, table
 
 pytestmark = [pytest.mark.lab("hypershift"), pytest.mark.slow]
@@ -33,21 +32,11 @@ def fixes_of(*expected, state="broken"):
 def follow(fixes, **settings):
     """`settings` are the variables that the user installs with. Nothing else chooses the role."""
     for fix in fixes:
-        for command in re.findall(r"`oc ([^`]+)`", fix):
-            words = shlex.split(command)
-            if "logs" not in words:  # the lab's kubelet serves none
-                assert subprocess.run(["kubectl", *words], capture_output=True, check=True).stdout, command
+        for words in advice.commands(fix):
+            advice.run(words)
         for name in re.findall(r"blindspot\.openshift\.(\w+)", fix):
             extra = [f"-e{word.rstrip('.,')}" for word in re.findall(r"-e (\S+)", fix)]
             playbooks.play(name, *extra, **{f"{ROLE}_{key}": value for key, value in settings.items()})
-
-
-def await_healthy():
-    def passes():
-        with contextlib.suppress(AssertionError):
-            return verify(fails=False)
-
-    wait_for(passes, "verify to pass", 240, 3)
 
 
 @contextlib.contextmanager
@@ -60,6 +49,10 @@ def cut_off_for_good(pod, *traffic):
     finally:
         with contextlib.suppress(subprocess.CalledProcessError):
             stack.close()
+
+
+def await_failing_scrapes(plane):
+    wait_for(lambda: any(one["health"] == "down" for one in role.targets(plane)), "a failed scrape")
 
 
 def of_program(api, namespace, name):
@@ -88,7 +81,7 @@ class TestSelfManaged:
             ALPHA.replace_pod(api, "etcd")
             wait_for(lambda: monitoring.query("hypershift_fleet_api_up == 0"), "the exporter to notice", 180, 1)
             follow(fixes_of((ALPHA.cluster, "addresses"), ("fleet", "watch")))
-            await_healthy()
+            advice.await_healthy(ROLE)
 
     def test_a_monitor_that_the_operator_has_rejected(self, api):
         copy = ("control-plane", role.mirror_namespace(api, BETA))
@@ -101,7 +94,33 @@ class TestSelfManaged:
             api.patch("Secret", *copy, {"data": keys})
             follow(fixes_of((BETA.cluster, "discovery")))
             role.await_scraped_once(api, BETA)
-        await_healthy()
+        advice.await_healthy(ROLE)
+
+    def test_a_stale_copy_of_a_certificate(self, api):
+        with cut_off_for_good(role.mirror_pod(api)):
+            ALPHA.issue_certificates(api)
+            await_failing_scrapes(ALPHA)
+            follow(fixes_of((ALPHA.cluster, "certificates")))
+            advice.await_healthy(ROLE)
+
+    def test_a_component_with_a_foreign_certificate_and_a_certificate_that_is_gone(self, api):
+        own, other = (planes.pki_folder(plane.namespace, "root-ca") for plane in PLANES)
+        for name in ("server.key", "server.crt"):
+            (own / name).write_bytes((other / name).read_bytes())
+        try:
+            await_failing_scrapes(ALPHA)
+            follow(fixes_of((ALPHA.cluster, "scrape")))
+            api.delete("Secret", "metrics-client", ALPHA.namespace)
+            with advice.deployment(api, "control-plane-operator", ALPHA.namespace):
+                follow(fixes_of((ALPHA.cluster, "certificates")))
+        finally:
+            ALPHA.issue_certificates(api)
+        advice.await_healthy(ROLE)
+
+    def test_a_mirror_on_a_dead_node(self, api):
+        with pods.outage(role.mirror_pod(api)["spec"]["nodeName"]):
+            follow(hop["fix"] for hop in verify(fails=True) if (hop["hop"], hop["state"]) == ("pods", "broken"))
+            advice.await_healthy(ROLE)
 
     def test_a_plane_that_has_gained_someone_elses_rule(self, api):
         with role.present(api, role.others_rule(BETA.namespace)):
@@ -141,4 +160,24 @@ class TestManagedWithGuests:
             stale = "time() - max(push_time_seconds) > 35"
             wait_for(lambda: table(stale, "", "GUEST_PROMETHEUS_URL"), "stale groups", interval=1)
             follow(fixes_of(("agent", "planes"), (GUEST, "push")))
-            await_healthy()
+            advice.await_healthy(ROLE)
+
+    def test_a_pusher_that_is_cut_off_from_a_component(self, api):
+        with cut_off_for_good(of_program(api, ALPHA.namespace, PUSHER), "ipproto tcp dport 2381"):
+            wait_for(lambda: len(table("up == 0", "instance", "GUEST_PROMETHEUS_URL")) == 3, "etcd to be down")
+            follow(fixes_of((GUEST, "source")))
+            advice.await_healthy(ROLE)
+
+    def test_a_guest_that_was_out_of_reach_at_the_installation(self):
+        play("uninstall")
+        guest.publish(ALPHA.namespace, f"https://{guest.ADDRESS}:1")
+        try:
+            play("install", **self.SETTINGS)
+            after_the_cause = fixes_of((GUEST, "guest"))
+        finally:
+            guest.publish(ALPHA.namespace)
+        (without_a_pusher,) = fixes_of((GUEST, "guest"))
+        follow([without_a_pusher], **self.SETTINGS)
+        verify(fails=False)
+        follow(after_the_cause, **self.SETTINGS)
+        verify(fails=False)

@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import threading
 
 import pytest
 
@@ -111,3 +112,19 @@ def test_both_modes_at_once(api):
         api.call("PUT", api.url("DaemonSet", "node-exporter", NAMESPACE), json=daemon_set)
         follow("mode", systemd_exporter_mode="daemonset")
         playbooks.verify(blindspot_roles="systemd_exporter")
+
+
+def test_a_pod_of_the_other_mode_that_is_slow_to_go(api):
+    with role.installed(mode="daemonset"):
+        pod = (role.pod_on(api, "worker-0", "daemonset")["metadata"]["name"], role.OWN_NAMESPACE)
+        release = threading.Timer(20, api.patch, ("Pod", *pod, {"metadata": {"finalizers": None}}))
+        api.patch("Pod", *pod, {"metadata": {"finalizers": ["example.com/slow"]}})
+        try:
+            role.play("install", wait=False, **role.SIDECAR)
+            wait_for(lambda: role.broken_hop()["hop"] == "duplicates", "the side-cars' data")
+            hop = role.broken_hop()
+        finally:
+            release.start()
+        advice.follow(hop, **SIDECAR)
+        assert not api.get("Pod", *pod)
+        assert_mended("node-exporter")

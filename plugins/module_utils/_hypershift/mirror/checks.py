@@ -165,10 +165,12 @@ class Survey:
         silent = known.intersection(source for source, _pod in down) - {source for source, _pod in found.keys() - down}
         is_broken = silent or any(one["health"] == "unknown" for one in down.values())
         worst = sorted(down, key=lambda key: (key[0] not in silent, key))[:3]
+        pods = " ".join(dict.fromkeys(str(pod) for _source, pod in worst))
         yield health.check(
             "scrape",
             "; ".join(f"{key[1]}: {down[key]['lastError'] or 'not scraped yet'}" for key in worst),
-            f"Check those pods and the NetworkPolicies in {plane.namespace}.",
+            f"See `oc -n {plane.namespace} describe pod {pods}`, and check that nothing in "
+            f"`oc -n {plane.namespace} get networkpolicy` keeps Prometheus out.",
             f"{len(found)} up",
             health.BROKEN if is_broken else health.WARNING,
         )
