@@ -4,8 +4,8 @@ LAB := $(TOOLS) python -m lab run
 NEWEST := NEWEST_ANSIBLE=$$($(TOOLS) python -m lab.other_versions newest)
 
 # Wine is slow and uses one core, so the Windows tests get a lab of their own beside the others.
-WINDOWS_LAB := $(LAB) --parts windows,logging --
-CLUSTER_LAB := $(LAB) --parts logging,hypershift,systemd,baremetal --
+WINDOWS_LAB := $(LAB) --parts windows,logging,loki --
+CLUSTER_LAB := $(LAB) --parts logging,loki,hypershift,systemd,baremetal --
 WINDOWS_TESTS := $(addprefix tests/integration/,windows_monitoring windows_logging lifecycle)
 CLUSTER_TESTS := tests/integration $(addprefix --ignore=,$(WINDOWS_TESTS))
 MOLECULE := sh -ec 'for role; do molecule --base-config .config/molecule/config.yml test --scenario-name $$role; done' molecule
@@ -31,7 +31,7 @@ lint:
 	$(TOOLS) ansible-lint --offline
 
 unit:
-	@$(TOOLS) python -c 'import lab.logging; lab.logging.install_ruby()'
+	@$(TOOLS) python -c 'import lab.fluentd; lab.fluentd.install_ruby()'
 	$(TOOLS) pytest tests/unit
 
 integration:

@@ -7,11 +7,10 @@ from typing import Any
 from ..module_utils._core import health, options
 from ..module_utils._core.errors import ClusterError, InputError
 from ..module_utils._core.options import Table
-from ..module_utils._windows_logs import credentials, discover, outputs, settings
-from ..module_utils._windows_logs.pipeline import Store
+from ..module_utils._windows_logs import credentials
+from ..module_utils._windows_logs.gateway_probe import GatewayProbe
 from ..module_utils._windows_logs.store_probe import OutOfReachError, StoreProbe
-from ..plugin_utils import _scratch
-from ..plugin_utils._cluster_action import ClusterAction
+from ..plugin_utils._outputs_action import TABLES, OutputsAction
 
 _OWN = Table(
     "",
@@ -20,36 +19,49 @@ _OWN = Table(
 )
 
 
-class ActionModule(ClusterAction):
-    tables = (settings.STORE, _OWN)
+def _status(probe: StoreProbe | GatewayProbe | OutOfReachError) -> str:
+    """Out of reach is no fault: the node's own delivery decides."""
+    try:
+        if isinstance(probe, OutOfReachError):
+            raise probe
+        return probe.check()
+    except OutOfReachError as error:
+        return f"not checked from the controller: {error}"
+
+
+class ActionModule(OutputsAction):
+    tables = (*TABLES, _OWN)
 
     def work(self) -> dict[str, Any]:
-        found: dict[str, Any] = {"outputs": []}
+        found = self.once(["outputs", self.given, self.secrets], self._find)
+        hop = health.Hop.of(found.pop("hop"))
+        return {**found, "hops": health.follow(self.host, [hop])}
+
+    def _find(self) -> dict[str, Any]:
+        found: dict[str, Any] = {"outputs": [], "store": {}, "followed": []}
         try:
-            named = [*self.only(settings.STORE), *self.given.get("credentials", self.secrets)]
-            output = outputs.find(self.only(settings.STORE), named, self.ask("offer", discover.offer))
-            gathered = credentials.gather(
-                settings.STORE.prefix,
-                {**output.settings, **self.secrets},
-                self.given.get("credentials"),
-                output.from_secrets,
-                lambda ref: self.cluster.get(ref),
-            )
-            store = credentials.store_of(settings.STORE.prefix, gathered)
-            found["outputs"] = [output.described(store)]
-            status = self._status(store, gathered, output)
+            probes = self._describe(found)
+            found["status"] = "; ".join(map(_status, probes)) or "only the node can check these outputs"
+            hop = health.Hop("store", health.OK, found["status"])
         except (InputError, ClusterError) as error:
             if not self.given.get("verify"):
                 raise
             cause, _dot, fix = str(error).partition(". ")
-            return {**found, "hops": health.follow(self.host, [health.check("store", cause, fix or health.RERUN)])}
-        return {**found, "status": status, "hops": health.follow(self.host, [health.Hop("store", health.OK, status)])}
+            hop = health.check("store", cause, fix or health.RERUN)
+        return {**found, "hop": vars(hop)}
 
-    def _status(self, store: Store, gathered: credentials.Gathered, output: outputs.Output) -> str:
-        """Out of reach is no fault: the node's own delivery decides."""
-        try:
-            if gathered.kept_files:
-                raise OutOfReachError("only the node has the credentials")
-            return StoreProbe(store, _scratch.folder(), self.cluster if output.cluster_only else None).check()
-        except OutOfReachError as error:
-            return f"not checked from the controller: {error}"
+    def _describe(self, found: dict[str, Any]) -> list[StoreProbe | GatewayProbe | OutOfReachError]:
+        """Fills in `found`, and returns what can be asked about it."""
+        chosen, outputs = self.chosen, self.forwarded(awaits_token=not self.given.get("verify")).outputs
+        probes: list[StoreProbe | GatewayProbe | OutOfReachError] = []
+        if chosen.has_store:
+            found["store"], probe = self.store()
+            found["outputs"].append(found["store"])
+            probes.append(probe)
+        found["forwarder"] = chosen.place
+        if translation := chosen.translation:
+            found["outputs"] += [
+                {"name": one.name, "type": translation.types[one.name], "url": one.url} for one in outputs
+            ]
+            found.update(followed=[one.name for one in outputs], warnings=translation.warnings)
+        return [*probes, *(GatewayProbe(one) for one in outputs if one.settings.get("gateway"))]

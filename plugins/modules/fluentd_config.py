@@ -72,13 +72,12 @@ options:
     elements: raw
     default: []
   buffer_limit_mib:
-    description: The disk space for undelivered records. When it is full, reading pauses.
+    description: The disk space for undelivered records, which the outputs share equally.
     type: int
     default: 512
   es_host:
     description: The name or address of Elasticsearch or OpenSearch, as the node reaches it.
     type: str
-    required: true
   es_port:
     description: The store's port.
     type: int
@@ -145,6 +144,22 @@ options:
     description: The folder on the controller that receives the files. A relative one starts at the playbook's.
     type: str
     required: true
+  forwarder:
+    description: A ClusterLogForwarder's C(spec), or the C(NAMESPACE/NAME) of one in the cluster. It can
+      replace C(es_host).
+    type: raw
+  outputs:
+    description: The names of the forwarder's outputs to follow. Without it, all of them.
+    type: list
+    elements: str
+  secrets:
+    description: 'The Secrets and ConfigMaps that an inline C(spec) refers to, as C({name: {key: value}}).
+      It is secret, so it is never shown or recorded.'
+    type: dict
+  cluster_proxy:
+    description: Whether the forwarder's outputs use the cluster's proxy, as on Linux nodes.
+    type: bool
+    default: false
   from_secrets:
     description: Credentials to read from the cluster, each under its option's name as C(NAMESPACE/NAME/KEY).
       That keeps them out of registered variables.

@@ -73,6 +73,24 @@ options:
   es_password:
     description: That user's password. It is secret, so it is never shown or recorded.
     type: str
+  forwarder:
+    description: 'The ClusterLogForwarder to follow: C(auto) for the cluster''s only ready one, C(NAMESPACE/NAME),
+      a C(spec) written inline, or C(none). With C(auto), setting the store''s host turns it off.'
+    type: raw
+    default: auto
+  outputs:
+    description: The names of the forwarder's outputs to follow, or C(all). Without it, those of the type
+      C(lokiStack), or all those of an inline C(spec).
+    type: list
+    elements: str
+  secrets:
+    description: 'The Secrets and ConfigMaps that an inline C(spec) refers to, as C({name: {key: value}}).
+      It is secret, so it is never shown or recorded.'
+    type: dict
+  pod_metadata:
+    description: Whether the node gets a token with which it adds pod labels and namespace UIDs.
+    type: bool
+    default: true
   credentials:
     description: The names of the credentials that the node is to have. One that is listed but not given
       stays as the node has it, and one that is given but not listed is ignored. Without this option,

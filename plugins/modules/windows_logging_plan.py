@@ -41,6 +41,20 @@ options:
   checksum:
     description: The package's SHA-256.
     type: str
+  forwarder:
+    description: 'The ClusterLogForwarder to follow: C(auto) for the cluster''s only ready one, C(NAMESPACE/NAME),
+      a C(spec) written inline, or C(none). With C(auto), setting the store''s host turns it off.'
+    type: raw
+    default: auto
+  outputs:
+    description: The names of the forwarder's outputs to follow, or C(all). Without it, those of the type
+      C(lokiStack), or all those of an inline C(spec).
+    type: list
+    elements: str
+  secrets:
+    description: 'The Secrets and ConfigMaps that an inline C(spec) refers to, as C({name: {key: value}}).
+      It is secret, so it is never shown or recorded.'
+    type: dict
   es_host:
     description: The name or address of Elasticsearch or OpenSearch, as the node reaches it. Without it,
       the cluster's own store is discovered.
@@ -125,7 +139,7 @@ options:
     elements: raw
     default: []
   buffer_limit_mib:
-    description: The disk space for undelivered records. When it is full, reading pauses.
+    description: The disk space for undelivered records, which the outputs share equally.
     type: int
     default: 512
   pod_metadata:

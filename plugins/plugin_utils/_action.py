@@ -52,6 +52,10 @@ class Action(ActionBase):
         plain = json.loads(json.dumps({**self.always_returned, **result}))
         return _redaction.in_texts(self.hidden(), plain)
 
+    @property
+    def in_our_role(self) -> bool:
+        return bool(self._task._role) and self._task._role._role_collection == "blindspot.openshift"
+
     def prepare(self) -> None:
         """Read the options, and report every wrong one at once."""
         args = self._task.args
@@ -59,7 +63,7 @@ class Action(ActionBase):
         problems = [
             f"{name} is not a known option. {inputs.suggestion(name, known)}" for name in args if name not in known
         ]
-        in_our_role = bool(self._task._role) and self._task._role._role_collection == "blindspot.openshift"
+        in_our_role = self.in_our_role
         if in_our_role:
             problems += _names.check(self._task._role._role_name, self.task_vars, self.warnings)
         for table in self.tables:
@@ -82,7 +86,7 @@ class Action(ActionBase):
 
     def hidden(self) -> set[str]:
         """What no text in the result may show."""
-        return {value for value in self.secrets.values() if isinstance(value, str)}
+        return set(_redaction.texts_in(self.secrets))
 
     @contextmanager
     def _task_environment(self) -> Iterator[None]:

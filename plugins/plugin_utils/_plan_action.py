@@ -49,7 +49,7 @@ class PlanAction(ClusterAction):
             "job": asdict(job),
             "contacts_node": job.contacts_node,
             "configures_node": job.contacts_node and not removes,
-            "needs_preparing": bool(feature.prerequisite(job)),
+            "needs_preparing": bool(feature.prerequisites(job)),
             "state": "absent" if removes else "present",
             "verify": job.action == jobs.VERIFY,
             "settings": {name: in_force.get(name) for name in table.options},

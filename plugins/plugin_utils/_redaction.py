@@ -10,6 +10,12 @@ _HIDDEN = "********"
 _TEXTS = ("msg", "diff", "changes", "summary", "detail", "problem", "status")
 
 
+def texts_in(value: Any) -> list[str]:
+    if isinstance(value, dict):
+        return [text for part in value.values() for text in texts_in(part)]
+    return [value] if isinstance(value, str) else []
+
+
 def without(secrets: Collection[str], value: Any) -> Any:
     if isinstance(value, dict):
         return {key: without(secrets, part) for key, part in value.items()}

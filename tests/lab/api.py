@@ -18,9 +18,12 @@ API_VERSIONS = {
     "apps/v1": "DaemonSet Deployment StatefulSet",
     "config.openshift.io/v1": "ClusterOperator ClusterVersion Network",
     "image.openshift.io/v1": "ImageStream",
+    "loki.grafana.com/v1": "LokiStack",
     "monitoring.coreos.com/v1": "PodMonitor Probe Prometheus PrometheusRule ServiceMonitor",
     "networking.k8s.io/v1": "NetworkPolicy",
+    "observability.openshift.io/v1": "ClusterLogForwarder",
     "rbac.authorization.k8s.io/v1": "ClusterRole ClusterRoleBinding Role RoleBinding",
+    "route.openshift.io/v1": "Route",
 }
 
 

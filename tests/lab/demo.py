@@ -4,7 +4,8 @@ import os
 import subprocess
 import sys
 
-from lab import session
+from lab import loki, session
+from lab.api import Api
 
 ROLES = {
     "windows": "windows_monitoring",
@@ -16,10 +17,13 @@ ROLES = {
 
 
 def main():
-    parts = [part for part in os.environ["LAB_PARTS"].split(",") if part in ROLES]
-    if "windows" not in parts:
-        parts = [part for part in parts if part != "logging"]
-    roles = "all" if len(parts) == len(ROLES) else ",".join(ROLES[part] for part in parts)
+    running = os.environ["LAB_PARTS"].split(",")
+    by_part = {part: role for part, role in ROLES.items() if part in running}
+    if "loki" in running:  # the store of today's clusters
+        loki.move_in(Api())
+        by_part = {**{part: role for part, role in by_part.items() if part != "logging"}, "loki": ROLES["logging"]}
+    parts = [part for part in by_part if "windows" in running or by_part[part] != ROLES["logging"]]
+    roles = "all" if len(parts) == len(ROLES) else ",".join(by_part[part] for part in parts)
     quiet = {**os.environ, "ANSIBLE_DISPLAY_SKIPPED_HOSTS": "no"}
     for playbook in ("install", "verify"):
         command = ["ansible-playbook", f"blindspot.openshift.{playbook}", "-i", os.environ["LAB_INVENTORY"]]
@@ -29,7 +33,7 @@ def main():
         if subprocess.run(command, env=quiet, stdin=subprocess.DEVNULL).returncode:
             return 1
     for part in parts:
-        print(f"\nWhat arrived from {ROLES[part]}:")
+        print(f"\nWhat arrived from {by_part[part]}:")
         session.part(part).demo()
     return 0
 

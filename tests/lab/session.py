@@ -22,7 +22,7 @@ from lab import toolchain
 from lab.world import World
 
 BASE = ("prometheus_tools", "cluster", "monitoring", "pods")
-PARTS = ("windows", "logging", "hypershift", "systemd", "baremetal")
+PARTS = ("windows", "logging", "loki", "hypershift", "systemd", "baremetal")
 NAMESPACES = ("--user", "--map-root-user", "--net", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc")
 PROXY_VARIABLES = ("http_proxy", "https_proxy", "all_proxy", "no_proxy")
 

@@ -1,16 +1,22 @@
-"""A node's log folders with real fluentd following them, for tests and benchmarks in the lab."""
+"""A node's log folders with fluentd following them, for tests and benchmarks in the lab."""
 
 import json
 import os
+import re
+import signal
 import subprocess
+import time
 import uuid
 from pathlib import Path
 
+from ansible_collections.blindspot.openshift.plugins.module_utils._kube.client import Cluster
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.config import arguments, render
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.folder import synchronize
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.pipeline import read_pipeline
+from lab import fluentd
 from lab import logging as store
 from lab.world import wait_for
+from support.forwarding import routing
 
 INDICES = "/app-*,infra-*,project.*,.operations.*,.orphaned.*"
 STAMP = "2026-02-02T14:14:03.123456789-05:00"
@@ -21,12 +27,19 @@ def cri(*lines):
     return b"".join(STAMP.encode() + b" " + (it if isinstance(it, bytes) else it.encode()) + b"\n" for it in lines)
 
 
+def fresh(*messages, age=0):
+    """CRI lines of this moment, as Loki refuses old ones."""
+    now = time.time_ns() - age * 10**9
+    stamp = f"{time.strftime('%Y-%m-%dT%H:%M:%S', time.gmtime(now // 10**9))}.{now % 10**9:09}Z"
+    return "".join(f"{stamp} stdout F {message}\n" for message in messages)
+
+
 def pod_log(namespace="shop", pod="web", uid="uid-1", container="app"):
     return f"log/pods/{namespace}_{pod}_{uid}/{container}/0.log"
 
 
-class LogNode:
-    """It has a host name of its own, by which its records are found and, at the end, deleted."""
+class Node:
+    """It has a host name of its own, by which its records are found."""
 
     def __init__(self, folder, **settings):
         self.folder = Path(folder)
@@ -40,10 +53,6 @@ class LogNode:
             "log_root": f"{folder}/log",
             "old_log_root": f"{folder}/k",
             "event_channels": [],
-            "es_host": store.ADDRESS,
-            "es_ca_cert": Path(os.environ["LAB_STORE_CA"]).read_text(),
-            "es_client_cert": Path(os.environ["LAB_STORE_CERT"]).read_text(),
-            "es_client_key": Path(os.environ["LAB_STORE_KEY"]).read_text(),
         }
         self.configure(**settings)
 
@@ -53,22 +62,28 @@ class LogNode:
     def __exit__(self, *_):
         self.stop()
         print(self.output()[-4000:], end="")  # pytest shows it with a failure
-        self.count()  # refreshes: a deletion sees only what a search would
-        store.request("POST", f"{INDICES}/_delete_by_query?conflicts=proceed&refresh&scroll_size=10000", self._query())
 
     def configure(self, **settings):
         self.settings.update(settings)
-        self.pipeline = read_pipeline("", self.settings)
+        own = {name: value for name, value in self.settings.items() if name not in ("forwarder", "secrets")}
+        spec, secrets = map(self.settings.get, ("forwarder", "secrets"))
+        self.pipeline = read_pipeline(
+            "", own, spec and routing(spec, secrets, Cluster.connect({}).get if "KUBECONFIG" in os.environ else None)
+        )
         self.config = Path(self.pipeline.config_dir)
         synchronize(self.config, render(self.pipeline), check_mode=False)
 
     def command(self):
-        return ["fluentd", *arguments(str(self.config))]
+        return [*fluentd.command(), *arguments(str(self.config))]
 
-    def start(self, **environment):
+    def start(self, *wrapper, **environment):
         with open(self.folder / "output", "ab") as output:
             self.process = subprocess.Popen(
-                self.command(), stdout=output, stderr=output, env={**os.environ, **environment}, start_new_session=True
+                [*wrapper, *self.command()],
+                stdout=output,
+                stderr=output,
+                env={**os.environ, **environment},
+                start_new_session=True,
             )
 
     def stop(self):
@@ -91,6 +106,18 @@ class LogNode:
     def status(self):
         return json.loads(Path(self.pipeline.status_file).read_text())
 
+    def kill(self):
+        os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+        self.process = None
+
+    def usage(self):
+        """The worker's CPU seconds, peak MiB and open files."""
+        process = Path("/proc", str(self.status()["pid"]))
+        ticks = sum(map(int, (process / "stat").read_text().rpartition(")")[2].split()[11:13]))
+        peak = int(re.search(r"VmHWM:\s*(\d+)", (process / "status").read_text())[1]) / 1024
+        return ticks / os.sysconf("SC_CLK_TCK"), peak, len(list((process / "fd").iterdir()))
+
     def wait(self, condition, what, timeout=60):
         def check():
             if self.process.poll() is not None:
@@ -101,6 +128,20 @@ class LogNode:
 
     def wait_for_status(self, condition):
         return self.wait(lambda: condition(status := self.status()) and status, "the status file")
+
+
+class LogNode(Node):
+    """One that sends to the lab's OpenSearch. Its records are deleted at the end."""
+
+    def __init__(self, folder, **settings):
+        files = {"es_ca_cert": "LAB_STORE_CA", "es_client_cert": "LAB_STORE_CERT", "es_client_key": "LAB_STORE_KEY"}
+        login = {name: Path(os.environ[variable]).read_text() for name, variable in files.items()}
+        super().__init__(folder, **{"es_host": store.ADDRESS, **login, **settings})
+
+    def __exit__(self, *_):
+        super().__exit__()
+        self.count()  # refreshes: a deletion sees only what a search would
+        store.request("POST", f"{INDICES}/_delete_by_query?conflicts=proceed&refresh&scroll_size=10000", self._query())
 
     def count(self, **fields):
         store.request("POST", f"{INDICES}/_refresh")

@@ -42,7 +42,7 @@ def read(name: str, text: str, schemes: Collection[str] = tuple(_PORTS)) -> Addr
         ) from None
     login = unquote_to_bytes(f"{url.username}:{url.password or ''}") if url.username is not None else b""
     shown = f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path.rstrip('/')}"
-    return Address(shown, url.scheme, host, port or _PORTS[url.scheme], login)
+    return Address(shown, url.scheme, host, port or _PORTS.get(url.scheme, 0), login)
 
 
 def basic(login: bytes) -> str:

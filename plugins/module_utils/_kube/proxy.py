@@ -63,20 +63,20 @@ def _covers(entry: str, server: Address) -> bool:
     return bool(host) and f".{server.host}".endswith(f".{host}")
 
 
-def _is_listed(server: Address, no_proxy: str) -> bool:
+def is_listed(server: Address, no_proxy: str) -> bool:
     return any(_covers(entry.strip(), server) for entry in no_proxy.lower().split(","))
 
 
 def _chosen(server: Address, cluster: Entry, options: Mapping[str, Any]) -> tuple[str, str]:
-    if _is_listed(server, options.get("no_proxy", "")):
+    if is_listed(server, options.get("no_proxy", "")):
         return "", ""
     if "proxy" not in options and cluster.text("proxy-url"):
         return f"proxy-url of {cluster.title}", cluster.text("proxy-url")
-    if "no_proxy" not in options and _is_listed(server, _variable("no_proxy")[1]):
+    if "no_proxy" not in options and is_listed(server, _variable("no_proxy")[1]):
         return "", ""
     if "proxy" in options:
         return "the option proxy", options["proxy"]
-    if server.host == "localhost" or _is_listed(server, "127.0.0.0/8,::1"):
+    if server.host == "localhost" or is_listed(server, "127.0.0.0/8,::1"):
         return "", ""
     return _variable(f"{server.scheme}_proxy")
 

@@ -29,12 +29,17 @@ class WindowsFeature(Feature):
 
     @classmethod
     @abstractmethod
-    def prerequisite(cls, job: Job) -> str | None:
-        """The key in the state whose objects must exist before this job can run on its node."""
+    def prerequisites(cls, job: Job) -> set[str]:
+        """The keys in the state whose objects must exist before this job can run on its node."""
 
+    @classmethod
     @abstractmethod
-    def provides(self, entry: Object) -> bool:
-        """Whether a registered node keeps those objects in existence anyway."""
+    def provides(cls, entry: Object) -> set[str]:
+        """The keys whose objects a registered node keeps in existence anyway."""
+
+    @property
+    def needed(self) -> set[str]:
+        return set().union(*map(self.prerequisites, self.jobs))
 
     @abstractmethod
     def own_objects(self, context: Context, state: Object) -> Sequence[Object]: ...
@@ -53,11 +58,10 @@ class WindowsFeature(Feature):
     def decide(self, context: Context) -> Decision:
         recorded = context.recorded
         if self.stage == PREPARED:
-            keys = set(filter(None, map(self.prerequisite, self.jobs)))
-            if not keys:
+            if not self.needed:
                 return Decision(skipped="nothing to prepare")
-            is_provided = any(map(self.provides, roster.entries(recorded).values()))
-            return Decision({"nodes": {}, **recorded, **dict.fromkeys(() if is_provided else keys, True)})
+            lacking = self.needed.difference(*map(self.provides, roster.entries(recorded).values()))
+            return Decision({"nodes": {}, **recorded, **dict.fromkeys(sorted(lacking), True)})
         if self.stage == FINISHED and all(job.action == jobs.SKIP for job in self.jobs):
             return Decision(skipped=self.jobs[0].reason if self.jobs else "no node has finished")
         live = {item["metadata"]["name"] for item in context.facts.items(NODE)}

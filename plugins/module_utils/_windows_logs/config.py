@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from .._core.errors import MissingLibraryError
 from .pipeline import DOCKER_HOST, DOCKER_PORT, STATE_FORMAT, Pipeline
@@ -27,7 +27,6 @@ STORE_KEY = "credentials/store-client.key"
 STORE_PASSWORD = "credentials/store-password"
 API_CA = "credentials/api-ca.crt"
 API_TOKEN = "credentials/api-token"
-SECRET_FILES = frozenset({STORE_KEY, STORE_PASSWORD, API_TOKEN})
 
 # For Docker's daemon.json. Without the asynchronous mode, no container starts while fluentd is down.
 DOCKER_LOG_OPTIONS = {
@@ -42,57 +41,48 @@ def is_ours(path: str) -> bool:
     return bool(re.fullmatch(r"fluentd\.conf|credentials/(store|api)-[^/]+|plugins/([a-z]+_)?blindspot_\w+\.rb", path))
 
 
+def is_secret(path: str) -> bool:
+    """Also true of a credential that only another release knows."""
+    return path.startswith("credentials/") and not path.endswith((".crt", "store-username"))
+
+
 def arguments(config_dir: str) -> list[str]:
     """Those of every fluentd that reads this configuration."""
     plugins = f"{config_dir}/plugins"
     return ["-c", f"{config_dir}/{CONFIG}", "-p", plugins, "-I", plugins, "-r", "boot_blindspot_plugins"]
 
 
-def quoted(value: str | Sequence[str]) -> str:
+def quoted(value: Any) -> str:
     """A literal in fluentd's syntax. Only single quotes keep it from running `#{...}`, also inside a list."""
-    text = value if isinstance(value, str) else json.dumps(list(value), ensure_ascii=False)
+    text = value if isinstance(value, str) else json.dumps(value)
     return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'"
 
 
 def render(pipeline: Pipeline) -> dict[str, str]:
     """The text of each file, by its path in `config_dir`. Write it as UTF-8, with line ends as they are."""
-    store, api = pipeline.store, pipeline.api
-    given = {
-        STORE_CA: store.ca_cert,
-        STORE_CERT: store.client_cert,
-        STORE_KEY: store.client_key,
-        STORE_PASSWORD: store.password,
-        API_CA: api.ca_cert if api else None,
-        API_TOKEN: api.token if api else None,
-    }
-    credentials = {path: text for path, text in given.items() if text}
-    on_node = {path: f"{pipeline.config_dir}/{path}" for path in credentials}
+    routing, api = pipeline.routing, pipeline.api
+    given = {output.file(kind): text for output in routing.outputs for kind, text in output.credentials.items()}
+    given.update({API_CA: api.ca_cert, API_TOKEN: api.token} if api else {})
+    credentials = {path: text for path, text in given.items() if text is not None}
+    state = f"{pipeline.state_dir}/v{STATE_FORMAT}"
     config = _template((SOURCES / "fluentd.conf.j2").read_text(encoding="utf-8")).render(
         pipeline=pipeline,
-        state=f"{pipeline.state_dir}/v{STATE_FORMAT}",
+        state=state,
         tails=tails(pipeline),
         docker_host=DOCKER_HOST,
         docker_port=DOCKER_PORT,
-        viaq={
+        router={
             "hostname": pipeline.hostname,
-            "layout": store.layout,
+            "state_dir": state,
             "node_ip": pipeline.node_ip,
             "cluster_id": pipeline.cluster_id,
-            "api_url": api.url if api else None,
-            "api_ca_file": on_node.get(API_CA),
-            "api_token_file": on_node.get(API_TOKEN),
+            "api_url": api and api.url,
+            "api_ca_file": API_CA in credentials and f"{pipeline.config_dir}/{API_CA}",
+            "api_token_file": api and f"{pipeline.config_dir}/{API_TOKEN}",
         },
-        store={
-            "url": store.url,
-            "product": store.product,
-            "rejected_file": pipeline.rejected_file,
-            "certificate_names": store.certificate_names if store.scheme == "https" else None,
-            "ca_file": on_node.get(STORE_CA),
-            "cert_file": on_node.get(STORE_CERT),
-            "key_file": on_node.get(STORE_KEY),
-            "username": store.username,
-            "password_file": on_node.get(STORE_PASSWORD),
-        },
+        routes=routing.routes,
+        outputs=routing.outputs,
+        buffer_kib=pipeline.buffer_limit_mib * 1024 // len(routing.outputs),
     )
     ruby = {f"plugins/{file.name}": file.read_text(encoding="utf-8") for file in sorted(SOURCES.glob("*.rb"))}
     return {**credentials, **ruby, CONFIG: config}

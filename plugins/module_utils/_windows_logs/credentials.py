@@ -92,6 +92,11 @@ def gather(
     return Gathered({**values, **dict.fromkeys(kept, _STAND_IN)}, [STORE_FILES[name] for name in kept])
 
 
+def inline_secrets(given: Mapping[str, Any], listed: Collection[str] | None) -> dict[str, dict[str, str]] | None:
+    """Those of an inline forwarder. None if only the node has them."""
+    return None if "secrets" not in given and "secrets" in (listed or ()) else dict(given.get("secrets", {}))
+
+
 def check(prefix: str, store: Store, gathered: Gathered) -> None:
     """Refuse certificates that cannot be read, and a key that belongs to another one."""
     if gathered.kept_files:

@@ -1,11 +1,12 @@
-"""Finds the logging operator's Elasticsearch, with its layout and its Secret, and what else a node needs."""
+"""Finds the cluster's forwarders, the logging operator's Elasticsearch, and what else a node needs."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import Any
 
-from .._core import versions
+from .._core import inputs, versions
+from .._core.errors import InputError
 from .._core.objects import CLUSTER_VERSION, DEPLOYMENT, NODE, SECRET, SERVICE, Kind, Object, Ref, dig
 from .._kube.reader import Reader
 from .._windows.nodes import Node
@@ -23,10 +24,33 @@ _ROUTE = Kind("route.openshift.io", "Route")
 _OPERATOR = Kind("operators.coreos.com", "ClusterServiceVersion")
 _FIRST_WITH_ALIASES = "4.5"
 _INFRASTRUCTURE = Ref(Kind("config.openshift.io", "Infrastructure"), "", "cluster")
+_FORWARDER = Kind("observability.openshift.io", "ClusterLogForwarder")
 NO_STORE = (
-    "the cluster has no Elasticsearch (Logging 6 has none, and Loki is not supported); for an external "
-    "Elasticsearch or OpenSearch, set windows_logging_es_host with a client certificate or a password"
+    "the cluster has no ClusterLogForwarder to follow and no Elasticsearch; write a forwarder's spec into "
+    "windows_logging_forwarder, or set windows_logging_es_host with a client certificate or a password"
 )
+
+
+def forwarders(reader: Reader) -> list[Object]:
+    """Those of Logging 6."""
+    found = []
+    for item in reader.items(_FORWARDER):
+        ref, conditions = Ref.of(item), dig(item, "status", "conditions", default=[])
+        ready = next((one for one in conditions if one["type"] == "Ready"), {})
+        reason = ready.get("message") or ready.get("reason") or "its operator has not looked at it"
+        place = f"{ref.namespace}/{ref.name}"
+        found.append({"place": place, "spec": item["spec"], "ready": ready.get("status") == "True", "reason": reason})
+    return found
+
+
+def ready_forwarder(found: list[Object], place: str) -> Object:
+    known = {one["place"]: one for one in found}
+    if place not in known:
+        hint = inputs.suggestion(place, known) if known else "Write its spec inline instead."
+        raise InputError(f"The cluster has no ClusterLogForwarder {place}. {hint}")
+    if not known[place]["ready"]:
+        raise InputError(f"ClusterLogForwarder {place} is not ready: {known[place]['reason']}. Mend it, and run again.")
+    return known[place]
 
 
 def api_url(reader: Reader) -> str:

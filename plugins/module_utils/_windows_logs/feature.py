@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import Any
 
 from .._core import health
-from .._core.errors import InputError
 from .._core.objects import SECRET, Object
 from .._kube import permissions, workloads
 from .._kube.reader import Reader
@@ -18,8 +17,10 @@ from .._windows.feature import PREPARED, WindowsFeature
 from .._windows.jobs import Job
 from .._windows.nodes import Node
 from .._windows.planning import Ask, Planner
-from . import discover, objects, settings
+from . import choice, discover, objects, settings
 from .settings import ROLE, VARIABLES
+
+_LOKI_QUERY = '{log_type="infrastructure", kubernetes_host="NODE"} | json, under Observe > Logs'
 
 
 def _uses_token(given: Mapping[str, Any]) -> bool:
@@ -36,13 +37,17 @@ class LoggingPlanner(Planner):
         given = {name: value for name, value in job.given.items() if name != "restart_docker"}
         named = {*given, *job.secrets}
         settings.check_package(given, "package_url" in named, entry["version"] if entry else None)
-        if "es_host" not in named and not ask("offer", discover.offer):
+        try:
+            chosen = choice.choose(given, named, ask)
+        except choice.NowhereError as error:
             if job.run.required or job.action == jobs.VERIFY:
-                raise InputError(f"{discover.NO_STORE}.")
-            return replace(job, action=jobs.SKIP, reason=discover.NO_STORE)
+                raise
+            return replace(job, action=jobs.SKIP, reason=str(error).rstrip("."))
         runtime, is_docker = VARIABLES.value(given, "runtime"), node.runtime == "docker"
         token = f"{objects.TOKEN.namespace}/{objects.TOKEN.name}"
         facts = {
+            "notes": chosen.notes,
+            "writer": bool(chosen.translation and chosen.translation.needs_writer),
             "runtime": runtime if runtime != "auto" else "docker" if is_docker else "containerd",
             "docker_version": node.runtime_version if is_docker else "",
             "api_url": given.get("api_url") or ask("api", discover.api_url) if _uses_token(given) else None,
@@ -56,7 +61,7 @@ class LoggingPlanner(Planner):
         return settings.lasting_gem(recorded, given) if settings.is_gem(recorded) else super().lasting(recorded, given)
 
     def entry(self, job: Job) -> Object:
-        return {"version": settings.version(job.given)}
+        return {"version": settings.version(job.given), **({"writer": True} if job.facts.get("writer") else {})}
 
 
 class Logging(WindowsFeature):
@@ -66,11 +71,13 @@ class Logging(WindowsFeature):
     asks_prometheus = False  # the store confirms to the node itself
 
     @classmethod
-    def prerequisite(cls, job: Job) -> str | None:
-        return "token" if job.action == jobs.INSTALL and _uses_token(job.given) else None
+    def prerequisites(cls, job: Job) -> set[str]:
+        return cls.provides({"given": job.given, **cls.planner.entry(job)}) if job.action == jobs.INSTALL else set()
 
-    def provides(self, entry: Object) -> bool:
-        return _uses_token(entry["given"])
+    @classmethod
+    def provides(cls, entry: Object) -> set[str]:
+        uses = {"token": _uses_token(entry["given"]), "writer": entry.get("writer")}
+        return {key for key, used in uses.items() if used}
 
     def own_objects(self, context: Context, state: Object) -> Sequence[Object]:
         entries = [entry for _name, entry in sorted(state["nodes"].items())]
@@ -78,14 +85,20 @@ class Logging(WindowsFeature):
             VARIABLES.value(one["given"], "event_router_image") for one in entries if one["given"].get("event_router")
         ]
         image = images[0] if images and not discover.foreign_routers(context.facts) else None
-        return objects.objects(state.get("token", False) or any(map(self.provides, entries)), image)
+        return objects.objects(set(state).union(*map(self.provides, entries)), image)
 
     def edits(self, context: Context, state: Object | None) -> Edits:
-        if not any(map(self.prerequisite, self.jobs)):
+        if not self.needed:
             return Edits()
-        # Without the token records still flow, and the step that renders says so.
-        issued = [AwaitSecret(objects.TOKEN, "token")] if self.stage == PREPARED else []
+        # The step that renders says what the lack of a token means.
+        issued = [AwaitSecret(objects.TOKENS[key], "token") for key in sorted(self.needed) if self.stage == PREPARED]
         return Edits(after=issued, needs=permissions.to(context.facts.cluster, "get", SECRET, objects.NAMESPACE))
+
+    def summary(self, result: Object) -> Object:
+        summary = super().summary(result)
+        notes = dict.fromkeys(note for job in self.jobs if job.adds_node for note in job.facts["notes"])
+        query = _LOKI_QUERY if any(job.facts.get("writer") for job in self.jobs) else "" if notes else summary["query"]
+        return {**summary, "lines": [*summary["lines"], *notes], "query": summary["query"] and query}
 
     def arrival(self, context: Context, state: Object, now: Reader) -> Paths:
         """Each node's step has seen its own records arrive, which leaves the event router."""

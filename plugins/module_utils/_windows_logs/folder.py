@@ -12,8 +12,6 @@ from pathlib import Path
 from .._core.errors import InputError
 from . import config
 
-_PUBLIC_CREDENTIALS = (config.STORE_CA, config.STORE_CERT, config.API_CA)
-
 
 @dataclass(frozen=True)
 class Change:
@@ -25,7 +23,7 @@ class Change:
         def shown(content: bytes | None, age: str) -> str:
             if content is None:
                 return ""
-            return f"(the {age} secret)\n" if _is_secret(self.path) else content.decode(errors="replace")
+            return f"(the {age} secret)\n" if config.is_secret(self.path) else content.decode(errors="replace")
 
         return {
             "before_header": self.path,
@@ -56,7 +54,7 @@ def _plan(folder: Path, files: Mapping[str, str]) -> list[Change]:
         file = folder / path
         before = file.read_bytes() if file.exists() else None
         after = files[path].encode() if path in files else None
-        if before != after or (after and _is_secret(path) and stat.S_IMODE(file.stat().st_mode) != 0o600):
+        if before != after or (after and config.is_secret(path) and stat.S_IMODE(file.stat().st_mode) != 0o600):
             changes.append(Change(path, before, after))
     return changes
 
@@ -71,12 +69,7 @@ def _apply(file: Path, change: Change) -> None:
     try:
         with open(descriptor, "wb") as stream:
             stream.write(change.after)
-        os.chmod(draft, 0o600 if _is_secret(change.path) else 0o644)
+        os.chmod(draft, 0o600 if config.is_secret(change.path) else 0o644)
         os.replace(draft, file)
     finally:
         Path(draft).unlink(missing_ok=True)
-
-
-def _is_secret(path: str) -> bool:
-    """Also true of a credential that only another release knows."""
-    return path.startswith("credentials/") and path not in _PUBLIC_CREDENTIALS

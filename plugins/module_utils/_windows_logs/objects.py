@@ -1,8 +1,9 @@
-"""The objects of `windows_logging`: the nodes' token for pod metadata, and the event router."""
+"""The objects of `windows_logging`: the nodes' tokens for pod metadata and for a LokiStack, and the event router."""
 
 from __future__ import annotations
 
 import json
+from collections.abc import Collection
 
 from .._core.objects import DEPLOYMENT, SECRET, Object, Ref
 from .._kube import manifests
@@ -11,22 +12,27 @@ from .._kube.pod_program import RESTRICTED
 
 NAMESPACE = "openshift-windows-logging"
 TOKEN = Ref(SECRET, NAMESPACE, "windows-logging-token")
+WRITER_TOKEN = Ref(SECRET, NAMESPACE, "windows-logs-writer-token")
+TOKENS = {"token": TOKEN, "writer": WRITER_TOKEN}  # by their keys in the record
 # The Linux collector recognises the router's output by this name.
 EVENT_ROUTER = Ref(DEPLOYMENT, NAMESPACE, "eventrouter")
 EVENT_ROUTER_LABELS = {"component": "eventrouter"}
-_ACCOUNT = "windows-logging"
+_RULES = {
+    TOKEN: manifests.rule("", "pods namespaces", "get"),
+    WRITER_TOKEN: manifests.rule("loki.grafana.com", "application infrastructure", "create", ["logs"]),
+}
 
 
-def _token() -> list[Object]:
+def _token(secret: Ref) -> list[Object]:
     # A node has no kubelet-projected token, so it gets one that lasts until this Secret is deleted.
-    annotations = {"kubernetes.io/service-account.name": _ACCOUNT}
-    rules = [manifests.rule("", "pods namespaces", "get")]
+    account = secret.name.removesuffix("-token")
+    annotations = {"kubernetes.io/service-account.name": account}
     return [
-        manifest("v1", "ServiceAccount", _ACCOUNT, NAMESPACE),
+        manifest("v1", "ServiceAccount", account, NAMESPACE),
         manifest(
-            "v1", "Secret", TOKEN.name, NAMESPACE, annotations=annotations, type="kubernetes.io/service-account-token"
+            "v1", "Secret", secret.name, NAMESPACE, annotations=annotations, type="kubernetes.io/service-account-token"
         ),
-        *manifests.grant(manifests.account(_ACCOUNT, NAMESPACE), "blindspot-windows-logging", "", rules),
+        *manifests.grant(manifests.account(account, NAMESPACE), f"blindspot-{account}", "", [_RULES[secret]]),
     ]
 
 
@@ -60,6 +66,7 @@ def _event_router(image: str) -> list[Object]:
     ]
 
 
-def objects(token: bool, event_router_image: str | None) -> list[Object]:
-    wanted = [*(_token() if token else []), *(_event_router(event_router_image) if event_router_image else [])]
+def objects(tokens: Collection[str], event_router_image: str | None) -> list[Object]:
+    wanted = [item for key, secret in TOKENS.items() if key in tokens for item in _token(secret)]
+    wanted += _event_router(event_router_image) if event_router_image else []
     return [manifest("v1", "Namespace", NAMESPACE), *wanted] if wanted else []

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from .._core import inputs, options, pem
 from .._core.errors import InputError
 from .._core.options import Table
+from .routing import ALL_PODS, NODE_LOGS, STORE_NAME, Output, Route, Routing
 
 STATE_FORMAT = 1
 STATUS_FORMAT = 1
@@ -59,6 +60,21 @@ class Store:
         """What must exist in the store before records can arrive."""
         return WRITE_ALIASES if self.layout == "aliases" else ()
 
+    @property
+    def routing(self) -> Routing:
+        given = {"ca": self.ca_cert, "cert": self.client_cert, "key": self.client_key}
+        given.update(username=self.username, password=self.password)
+        output = Output(
+            STORE_NAME,
+            "elasticsearch",
+            self.url,
+            {"layout": self.layout, "product": self.product},
+            {"names": self.certificate_names},
+            {kind: text for kind, text in given.items() if text},
+            is_store=True,
+        )
+        return Routing([Route("everything", [NODE_LOGS, ALL_PODS], [], [STORE_NAME], self.layout)], [output])
+
 
 @dataclass(frozen=True)
 class KubernetesApi:
@@ -77,7 +93,7 @@ class ExtraFile:
 class Pipeline:
     """Paths are the node's, with forward slashes."""
 
-    store: Store
+    store: Store | None
     hostname: str
     config_dir: str
     state_dir: str = "C:/Program Files/blindspot/windows_logging/state"
@@ -90,6 +106,12 @@ class Pipeline:
     extra_files: tuple[ExtraFile, ...] = ()
     api: KubernetesApi | None = None
     buffer_limit_mib: int = 512
+    forwarded: Routing = field(default_factory=Routing)
+
+    @property
+    def routing(self) -> Routing:
+        own = self.store.routing if self.store else Routing()
+        return Routing([*own.routes, *self.forwarded.routes], [*own.outputs, *self.forwarded.outputs])
 
     @property
     def status_file(self) -> str:
@@ -246,7 +268,7 @@ SOURCES = Table(
     ),
     options.number(
         "buffer_limit_mib",
-        "The disk space for undelivered records. When it is full, reading pauses.",
+        "The disk space for undelivered records, which the outputs share equally.",
         16,
         1024 * 1024,
         Pipeline.buffer_limit_mib,
@@ -287,7 +309,7 @@ OPTIONS = Table(
         default=Pipeline.runtime,
     ),
     *SOURCES,
-    *STORE.changed("es_host", required=True),
+    *STORE,
     options.text("api_url", "The Kubernetes API, from which pod records get labels and the namespace's UID.", api_url),
     options.text("api_ca_cert", "PEM text of the CAs to trust for the API.", pem.certificates),
     options.text("api_token", "A token that may `get` pods and namespaces.", token, secret=True),
@@ -307,17 +329,22 @@ def read_store(prefix: str, given: Mapping[str, Any]) -> Store:
     return _store(prefix, inputs.read_all(prefix, given, STORE_READERS))
 
 
-def read_pipeline(prefix: str, given: Mapping[str, Any]) -> Pipeline:
+def read_pipeline(prefix: str, given: Mapping[str, Any], forwarded: Routing | None = None) -> Pipeline:
     """`given` has the keys of READERS. Errors put `prefix` before them."""
     values = inputs.read_all(prefix, given, READERS)
-    inputs.require(prefix, values, ("es_host", "hostname", "config_dir"))
+    inputs.require(prefix, values, ("hostname", "config_dir"))
+    if not forwarded:
+        inputs.require(prefix, values, ("es_host",), f" without {prefix}forwarder")
+    store, forwarded = _store(prefix, values) if "es_host" in values else None, forwarded or Routing()
+    if store and STORE_NAME in [output.name for output in forwarded.outputs]:
+        raise InputError(f"The store of {prefix}es_host is called {STORE_NAME}, like an output. Leave out one of them.")
     api = _section(values, "api_")
     if api:
         inputs.require(prefix, values, ("api_url", "api_token"), " for looking up pods")
     own = {key: value for key, value in values.items() if not key.startswith(("es_", "api_"))}
     if not _WINDOWS_PATH.match(own.get("log_root", Pipeline.log_root)):
         own.setdefault("old_log_root", None)
-    return Pipeline(store=_store(prefix, values), api=KubernetesApi(**api) if api else None, **own)
+    return Pipeline(store=store, api=KubernetesApi(**api) if api else None, forwarded=forwarded, **own)
 
 
 def _store(prefix: str, values: Mapping[str, Any]) -> Store:

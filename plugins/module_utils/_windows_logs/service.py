@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, replace
 from datetime import datetime, timezone
@@ -18,7 +19,7 @@ from .._windows.program import SLOTS, NodeProgram
 from .._windows.remote import Remote
 from .._windows.state import Observation, Service
 from . import config as render
-from . import docker, docker_daemon, gem, gem_file, settings
+from . import delivery, docker, docker_daemon, gem, gem_file, settings
 from . import pipeline as log_pipeline
 from .gem import SERVICE, Gem
 from .settings import ROLE
@@ -29,8 +30,8 @@ _PACKAGE_FOLDERS = (r"C:\opt", r"C:\opt\fluent")
 _STATUS = "state/status.json"
 _STATUS_MAX_AGE = 20
 _ALWAYS_THERE = ("application", "security", "system")
-_CERTIFICATES = {render.STORE_CERT: "the client certificate", render.STORE_CA: "the store's CA"}
-_STORE_FILES = {**_CERTIFICATES, render.STORE_KEY: "the client key"}
+_CREDENTIAL = re.compile(r"credentials/store-(?:(.+)\.)?(ca\.crt|client\.crt|client\.key|token)")
+_TITLES = {"ca.crt": "CA", "client.crt": "client certificate", "client.key": "client key", "token": "token"}
 
 
 def _version_of(path: Path, given: Mapping[str, Any], wanted: str | None) -> str:
@@ -50,6 +51,13 @@ def version_of_named_installer(given: Mapping[str, Any], downloader: Downloader)
         version = _version_of(downloader.fetch(settings.source(given)), given, given.get("version"))
     settings.check_version({**given, "version": version} if version else given)
     return version
+
+
+def _title(file: str) -> str | None:
+    """Of the credentials that expire or are renewed."""
+    if not (match := _CREDENTIAL.fullmatch(file)):
+        return None
+    return f"the {_TITLES[match[2]]} for {match[1] or 'the store'}"
 
 
 def _seconds(timestamp: str) -> float:
@@ -93,13 +101,17 @@ class Fluentd(NodeProgram):
     def _forward(self, relative: str) -> str:
         return self.path(relative).replace("\\", "/")
 
+    def _certificates(self) -> dict[str, str]:
+        names = {render.STORE_CERT, render.STORE_CA, *self.files(SLOTS[0])}
+        return {name: title for name in sorted(names) if name.endswith(".crt") and (title := _title(name))}
+
     def query(self) -> dict[str, Any]:
         own = [
             _STATUS,
             gem.VERSION,
             gem.CHANGING,
             docker.EARLIER,
-            *(f"{slot}/{name}" for slot in SLOTS for name in _CERTIFICATES),
+            *(f"{slot}/{name}" for slot in SLOTS for name in self._certificates()),
         ]
         query = super().query()
         return {
@@ -186,10 +198,8 @@ class Fluentd(NodeProgram):
         return f"it has shown no life for {age:.0f} s; {log}" if age > _STATUS_MAX_AGE else None
 
     def delivery_problem(self, seen: Observation) -> str | None:
-        status = self._status(seen)
-        if status.get("failing"):
-            return ". ".join(filter(None, [status["last_error"].rstrip("."), self._hint]))
-        return None if status.get("delivered") else "the store has confirmed no record yet"
+        problems = (delivery.problem(name, output, self._hint) for name, output in delivery.outputs(self._status(seen)))
+        return next(filter(None, problems), None)
 
     def warnings(self, before: Observation, after: Observation) -> list[str]:
         fixes = [(hop.detail, health.for_role(ROLE, asdict(hop))["fix"]) for hop in self._side_hops(after) if hop.fix]
@@ -198,10 +208,7 @@ class Fluentd(NodeProgram):
     def hops(self, seen: Observation) -> Iterator[health.Hop]:
         yield from self._drift_hops(seen)
         yield from self._side_hops(seen)
-        status = self._status(seen)
-        detail = f"{status['delivered']} records confirmed, {status['buffered_bytes']} bytes waiting"
-        fix = f"Check the store and the way to it from the node. Records wait in {self.path('state')}."
-        yield health.check("delivery", self.delivery_problem(seen), fix, detail)
+        yield from delivery.hops(self._status(seen), self.path("state"), self._hint)
 
     def _drift_hops(self, seen: Observation) -> Iterator[health.Hop]:
         """What a run would now put on the node. Once records have stopped, that is the likely cause."""
@@ -214,7 +221,7 @@ class Fluentd(NodeProgram):
             if data is not None and present.get(name) != hashlib.sha256(data).hexdigest()
         ]
         state = health.BROKEN if self._status(seen).get("failing") else health.WARNING
-        if replaced := [title for name, title in _STORE_FILES.items() if name in stale]:
+        if replaced := list(filter(None, map(_title, stale))):
             yield health.check(
                 "certificate", f"the node lacks the current version of {', '.join(replaced)}", state=state
             )
@@ -226,12 +233,12 @@ class Fluentd(NodeProgram):
         status, slot = self._status(seen), self.slot(self.service(seen))
         if hop := _folder_hop(seen):
             yield hop
-        for name, title in _CERTIFICATES.items():
+        for name, title in self._certificates().items():
             if text := seen.texts.get(self.path(f"{slot}/{name}")):
                 # A CA bundle works while any of its certificates does.
                 end = (
                     max(certificates.expiries(title, text))
-                    if name == render.STORE_CA
+                    if name.endswith("ca.crt")
                     else certificates.expiry(title, text)
                 )
                 days = (end - datetime.now(timezone.utc)).total_seconds() / 86400
@@ -239,11 +246,4 @@ class Fluentd(NodeProgram):
                 fix = f"Renew it. {health.RERUN}"
                 state = health.BROKEN if days < 0 else health.WARNING
                 yield health.check("certificate", problem if days <= EXPIRY_WARNING_DAYS else None, fix, problem, state)
-        if status.get("metadata") == "failing":
-            problem = f"records lack pod labels: {status['metadata_error']}"
-            yield health.check("metadata", problem, f"Check {ROLE}_api_url from the node.", state=health.WARNING)
-        if status.get("rejected"):
-            problem = f"the store rejected {status['rejected']} records, the last with: {status['last_rejection']}"
-            yield health.check(
-                "rejected", problem, f"They are kept in {self.path('state/rejected.jsonl')}.", state=health.WARNING
-            )
+        yield from delivery.warnings(status, self.path("state"))

@@ -7,8 +7,9 @@ from typing import Any
 
 from .._core import inputs, options, pins, sources, versions
 from .._core.errors import InputError
-from .._core.options import Table
+from .._core.options import Option, Table
 from . import pipeline
+from .forwarder import values
 
 ROLE = "windows_logging"
 UPGRADE_CODE = "76DCB0B2-81AD-4A07-BF3B-1DB567594171"
@@ -21,6 +22,23 @@ STORE = (
     Table(f"{ROLE}_", *pipeline.STORE)
     .changed("es_host", description=f"{pipeline.STORE.options['es_host'].description} {_DISCOVERED}")
     .changed("es_port", description="The store's port. For the cluster's own store, it is discovered.")
+)
+FORWARDER = Table(
+    f"{ROLE}_",
+    Option(
+        "forwarder",
+        "raw",
+        values.recordable,
+        "The ClusterLogForwarder to follow: `auto` for the cluster's only ready one, `NAMESPACE/NAME`, a `spec` "
+        "written inline, or `none`. With `auto`, setting the store's host turns it off.",
+        values.AUTO,
+    ),
+    options.listing(
+        "outputs",
+        "The names of the forwarder's outputs to follow, or `all`. Without it, those of the type `lokiStack`, or all "
+        "those of an inline `spec`.",
+    ),
+    values.SECRETS,
 )
 VARIABLES = Table(
     f"{ROLE}_",
@@ -45,6 +63,7 @@ VARIABLES = Table(
         inputs.version,
     ),
     options.text("checksum", "The package's SHA-256.", inputs.sha256),
+    *FORWARDER,
     *STORE,
     options.choice(
         "runtime", "The container runtime. `auto` follows the Node.", "auto", "containerd", "docker", default="auto"

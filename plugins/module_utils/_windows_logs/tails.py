@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import hashlib
-import re
 from dataclasses import dataclass
 
 from .pipeline import Pipeline
 
 # Rotated names count too, so that a rotation while fluentd is down loses nothing.
-_LOGS = "*.{log,log.*,INFO}"
+_LOGS = ("*.log", "*.log.*", "*.INFO")
+_KUBELET_LOGS = ("kubelet.log", "kubelet.log.*")
 
 
 @dataclass(frozen=True)
@@ -21,31 +21,28 @@ class Tail:
     encoding: str = "UTF-8"
 
 
+def _within(folder: str, names: tuple[str, ...] = _LOGS) -> list[str]:
+    return [f"{folder}/{name}" for name in names]
+
+
 def tails(pipeline: Pipeline) -> list[Tail]:
-    root = _pattern(pipeline.log_root)
-    kubelet = [f"{root}/kubelet/{_LOGS}"]
-    others = [f"{root}/*/{_LOGS}"]
-    if pipeline.old_log_root:
-        old = _pattern(pipeline.old_log_root)
-        kubelet += [f"{old}/kubelet.{{log,log.*}}", f"{old}/log/kubelet.{{log,log.*}}", f"{old}/log/kubelet/{_LOGS}"]
-        others += [f"{old}/log/{_LOGS}", f"{old}/log/*/{_LOGS}"]
-    pods = f"{root}/pods/*/*/*.{{log,log.*}}"
+    root, old = pipeline.log_root, pipeline.old_log_root
+    kubelet, others = _within(f"{root}/kubelet"), _within(f"{root}/*")
+    if old:
+        kubelet += _within(old, _KUBELET_LOGS) + _within(f"{old}/log", _KUBELET_LOGS) + _within(f"{old}/log/kubelet")
+        others += _within(f"{old}/log") + _within(f"{old}/log/*")
+    pods = _within(f"{root}/pods/*/*", _LOGS[:2])
     links_to_pods = f"{root}/containers/*"
-    extras = [_pattern(file.path) for file in pipeline.extra_files]
+    extras = [file.path for file in pipeline.extra_files]
 
     result = [
-        Tail("kubelet", "node", tuple(kubelet)),
+        Tail("kubelet", "kubelet", tuple(kubelet)),
         Tail("node", "node", tuple(others), (*kubelet, links_to_pods, *extras)),
     ]
     if pipeline.runtime == "containerd":
-        result.append(Tail("pods", "cri", (pods,)))
+        result.append(Tail("pods", "cri", tuple(pods)))
     for position, file in enumerate(pipeline.extra_files):
         name = "extra-" + hashlib.sha256(file.path.encode()).hexdigest()[:12]
-        taken = (*kubelet, pods, links_to_pods, *extras[:position])
-        result.append(Tail(name, "plain", (extras[position],), taken, file.encoding))
+        taken = (*kubelet, *pods, links_to_pods, *extras[:position])
+        result.append(Tail(name, "plain", (file.path,), taken, file.encoding))
     return result
-
-
-def _pattern(path: str) -> str:
-    """in_tail passes a path through strftime, and then through Ruby's glob if it has `*` or `[...]`."""
-    return re.sub(r"[\[\]{}\\]", lambda match: f"[\\{match[0]}]", path).replace("%", "%%")

@@ -55,11 +55,12 @@ class Monitoring(WindowsFeature):
     query = f"up{{job='{JOB}', namespace='{objects.NAMESPACE}'}}"
 
     @classmethod
-    def prerequisite(cls, job: Job) -> str | None:
-        return "certificate" if job.action == jobs.INSTALL and job.given.get("tls") else None
+    def prerequisites(cls, job: Job) -> set[str]:
+        return {"certificate"} if job.action == jobs.INSTALL and job.given.get("tls") else set()
 
-    def provides(self, entry: Object) -> bool:
-        return bool(entry["tls"])
+    @classmethod
+    def provides(cls, entry: Object) -> set[str]:
+        return {"certificate"} if entry["tls"] else set()
 
     def own_objects(self, context: Context, state: Object) -> Sequence[Object]:
         return objects.objects(
@@ -67,7 +68,7 @@ class Monitoring(WindowsFeature):
         )
 
     def edits(self, context: Context, state: Object | None) -> Edits:
-        if not any(map(self.prerequisite, self.jobs)):
+        if not self.needed:
             return Edits()
         fix = "Check it with `oc get clusteroperator service-ca`."
         issued = AwaitSecret(

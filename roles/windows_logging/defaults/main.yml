@@ -22,6 +22,17 @@
 # The package's SHA-256.
 # windows_logging_checksum:
 
+# The ClusterLogForwarder to follow: `auto` for the cluster's only ready one, `NAMESPACE/NAME`, a `spec` written
+# inline, or `none`. With `auto`, setting the store's host turns it off.
+# windows_logging_forwarder: auto
+
+# The names of the forwarder's outputs to follow, or `all`. Without it, those of the type `lokiStack`, or all
+# those of an inline `spec`.
+# windows_logging_outputs:
+
+# The Secrets and ConfigMaps that an inline `spec` refers to, as `{name: {key: value}}`.
+# windows_logging_secrets:
+
 # The name or address of Elasticsearch or OpenSearch, as the node reaches it. Without it, the cluster's own
 # store is discovered.
 # windows_logging_es_host:
@@ -73,7 +84,7 @@
 # UTF-8.
 # windows_logging_extra_files: []
 
-# The disk space for undelivered records. When it is full, reading pauses.
+# The disk space for undelivered records, which the outputs share equally.
 # windows_logging_buffer_limit_mib: 512
 
 # Whether the node gets a token with which it adds pod labels and namespace UIDs.

@@ -28,6 +28,21 @@ argument_specs:
       windows_logging_checksum:
         description: The package's SHA-256.
         type: str
+      windows_logging_forwarder:
+        description: 'The ClusterLogForwarder to follow: C(auto) for the cluster''s only ready one, C(NAMESPACE/NAME),
+          a C(spec) written inline, or C(none). With C(auto), setting the store''s host turns it off.'
+        type: raw
+        default: auto
+      windows_logging_outputs:
+        description: The names of the forwarder's outputs to follow, or C(all). Without it, those of the
+          type C(lokiStack), or all those of an inline C(spec).
+        type: list
+        elements: str
+      windows_logging_secrets:
+        description: 'The Secrets and ConfigMaps that an inline C(spec) refers to, as C({name: {key: value}}).
+          It is secret, so it is never shown or recorded.'
+        type: dict
+        no_log: true
       windows_logging_es_host:
         description: The name or address of Elasticsearch or OpenSearch, as the node reaches it. Without
           it, the cluster's own store is discovered.
@@ -116,7 +131,7 @@ argument_specs:
         elements: raw
         default: []
       windows_logging_buffer_limit_mib:
-        description: The disk space for undelivered records. When it is full, reading pauses.
+        description: The disk space for undelivered records, which the outputs share equally.
         type: int
         default: 512
       windows_logging_pod_metadata:

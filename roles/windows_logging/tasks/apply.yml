@@ -1,5 +1,5 @@
 ---
-- name: Make the token for pod metadata
+- name: Make the tokens that the nodes need
   blindspot.openshift.windows_prepare:
     steps:
       - __windows_logging_plan

@@ -15,6 +15,9 @@
     package_url: "{{ windows_logging_package_url | default(omit) }}"
     version: "{{ windows_logging_version | default(omit) }}"
     checksum: "{{ windows_logging_checksum | default(omit) }}"
+    forwarder: "{{ windows_logging_forwarder | default(omit) }}"
+    outputs: "{{ windows_logging_outputs | default(omit) }}"
+    secrets: "{{ windows_logging_secrets | default(omit) }}"
     es_host: "{{ windows_logging_es_host | default(omit) }}"
     es_port: "{{ windows_logging_es_port | default(omit) }}"
     es_scheme: "{{ windows_logging_es_scheme | default(omit) }}"
@@ -53,6 +56,10 @@
 
 - name: Find where the logs go, and check the login
   blindspot.openshift.log_outputs_info:
+    forwarder: "{{ __windows_logging_plan.settings.forwarder }}"
+    outputs: "{{ __windows_logging_plan.settings.outputs }}"
+    secrets: "{{ windows_logging_secrets | default(omit) }}"
+    pod_metadata: "{{ __windows_logging_plan.settings.pod_metadata }}"
     es_host: "{{ __windows_logging_plan.settings.es_host }}"
     es_port: "{{ __windows_logging_plan.settings.es_port }}"
     es_scheme: "{{ __windows_logging_plan.settings.es_scheme }}"

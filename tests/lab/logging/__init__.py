@@ -13,9 +13,9 @@ import time
 import urllib.request
 from pathlib import Path
 
-from lab import toolchain
+from lab import fluentd, toolchain
 from lab.api import Api
-from lab.logging import operator
+from lab.logging import operator, rsyslog
 from lab.world import listening, wait_for
 
 ADDRESS, PORT = "192.0.2.2", 9200
@@ -51,12 +51,9 @@ TEMPLATE = {
 }
 
 
-def install_ruby():
-    toolchain.apt("ruby=1:3.1*")
-
-
 def provision():
-    install_ruby()
+    fluentd.install_ruby()
+    rsyslog.provision()
     return toolchain.conda("opensearch", "opensearch=2.19", "openjdk=21")
 
 
@@ -98,15 +95,8 @@ def records(query, index="app,infra"):
 def demo():
     from lab import windows  # a lab with the store alone does without it
 
-    if shutil.which("fluentd"):
-        windows.append(
-            "win-a", "var/log/kubelet/kubelet.log", time.strftime("E%m%d %H:%M:%S.000000 4 pod.go:1] A demo\r\n")
-        )
-        line = time.strftime("%Y-%m-%dT%H:%M:%SZ stdout F Hello from a Windows pod\n", time.gmtime())
-        windows.append("win-b", "var/log/pods/shop_web_0001/iis/0.log", line)
-        wait_for(lambda: len(records("message:(demo OR hello)")) == 2, "the two lines")
-    else:
-        print("  Not run: the hop from log files through fluentd, which is not on PATH. A stand-in sent these:")
+    windows.append("win-a", "var/log/kubelet/kubelet.log", time.strftime("E%m%d %H:%M:%S.000000 4 a.go:1] A demo\r\n"))
+    wait_for(lambda: records("message:demo"), "the kubelet's line")
     for record in records("hostname:(win-a OR win-b)"):
         print(f"  {record['_index']}  {record['hostname']}  {record.get('level', '')}  {record['message'][:60]}")
 

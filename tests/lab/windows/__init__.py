@@ -10,7 +10,7 @@ from pathlib import Path
 
 import yaml
 
-from lab import cluster, machines, monitoring, toolchain
+from lab import cluster, fluentd, machines, monitoring, toolchain
 from lab.api import Api
 from lab.windows import installers, wine
 from lab.world import HOST, listening, wait_for
@@ -21,6 +21,7 @@ MIRROR = f"http://{HOST}:8080"
 
 def provision():
     toolchain.apt("openssh-client=1:9.2*")
+    fluentd.install_ruby()
     wine.provision()
     installers.provision()
 

@@ -1,6 +1,6 @@
 """The node's Ruby: fluentd, its Windows service, and `gem`.
 
-Real fluentd runs the node's own configuration, on Linux, where `C:/…` is a relative path through a link.
+fluentd runs the node's own configuration, on Linux, where `C:/…` is a relative path through a link.
 """
 
 import os
@@ -10,6 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from lab import fluentd
 from lab.windows import programs
 
 SERVICE_KEY = r"HKLM\SYSTEM\CurrentControlSet\Services\fluentdwinsvc"
@@ -20,10 +21,9 @@ def _fluentd(arguments):
     if not folder.exists():
         folder.mkdir()
         (folder / "C:").symlink_to(programs.unix_path("C:\\"))
-    if shutil.which("fluentd"):
-        command = ["fluentd", *arguments, "-p", Path(__file__).with_name("fluent_plugins")]
-    else:
-        command = [sys.executable, "-m", "lab.windows.fluentd_stand_in", *arguments]
+    command = [*fluentd.command(), *arguments, "-p", Path(__file__).with_name("fluent_plugins")]
+    if not shutil.which("fluentd") and "blindspot_viaq" in (folder / arguments[arguments.index("-c") + 1]).read_text():
+        command = [sys.executable, "-m", "lab.fluentd.first_release", *arguments]
     # Without a drive letter, Windows takes fluentd's default folders to be on C:.
     defaults = {"FLUENT_PLUGIN": "C:/etc/fluent/plugin", "FLUENT_CONF_INCLUDE_DIR": "C:/etc/fluent/conf.d"}
     return {"args": command, "cwd": folder, "env": {**os.environ, **defaults}}

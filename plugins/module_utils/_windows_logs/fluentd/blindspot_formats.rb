@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 # Turns each source's raw input into entries: hashes with a "message" in bytes and, where the source
-# tells, "time" (nanoseconds), "id", "level", "pid", "identifier", "path" and "pod".
+# tells, "time" (nanoseconds), "id", "level", "pid", "identifier", "unit", "path", "pod" and "stream".
 
 require 'digest/sha2'
 require 'time'
@@ -15,9 +15,9 @@ module Blindspot
     MAX_JOINED_BYTES = 16 * 1024 * 1024
     RFC3339 = /(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.(\d{1,9}))?(Z|[+-]\d\d:\d\d)/
 
-    # A file's name before it was rotated.
+    # A file's name before it was rotated, to NAME.log.ANYTHING or to NAME-20260202-141403.log.
     def self.family(path)
-      path.sub(%r{\.log\.[^/]*\z}, '.log')
+      path.sub(%r{(?:-\d{8}-\d{6})?\.log(?:\.[^/]*)?\z}, '.log')
     end
 
     def initialize(hostname)
@@ -48,7 +48,7 @@ module Blindspot
     private
 
     def hold(key, entry, entries)
-      entry['due'] = Blindspot.clock + WAIT_SECONDS
+      entry['due'] = Blindspot.clock + self.class::WAIT_SECONDS
       @waiting[key] = entry
       entries << take(key) if entry['message'].bytesize >= MAX_JOINED_BYTES
     end
@@ -59,7 +59,7 @@ module Blindspot
 
     # Runtimes cut long lines anywhere, even inside a character, so pieces are joined as bytes.
     def join_piece(key, text, last, entries)
-      entry = take(key)
+      entry = take(key) unless @waiting.empty?
       entry ? entry['message'] << text : entry = yield(text)
       last ? entries << entry : hold(key, entry, entries)
     end
@@ -98,20 +98,24 @@ module Blindspot
         time = match && time_of(match)
         next entries << { 'message' => line.chomp, 'path' => family, 'pod' => pod } unless time
 
-        join_piece(keys[match[4]], match.post_match, match[5] == 'F', entries) do |text|
-          { 'message' => text, 'time' => time, 'id' => id(time, family, offset, line), 'path' => family, 'pod' => pod }
+        stream = match[4]
+        join_piece(keys[stream], match.post_match, match[5] == 'F', entries) do |text|
+          { 'message' => text, 'time' => time, 'id' => id(time, family, offset, line), 'path' => family, 'pod' => pod,
+            'stream' => stream }
         end
       end
     end
   end
 
-  # The logs of the node's own programs: klog, logrus, and what Go prints when it dies.
+  # The logs of the node's own programs: klog, logrus, slog, and what Go prints when it dies.
   class NodeFormat < Format
     KLOG = /\A([IWEF])(\d{4} \d\d:\d\d:\d\d)\.(\d{6}) +(\d+) /
-    LOGRUS = /\Atime="#{RFC3339}" level=/
+    LOGFMT = /\A(?:time|ts)="?#{RFC3339}"? /
     PANIC = /\A(?:panic: |fatal error: |Exception 0x)/
     GOROUTINE = /\Agoroutine \d+ .*:\z/
     CONTINUATION = /\A(?:\s|\z|Trace\[\d+\]: )/
+    # Another logger's line: JSON, a date, or the heading of a klog file.
+    FOREIGN = %r{\A(?:\{"|\[?\d{4}[-/]\d\d[-/]\d\d[ T]\d\d:|Log file created at: )}
     FRAME = /\A(?:\S+\(.*\)\z|created by |runtime stack:|exit status \d|\.\.\.|[a-z0-9]{2,6} +0x\h+\z)/
     CLOCK_SKEW = 24 * 3600
 
@@ -129,7 +133,7 @@ module Blindspot
 
     def read(lines, path, offset)
       family = Format.family(path)
-      origin = { 'path' => family, 'identifier' => program(family) }
+      origin = { 'path' => family, 'identifier' => program(family) }.merge(names)
       lines.each_with_object([]) do |raw, entries|
         offset += raw.bytesize
         line = raw.chomp
@@ -151,6 +155,10 @@ module Blindspot
 
     private
 
+    def names
+      {}
+    end
+
     def program(path)
       folder = File.basename(File.dirname(path))
       (folder.casecmp?('log') ? File.basename(path)[/[^.]*/] : folder).delete_suffix('-node')
@@ -159,8 +167,9 @@ module Blindspot
     def header(line)
       if (match = KLOG.match(line))
         @klog = [match[2], NodeFormat.klog_second(match[2])] unless @klog&.first == match[2]
-        { 'time' => @klog.last && @klog.last * NANOSECONDS + match[3].to_i * 1000, 'pid' => match[4] }
-      elsif (match = LOGRUS.match(line))
+        { 'time' => @klog.last && @klog.last * NANOSECONDS + match[3].to_i * 1000, 'pid' => match[4],
+          'part' => 'klog' }
+      elsif (match = LOGFMT.match(line))
         { 'time' => time_of(match) }
       end
     end
@@ -171,11 +180,21 @@ module Blindspot
       GOROUTINE.match?(line) ? { 'part' => 'stack' } : {}
     end
 
-    # A panic's own text may span lines of any shape. Its stack, which follows, has a fixed one.
+    # The text of a klog entry or a panic may span lines of any shape. A stack, which may follow, has a fixed one.
     def continues?(entry, line)
       return entry['part'] = 'stack' if GOROUTINE.match?(line)
+      return !PANIC.match?(line) && !FOREIGN.match?(line) if entry['part'] == 'klog'
 
       CONTINUATION.match?(line) || entry['part'] == 'panic' || (entry['part'] == 'stack' && FRAME.match?(line))
+    end
+  end
+
+  # With the names by which queries find a Linux kubelet.
+  class KubeletFormat < NodeFormat
+    private
+
+    def names
+      { 'identifier' => 'kubelet', 'unit' => 'kubelet.service' }
     end
   end
 
@@ -203,7 +222,8 @@ module Blindspot
       join_piece("#{container} #{stream}", record['log'].to_s.b, last, entries) do |text|
         match = NAME.match(name)
         pod = match && %w[container name namespace uid restarts].zip(match.captures).to_h
-        { 'message' => text, 'time' => time, 'container_id' => container, 'identifier' => name, 'pod' => pod }
+        { 'message' => text, 'time' => time, 'container_id' => container, 'identifier' => name, 'pod' => pod,
+          'stream' => stream }
       end
       entries
     end
@@ -218,54 +238,23 @@ module Blindspot
     def convert(time, event)
       field = ->(name) { Blindspot.utf8(event[name].to_s) }
       *second, fraction = CREATED.match(field['TimeCreated'])&.captures&.map(&:to_i)
-      # An event has no description when its provider's message file is missing.
-      text = field['Description'].strip.empty? ? Array(event['EventData']).map(&:b).join("\n") : field['Description']
+      text = text_of(field['Description'], Array(event['EventData']).map { |value| Blindspot.utf8(value.to_s) })
       time = Time.utc(*second).to_i * NANOSECONDS + fraction if fraction
       [{ 'message' => text.b.gsub("\r\n", "\n"), 'time' => time,
          'id' => id(time, field['Channel'], field['EventRecordID'].to_i, text),
          'level' => LEVELS.fetch(field['Level'], 'info'), 'pid' => field['ProcessID'],
          'identifier' => field['ProviderName'], 'channel' => field['Channel'], 'event_id' => field['EventID'] }]
     end
-  end
-
-  # Keeps a format's half-joined entries on disk, in step with what has been passed on.
-  class Joiner
-    def initialize(format, path)
-      @format = format
-      @path = path
-      @lock = Mutex.new
-      @saved = File.exist?(path) ? File.binread(path) : '{}'
-      @format.restore(@saved)
-    rescue JSON::ParserError # cut short by a power failure
-      @format.restore('{}')
-    end
-
-    def overdue?
-      @lock.synchronize { @format.overdue? }
-    end
-
-    # The block reads with the format and passes the entries on. If it raises, it can be repeated.
-    def step
-      @lock.synchronize do
-        before = @format.dump
-        begin
-          yield @format
-        rescue StandardError
-          @format.restore(before)
-          raise
-        end
-        save
-      end
-    end
 
     private
 
-    def save
-      state = @format.dump
-      Blindspot.replace_file(@path, state) unless state == @saved
-      @saved = state
-    rescue SystemCallError
-      nil # the entries are already passed on, so the step must not fail; the next one saves
+    # Without its provider's message resource, an event's description is empty, or Windows' own error in the system's
+    # language. So the sign is that it quotes none of the event's data.
+    def text_of(description, data)
+      data = data.reject { |value| value.strip.empty? }
+      words = description.scan(/[[:alnum:]]+/)
+      quoted = data.any? { |value| description.include?(value.strip) && (value.scan(/[[:alnum:]]+/) - words).empty? }
+      quoted ? description : [description.strip, *data].reject(&:empty?).join("\n")
     end
   end
 end

@@ -8,6 +8,8 @@ module Blindspot
     FRESH_SECONDS = 60
     PAUSE_SECONDS = 30 # after a failure, so that a dead API holds up the logs for one time-out, not one a pod
     MAX_CACHED = 2000
+    # `fields` have the labels' own keys. `state` is :known, :gone, or :unknown while the API does not say.
+    Description = Struct.new(:fields, :state)
 
     def initialize(server)
       @server = server
@@ -21,7 +23,7 @@ module Blindspot
       # Keyed by UID and restart, as a name can pass to a new pod and a restart makes a new container.
       namespace = cached([path, pod['uid']], path) { |found| namespace_fields(found) }
       own = cached(pod, "#{path}/pods/#{pod['name']}") { |found| pod_fields(found, pod) }
-      namespace.merge(own)
+      Description.new({ **namespace || {}, **own || {} }, state(namespace, own))
     end
 
     # Tries both rights, so that a node without pods also reports whether look-ups work.
@@ -31,17 +33,23 @@ module Blindspot
 
     private
 
+    def state(*answers)
+      return :unknown unless answers.all?
+
+      answers.any?(&:empty?) ? :gone : :known
+    end
+
     # An old answer outlives its object and the API's outages: a pod's last lines are read after it is gone.
     def cached(key, path)
       @lock.synchronize do
         expiry, fields = @cache.delete(key)
         if (expiry.nil? || expiry <= Blindspot.clock) && (found = fetch(path))
           expiry = Blindspot.clock + FRESH_SECONDS
-          fields = (found['metadata'] && yield(found)) || fields
+          fields = (found['metadata'] && yield(found)) || fields || {}
         end
         @cache[key] = [expiry, fields]
         @cache.shift if @cache.size > MAX_CACHED
-        fields || {}
+        fields
       end
     end
 
@@ -49,7 +57,7 @@ module Blindspot
     def fetch(path)
       return if Blindspot.clock < @paused_until
 
-      response = @server.get(path)
+      response = @server.request('GET', path)
       raise "HTTP #{response.code}" unless %w[200 404].include?(response.code)
 
       found = response.code == '200' ? JSON.parse(response.body).to_hash : {}
@@ -57,32 +65,29 @@ module Blindspot
       found
     rescue StandardError => e
       @paused_until = Blindspot.clock + PAUSE_SECONDS
-      HEALTH.report(metadata: 'failing', metadata_error: Blindspot.utf8("GET #{@server}#{path}: #{e.message[0, 300]}"))
+      HEALTH.report(metadata: 'failing', metadata_error: "GET #{@server}#{path}: #{Blindspot.reason(e)}")
       nil
     end
 
     def namespace_fields(namespace)
-      { 'namespace_id' => namespace['metadata']['uid'], 'namespace_labels' => labels(namespace) }.compact
+      { 'namespace_id' => namespace['metadata']['uid'], 'namespace_labels' => namespace['metadata']['labels'] }.compact
     end
 
     def pod_fields(found, pod)
-      return unless found['metadata']['uid'] == pod['uid']
+      metadata = found['metadata']
+      return unless metadata['uid'] == pod['uid']
 
-      labels = labels(found)
+      owner = metadata['ownerReferences']&.first&.values_at('kind', 'name')&.join('/')
       spec = named(found['spec'], %w[containers initContainers ephemeralContainers], pod)
       status = named(found['status'], %w[containerStatuses initContainerStatuses ephemeralContainerStatuses], pod)
       id = status['containerID'] if status['restartCount'].to_s == pod['restarts']
-      { 'labels' => labels, 'flat_labels' => labels&.map { |pair| pair.join('=') },
-        'container_image' => spec['image'], 'container_id' => id&.split('://')&.last }.compact
+      { 'labels' => metadata['labels'] || {}, 'annotations' => metadata['annotations'], 'pod_owner' => owner,
+        'pod_ip' => found.dig('status', 'podIP'), 'container_image' => spec['image'],
+        'container_image_id' => status['imageID'], 'container_id' => id }.compact
     end
 
     def named(part, lists, pod)
       lists.flat_map { |list| part&.[](list) || [] }.find { |it| it['name'] == pod['container'] } || {}
-    end
-
-    # The store reads a dot as nesting, so `app` and `app.kubernetes.io/name` could not both be indexed.
-    def labels(object)
-      object['metadata']['labels']&.transform_keys { |key| key.tr('./', '__') }
     end
   end
 end

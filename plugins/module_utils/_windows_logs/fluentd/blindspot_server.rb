@@ -1,32 +1,44 @@
 # frozen_string_literal: true
 
 require 'net/http'
-require 'openssl'
+require 'zlib'
 require_relative 'blindspot_support'
+require_relative 'blindspot_tls'
 
 module Blindspot
-  # An HTTP server with our credentials for it. Reading them at once lets --dry-run find a bad file.
+  # A server, with our credentials for it. It never follows a redirect, and uses no proxy but the given one.
   class Server
-    CERTIFICATE = /-----BEGIN CERTIFICATE-----.+?-----END CERTIFICATE-----/m
+    KEEP_ALIVE_SECONDS = 15
+    COMPRESSIONS = { 'gzip' => ['gzip', ->(body) { Zlib.gzip(body, level: Zlib::BEST_SPEED) }],
+                     'zlib' => ['deflate', ->(body) { Zlib.deflate(body, Zlib::BEST_SPEED) }] }.freeze
 
-    # The server's certificate must carry one of `names`, whatever address it is reached by.
-    def initialize(url, timeout:, names: [], ca_file: nil, cert_file: nil, key_file: nil, authorization: nil)
+    attr_reader :url, :tls, :timeout
+
+    # `credentials` has the text of each, by its kind. `trust` has further options of Tls.
+    def initialize(url, credentials = {}, timeout: 30, token_type: 'Bearer', compression: nil, **trust)
       @url = URI(url)
       @timeout = timeout
-      @names = names.empty? ? [@url.hostname] : names
-      @headers = { 'Authorization' => authorization, 'Accept-Encoding' => 'identity' }.compact
-      @trusted = OpenSSL::X509::Store.new
-      ca_file ? certificates(ca_file).each { |it| @trusted.add_cert(it) } : @trusted.set_default_paths
-      @cert, *@chain = certificates(cert_file) if cert_file
-      @key = OpenSSL::PKey.read(File.binread(key_file), '') if key_file
+      @compression = COMPRESSIONS[compression]
+      @tls = Tls.new(names: [@url.hostname], **trust, **credentials.slice(:ca, :cert, :key, :passphrase))
+      @query = credentials[:query]
+      @proxy = credentials[:proxy] && URI(credentials[:proxy])
+      @headers = { 'Authorization' => authorization(credentials, token_type), 'Accept-Encoding' => 'identity' }.compact
+      @headers.merge!(JSON.parse(credentials[:headers])) if credentials[:headers]
+      @idle = []
     end
 
-    def get(path)
-      connect { |http| http.get(path, @headers) }
+    # `path` follows the URL's own.
+    def request(method, path, body = nil, headers = {})
+      if body && @compression
+        headers = { 'Content-Encoding' => @compression.first, **headers }
+        body = @compression.last.call(body)
+      end
+      own = @headers.reject { |name, _value| headers.each_key.any? { |other| other.casecmp?(name) } }
+      connected { |http| http.send_request(method, target(path), body, own.merge(headers)) }
     end
 
-    def post(path, body, type)
-      connect { |http| http.post(path, body, @headers.merge('Content-Type' => type)) }
+    def reach
+      connected { true }
     end
 
     def to_s
@@ -35,38 +47,36 @@ module Blindspot
 
     private
 
-    def certificates(path)
-      File.binread(path).scan(CERTIFICATE).uniq.map { |pem| OpenSSL::X509::Certificate.new(pem) }
+    def authorization(credentials, token_type)
+      return "#{token_type} #{credentials[:token]}" if credentials[:token]
+
+      credentials[:username] && "Basic #{["#{credentials[:username].b}:#{credentials[:password]&.b}"].pack('m0')}"
     end
 
-    def connect(&request)
-      http = Net::HTTP.new(@url.hostname, @url.port, nil) # never through the machine's proxy
+    def target(path)
+      target = path.empty? ? @url.path : @url.path.chomp('/') + path
+      target = '/' if target.empty?
+      @query ? "#{target}#{target.include?('?') ? '&' : '?'}#{@query}" : target
+    end
+
+    # Loki gets a request for each stream, so connections are used again.
+    def connected
+      http = @idle.pop || connect
+      yield(http).tap { @idle << http }
+    rescue StandardError
+      http.finish if http&.started?
+      raise
+    end
+
+    def connect
+      login = [@proxy&.user, @proxy&.password].map { |part| part && URI::DEFAULT_PARSER.unescape(part) }
+      http = Net::HTTP.new(@url.hostname, @url.port, @proxy&.hostname, @proxy&.port, *login)
       http.open_timeout = [@timeout, 10].min
       http.read_timeout = http.write_timeout = @timeout
+      http.keep_alive_timeout = KEEP_ALIVE_SECONDS
       http.max_retries = 0
-      secure(http) if @url.scheme == 'https'
-      http.start(&request)
-    end
-
-    def secure(http)
-      http.use_ssl = true
-      http.min_version = OpenSSL::SSL::TLS1_2_VERSION
-      http.cert_store = @trusted
-      http.cert = @cert
-      http.key = @key
-      http.extra_chain_cert = @chain
-      http.verify_mode = OpenSSL::SSL::VERIFY_PEER
-      # The callback checks the name instead. The handshake still asks for the host, which routers go by.
-      http.verify_hostname = false
-      http.verify_callback = method(:verify).to_proc
-    end
-
-    def verify(trusted, context)
-      return trusted unless trusted && context.error_depth.zero?
-      return true if @names.any? { |name| OpenSSL::SSL.verify_certificate_identity(context.current_cert, name) }
-
-      context.error = OpenSSL::X509::V_ERR_HOSTNAME_MISMATCH
-      false
+      @tls.configure(http).use_ssl = true if @url.scheme == 'https'
+      http.start
     end
   end
 end

@@ -11,6 +11,7 @@ require 'securerandom'
 
 module Blindspot
   NANOSECONDS = 1_000_000_000
+  NEEDS_ESCAPING = /["\\\x00-\x1f]/
 
   module_function
 
@@ -39,18 +40,40 @@ module Blindspot
     File.rename("#{path}.new", path)
   end
 
-  # The figures for status.json, which any thread may report.
-  class Health
-    attr_accessor :buffer
+  def json_string(text)
+    NEEDS_ESCAPING.match?(text) ? JSON.generate(text) : %("#{text}")
+  end
 
-    def initialize
+  def reason(error)
+    utf8(error.message[0, 500])
+  end
+
+  # For work that is repeated for ever. An error shows in the status, and the next turn comes as usual.
+  def surviving(log)
+    yield
+  rescue StandardError => e
+    HEALTH.report(count: { faults: 1 }, last_fault: "#{e.class}: #{reason(e)}")
+    log.warn 'A step has failed, and will be tried again', error: e, at: e.backtrace&.first
+    nil
+  end
+
+  # Figures for status.json, which any thread may report.
+  class Tally
+    def initialize(**values)
       @lock = Mutex.new
-      @values = { delivered: 0, last_delivery: nil, retries: 0, failing: false, last_error: nil, last_error_at: nil,
-                  rejected: 0, last_rejection: nil, metadata: 'off', metadata_error: nil }
+      @values = values
     end
 
     def report(count: {}, **values)
       @lock.synchronize { @values.merge!(values).merge!(count) { |_name, total, more| total + more } }
+    end
+
+    def lose(records, reason)
+      report(count: { lost: records }, last_loss: reason)
+    end
+
+    def [](name)
+      @lock.synchronize { @values[name] }
     end
 
     def to_h
@@ -58,5 +81,35 @@ module Blindspot
     end
   end
 
-  HEALTH = Health.new
+  # Troubles that end by themselves. Only one that lasts is worth showing.
+  class Troubles
+    PATIENCE_SECONDS = 3
+
+    def initialize
+      @lock = Mutex.new
+      @open = {}
+    end
+
+    def note(key, reason)
+      @lock.synchronize { @open[key] = [@open[key]&.first || Blindspot.clock, reason] }
+    end
+
+    def clear(key)
+      @lock.synchronize { @open.delete(key) } unless @open.empty?
+    end
+
+    def lasting
+      @lock.synchronize { @open.values }.filter_map { |since, why| why if since + PATIENCE_SECONDS < Blindspot.clock }
+    end
+  end
+
+  # The sources must wait, and then offer the same entries again.
+  class Full < StandardError; end
+  # The same for one pod, while the others go on.
+  class NotYet < StandardError; end
+
+  HEALTH = Tally.new(metadata: 'off', metadata_error: nil, lost: 0, last_loss: nil, faults: 0, last_fault: nil,
+                     stranded_bytes: 0)
+  PAUSES = Troubles.new
+  UNREADABLE = Troubles.new
 end

@@ -1,18 +1,48 @@
 # frozen_string_literal: true
 
-# fluentd's -p only adds to its default plugin folder, which wins the look-up. On Windows that is C:\etc\fluent\plugin,
-# which any user may create, and the service runs as SYSTEM. Loaded with -r, this file takes that folder out.
+# Loaded with -r, before fluentd looks for any plugin, in the service and in the dry run alike.
 
 require 'fluent/env'
+require 'fluent/event_router'
+require 'fluent/file_wrapper'
 require 'fluent/plugin'
+require 'fluent/plugin/buffer'
+require 'fluent/plugin/output'
+require 'fluent/plugin_helper/timer'
+require 'fluent/version'
+require_relative 'blindspot_support'
 
 module Blindspot
-  # For Fluent::Plugin, which is told of its folders after -r and before it looks for any plugin.
+  # What we use of fluentd beyond its documented interface for plugins.
+  RELIED_ON = {
+    Fluent::Plugin.singleton_class => %i[add_plugin_dir],
+    Fluent::FileWrapper.singleton_class => %i[open stat],
+    Fluent::EventRouter => %i[match],
+    Fluent::Plugin::Output => %i[emit_events buffer],
+    Fluent::Plugin::Buffer => %i[storable? stage_size queue_size total_limit_size],
+    Fluent::PluginHelper::Timer => %i[timer_execute]
+  }.freeze
+
+  # -p only adds to fluentd's default plugin folder, which wins the look-up. On Windows that is C:\etc\fluent\plugin,
+  # which any user may create, and the service runs as SYSTEM.
   module WithoutDefaultFolder
     def add_plugin_dir(folder)
       super if File.identical?(folder, __dir__) || folder != File.expand_path(Fluent::DEFAULT_PLUGIN_DIR)
     end
   end
-end
 
-Fluent::Plugin.singleton_class.prepend(Blindspot::WithoutDefaultFolder)
+  # fluentd ends a timer at its first error, whichever plugin it belongs to.
+  module LastingTimers
+    def timer_execute(title, interval, **options, &work)
+      super(title, interval, **options) { Blindspot.surviving(log, &work) }
+    end
+  end
+
+  missing = RELIED_ON.flat_map { |owner, names| (names - owner.instance_methods).map { |name| "#{owner}##{name}" } }
+  if missing.any?
+    abort "fluentd #{Fluent::VERSION} lacks #{missing.join(', ')}, which this release of blindspot.openshift needs. " \
+          'Keep the earlier fluentd, or upgrade the collection.'
+  end
+  Fluent::Plugin.singleton_class.prepend(WithoutDefaultFolder)
+  Fluent::PluginHelper::Timer.prepend(LastingTimers)
+end

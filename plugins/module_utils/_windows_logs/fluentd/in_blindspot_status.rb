@@ -2,16 +2,16 @@
 
 require 'fluent/plugin/input'
 require 'fluent/version'
-require_relative 'blindspot_support'
+require_relative 'blindspot_status'
+require_relative 'out_blindspot_router'
 
 module Fluent
   module Plugin
-    # Shows the pipeline's health without a port: in a file, and by one record at each start.
+    # Shows the pipeline's health: in a file, and by one record at each start.
     class BlindspotStatusInput < Input
       Plugin.register_input('blindspot_status', self)
       helpers :timer
 
-      FORMAT = 1
       INTERVAL = 2
 
       config_param :path, :string
@@ -19,7 +19,8 @@ module Fluent
 
       def start
         super
-        @started = Time.now
+        @target = router.match(BlindspotRouterOutput::TAG)
+        @status = Blindspot::Status.new(Blindspot.utf8(@config_dir), @target.outlets)
         tick
         timer_execute(:blindspot_status, INTERVAL) { tick }
       end
@@ -27,27 +28,21 @@ module Fluent
       private
 
       def tick
-        write
         announce unless @announced
+        write
       end
 
       def announce
         message = "fluentd #{Fluent::VERSION} started with the configuration in #{@config_dir}"
-        entry = { 'message' => message, 'level' => 'info', 'identifier' => 'fluentd' }
-        router.emit('entry.status', EventTime.now, entry)
+        @target.take([{ 'message' => message.b, 'level' => 'info', 'identifier' => 'fluentd' }])
         @announced = true
-      rescue Buffer::BufferOverflowError, SystemCallError => e
+      rescue Blindspot::Full, SystemCallError => e
         log.warn 'The start record has to wait', error: e
       end
 
       def write
-        buffer = Blindspot::HEALTH.buffer
-        status = { format: FORMAT, config_dir: @config_dir, pid: Process.pid, started: @started, updated: Time.now,
-                   buffered_bytes: buffer.stage_size + buffer.queue_size, buffer_limit_bytes: buffer.total_limit_size,
-                   **Blindspot::HEALTH.to_h }
-        status.transform_values! { |value| value.is_a?(Time) ? value.getutc.strftime('%FT%T.%LZ') : value }
-        # ASCII, because Windows PowerShell reads a file without a byte-order mark in the system's code page.
-        Blindspot.replace_file(@path, JSON.generate(status, ascii_only: true))
+        Blindspot::PAUSES.lasting.uniq.each { |reason| log.warn "Reading is paused: #{reason}" }
+        Blindspot.replace_file(@path, @status.json)
       rescue SystemCallError => e
         log.warn 'Cannot write the status file', error: e
       end

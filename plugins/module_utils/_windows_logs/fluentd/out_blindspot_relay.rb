@@ -2,11 +2,12 @@
 
 require 'fluent/plugin/output'
 require_relative 'blindspot_formats'
+require_relative 'blindspot_joiner'
+require_relative 'out_blindspot_router'
 
 module Fluent
   module Plugin
-    # Turns what Docker and the event log push into entries, and makes them wait while the buffer is full.
-    # An error would lose Docker's line, and stop windows_eventlog2's timer for good.
+    # Turns what Docker and the event log push into entries, and makes them wait while the router cannot take those.
     class BlindspotRelayOutput < Output
       Plugin.register_output('blindspot_relay', self)
       helpers :event_emitter, :timer
@@ -20,27 +21,27 @@ module Fluent
       def start
         super
         @joiner = Blindspot::Joiner.new(FORMATS[@record_format].new(@hostname), @joining_file)
-        timer_execute(:blindspot_overdue, 1) { pass_on(&:take_overdue) }
+        timer_execute(:blindspot_overdue, 1) { pass_on(&:take_overdue) if @joiner.overdue? }
       end
 
       def process(_tag, events)
         pass_on do |format|
           events.to_enum.flat_map { |time, record| format.convert((time.to_r * Blindspot::NANOSECONDS).to_i, record) }
         end
+      rescue StandardError => e
+        Blindspot::HEALTH.lose(events.size, "#{@record_format}: #{Blindspot.reason(e)}")
+        raise
       end
 
       private
 
       def pass_on
-        @joiner.step do |format|
-          entries = yield format
-          next if entries.empty?
-
-          router.emit_stream("entry.#{@record_format}", MultiEventStream.new([EventTime.now] * entries.size, entries))
-        end
-      rescue Buffer::BufferOverflowError, SystemCallError
+        @joiner.step { |format| router.match(BlindspotRouterOutput::TAG).take(yield(format)) }
+        Blindspot::PAUSES.clear(self)
+      rescue Blindspot::Full, Blindspot::NotYet, SystemCallError => e
         raise if stopped?
 
+        Blindspot::PAUSES.note(self, Blindspot.reason(e))
         sleep 1
         retry
       end

@@ -1,49 +1,105 @@
 # frozen_string_literal: true
 
 require 'fluent/plugin/output'
-require_relative 'blindspot_bulk'
-require_relative 'blindspot_server'
+Dir.glob('blindspot_to_*.rb', base: __dir__).each { |name| require_relative name }
 
 module Fluent
   module Plugin
-    # Buffers records and delivers them. The bundled outputs refuse Elasticsearch 5, and check a certificate
-    # only against the address that they connect to.
+    # One output: fluentd's buffer and retries, in front of one of our destinations. To the router, it is an outlet.
     class BlindspotStoreOutput < Output
       Plugin.register_output('blindspot_store', self)
+      helpers :thread
 
-      TIMEOUT = 30
+      CREDENTIALS = %i[ca cert key passphrase username password token query headers proxy].freeze
+      EVENT_BYTES = 512 * 1024
+      CROWDED_BYTES = 6 * 1024 * 1024
+      PATIENCE_SECONDS = 3
+      PROBE_SECONDS = 5
 
+      config_param :name, :string
+      config_param :kind, :string
       config_param :url, :string
-      config_param :product, :string
+      config_param :settings, :string
+      config_param :connection, :string
+      config_param :drops, :bool, default: false
       config_param :rejected_file, :string
-      config_param :certificate_names, :array, default: []
-      config_param :ca_file, :string, default: nil
-      config_param :cert_file, :string, default: nil
-      config_param :key_file, :string, default: nil
-      config_param :username, :string, default: nil
-      config_param :password_file, :string, default: nil
+      CREDENTIALS.each { |name| config_param :"#{name}_file", :string, default: nil }
+
+      attr_reader :destination, :folder
 
       def configure(conf)
         super
-        login = @username && "Basic #{["#{@username.b}:#{File.binread(@password_file)}"].pack('m0')}"
-        server = Blindspot::Server.new(@url, timeout: TIMEOUT, names: @certificate_names, ca_file: @ca_file,
-                                             cert_file: @cert_file, key_file: @key_file, authorization: login)
-        @bulk = Blindspot::Bulk.new(server, @product, @rejected_file, log)
+        @folder = conf.elements('buffer').first['path']
+        files = CREDENTIALS.to_h { |name| [name, public_send("#{name}_file")] }.compact
+        server = Blindspot::Server.new(@url, files.transform_values { |path| File.binread(path) },
+                                       **JSON.parse(@connection, symbolize_names: true))
+        rejected = Blindspot::Rejected.new(@rejected_file, @name)
+        @destination = Blindspot::Destination::KINDS.fetch(@kind).new(JSON.parse(@settings), server, rejected)
         @unsettled = {} # by chunk, so that a retry sends only what is left of it
+        @began = {} # when each flush thread began its chunk
       end
 
       def start
         super
-        Blindspot::HEALTH.buffer = buffer
+        thread_create(:blindspot_probe) { probe }
       end
 
-      def format(_tag, _time, document)
-        Blindspot::Bulk.line(document)
+      def pauses?
+        !@drops && !buffer.storable?
+      end
+
+      def working?
+        !@destination.health[:failing] && (@began.empty? || @began.values.max.to_f + PATIENCE_SECONDS > Blindspot.clock)
+      end
+
+      def crowded?
+        buffer.queue_size > CROWDED_BYTES
+      end
+
+      # Many lines make one of fluentd's events, which saves its work for each.
+      def store(lines)
+        return @destination.health.lose(lines.size, 'the buffer was full') if @drops && !buffer.storable?
+
+        bytes = 0
+        texts = lines.slice_before { |line| (bytes += line.bytesize) > EVENT_BYTES && (bytes = line.bytesize) }
+        emit_events(@name, ArrayEventStream.new(texts.map { |some| [EventTime.now, { 'lines' => some.join }] }))
+      rescue Buffer::BufferOverflowError
+        raise Blindspot::Full, "the buffer of #{@name} is full"
+      end
+
+      def status
+        { **@destination.health.to_h, buffered_bytes: buffer.stage_size + buffer.queue_size,
+                                      buffer_limit_bytes: buffer.total_limit_size }
+      end
+
+      def format(_tag, _time, record)
+        record['lines']
       end
 
       def write(chunk)
-        @bulk.deliver(@unsettled[chunk.unique_id] ||= chunk.read.b.lines)
+        @began[Thread.current] = Blindspot.clock
+        @destination.deliver(@unsettled[chunk.unique_id] ||= chunk.open { |file| file.binmode.readlines })
         @unsettled.delete(chunk.unique_id)
+      ensure
+        @began.delete(Thread.current)
+      end
+
+      private
+
+      # Only while nothing is buffered: a record's own fate says more.
+      def probe
+        due = 0
+        while thread_current_running? && !@destination.health[:reached]
+          sleep 0.2
+          next if Blindspot.clock < due || status[:buffered_bytes].positive?
+
+          due = Blindspot.clock + PROBE_SECONDS
+          begin
+            @destination.probe
+          rescue Blindspot::Destination::Failure
+            next
+          end
+        end
       end
     end
   end

@@ -10,6 +10,7 @@ class WindowsEventLogStandIn < Fluent::Plugin::Input
   config_param :tag, :string
   config_param :channels, :array
   config_param :read_existing_events, :bool
+  config_param :preserve_qualifiers_on_hash, :bool, default: false
 
   def configure(conf)
     super

@@ -2,8 +2,8 @@ import re
 from dataclasses import replace
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.config import (
-    SECRET_FILES,
     is_ours,
+    is_secret,
     quoted,
     render,
 )
@@ -18,7 +18,8 @@ PIPELINE = Pipeline(STORE, "win-1", "C:/p f/config-a", "C:/p f/state", api=Kuber
 
 
 def test_only_the_secret_files_hold_secrets():
-    assert {path for path, text in render(PIPELINE).items() if "hush" in text} == SECRET_FILES
+    files = render(PIPELINE)
+    assert {path for path, text in files.items() if "hush" in text} == set(filter(is_secret, files))
 
 
 def test_every_file_is_known_as_ours():

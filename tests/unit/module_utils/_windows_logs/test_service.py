@@ -138,7 +138,7 @@ def test_verify_notices_a_service_that_still_reads_that_folder():
 
 
 def test_the_msi_is_not_put_into_a_folder_that_an_ordinary_user_made():
-    program = Fluentd({}, None, None)
+    program = Fluentd({}, None, lambda folder: {})
     assert r"C:\opt\fluent" in program.query()["owned_by_admins"]
     seen = replace(GemNode().observe(program), foreign_owners={r"C:\opt": "S-1-5-21-1-2-3-1001"})
     with pytest.raises(NodeError, match=r"belongs to the account .* icacls C:.opt /setowner \*S-1-5-32-544 /T"):
@@ -159,7 +159,7 @@ def test_verify_notices_a_replaced_certificate_and_a_rerun_mends_it(tmp_path, wh
 
 def test_a_run_warns_of_a_certificate_that_ends_soon_and_names_the_playbook(tmp_path):
     ending = Authority("ca", tmp_path).issue("client", days=5).cert.read_text()
-    program = Fluentd({}, None, None)
+    program = Fluentd({}, None, lambda folder: {})
     seen = installed(store=replace(STORE, client_cert=ending)).observe(program)
     (warning,) = program.warnings(seen, seen)
     assert "Renew it. Run blindspot.openshift.windows_logging" in warning

@@ -79,7 +79,28 @@ def test_a_stack_joins_its_line_and_what_follows_does_not():
     assert node_messages(*fatal, "unknown", "also unknown") == ["\n".join(fatal), "unknown", "also unknown"]
 
 
-def test_an_event_without_a_description_keeps_its_data():
-    event = {"Description": "", "EventData": ["a", "é"], "TimeCreated": "", "Level": "3"}
+def test_a_klog_entry_keeps_its_unindented_lines():
+    entry = ["E0603 20:28:40.552050    6156 server.go:283] output: Get-Item : no such path", "At line:1 char:2"]
+    entry += ["+ (Get-Item -Path c:\\mnt).Target", " ", ", error: exit status 1"]
+    others = ["2026/06/03 20:28:41 http: TLS error", "I0603 20:28:41.000000 6156 server.go:113] next", "panic: boom"]
+    assert node_messages(*entry, *others) == ["\n".join(entry), *others]
+
+
+def test_the_names_and_times_of_the_windows_machine_config_operator():
+    code = """NodeFormat.new('h').read([given.b] * 2, 'C:/var/log/wicd/wicd-20260202-141403.log', 0)[0]"""
+    entry = ruby(code, "time=2026-02-02T19:14:03.5Z level=INFO msg=up\n")
+    assert (entry["time"], entry["path"]) == (1770059643_500_000_000, "C:/var/log/wicd/wicd.log")
+
+
+@pytest.mark.parametrize(
+    ("description", "expected"),
+    [
+        ("", "a\nsold out"),
+        ("Die Meldungsressource ist nicht vorhanden.\r\n", "Die Meldungsressource ist nicht vorhanden.\na\nsold out"),
+        ("The shop has sold out.", "The shop has sold out."),
+    ],
+)
+def test_an_event_whose_message_resource_is_missing_keeps_its_data(description, expected):
+    event = {"Description": description, "EventData": ["a", "", "sold out"], "TimeCreated": "", "Level": "3"}
     code = "EventLogFormat.new('h').convert(7, given).map { [utf8(_1['message']), _1['time'], _1['level']] }"
-    assert ruby(code, event) == [["a\né", 7, "warn"]]
+    assert ruby(code, event) == [[expected, 7, "warn"]]

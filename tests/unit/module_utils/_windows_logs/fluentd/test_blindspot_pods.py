@@ -6,16 +6,17 @@ from support.ruby import ruby
 CODE = """
     def Blindspot.clock = $clock
     api = Struct.new(:code, :calls) do
-      def get(_path) = tap { self.calls += 1 }
+      def request(_method, _path) = tap { self.calls += 1 }
       def body = '{"metadata":{"uid":"u","labels":{"a.b/c":"d"}}}'
     end.new(nil, 0)
     pods = Pods.new(api)
     given.map do |clock, code, uid|
       $clock, api.code = clock, code
-      [pods.describe('namespace' => 'n', 'name' => 'p', 'uid' => uid)['flat_labels'], api.calls, HEALTH.to_h[:metadata]]
+      found = pods.describe('namespace' => 'n', 'name' => 'p', 'uid' => uid)
+      [found.fields['labels'] || found.state, api.calls, HEALTH[:metadata]]
     end
 """
-LABELS = ["a_b_c=d"]
+LABELS = {"a.b/c": "d"}
 
 
 @pytest.mark.parametrize(
@@ -25,7 +26,8 @@ LABELS = ["a_b_c=d"]
         pytest.param([(61, "404", "u")], [LABELS, 4, "ok"], id="deleted pod"),
         pytest.param([(61, "403", "u"), (70, "403", "u")], [LABELS, 3, "failing"], id="one try in an outage"),
         pytest.param([(61, "500", "u"), (92, "200", "u")], [LABELS, 5, "ok"], id="recovery"),
-        pytest.param([(1, "200", "other")], [None, 4, "ok"], id="another pod of the same name"),
+        pytest.param([(1, "200", "other")], ["gone", 4, "ok"], id="another pod of the same name"),
+        pytest.param([(1, "500", "other")], ["unknown", 3, "failing"], id="a new pod in an outage"),
     ],
 )
 def test_look_ups(later, expected):

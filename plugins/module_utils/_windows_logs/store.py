@@ -1,4 +1,4 @@
-"""Where a node's logs go: what the user has set, with the gaps filled from what the cluster offers."""
+"""The store of the es_ settings: what the user has set, with the gaps filled from what the cluster offers."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from typing import Any
 from .._core.errors import InputError
 from . import discover, pipeline
 from .pipeline import Store
+from .routing import STORE_NAME
 from .settings import ROLE, from_cluster
 
 _CLUSTER_IP_HINT = (
@@ -22,7 +23,7 @@ _NO_CA_HINT = (
 
 
 @dataclass(frozen=True)
-class Output:
+class FoundStore:
     settings: Mapping[str, Any]  # the options of `fluentd_config` that are no secrets
     from_secrets: Mapping[str, str]
     cluster_only: bool  # only a ClusterIP leads to it
@@ -31,6 +32,7 @@ class Output:
         """As `log_outputs_info` returns it."""
         lacks_ca = store.client_cert and not store.ca_cert
         return {
+            "name": STORE_NAME,
             "type": "elasticsearch",
             "host": store.host,
             "port": store.port,
@@ -45,7 +47,7 @@ class Output:
         }
 
 
-def find(given: Mapping[str, Any], named: Collection[str], offer: Mapping[str, Any]) -> Output:
+def find(given: Mapping[str, Any], named: Collection[str], offer: Mapping[str, Any]) -> FoundStore:
     """`named` also has the names of the secret settings."""
     if "es_host" not in named and not offer:
         raise InputError(f"{discover.NO_STORE}.")
@@ -56,4 +58,4 @@ def find(given: Mapping[str, Any], named: Collection[str], offer: Mapping[str, A
             f"Set {ROLE}_es_ca_cert, {ROLE}_es_client_cert and {ROLE}_es_client_key."
         )
     places = {name: f"{discover.NAMESPACE}/{found['secret']}/{key}" for name, key in found["keys"].items()}
-    return Output({**found["settings"], **given}, places, bool(found.get("cluster_only")))
+    return FoundStore({**found["settings"], **given}, places, bool(found.get("cluster_only")))

@@ -1,4 +1,4 @@
-"""Runs where the real fluentd is not on PATH. It reads no log.
+"""Stands in for fluentd under release 0.1.0, whose plugins need in_tail. It reads no log.
 
 It only sends the start record to the configured store, with the installed credentials, and keeps the
 status file. That still proves the installation, the certificates and the way from the node to the store.

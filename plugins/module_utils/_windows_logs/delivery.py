@@ -1,0 +1,65 @@
+"""What a node's status.json says about reading and delivering."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from .._core import health
+from .._core.objects import Object
+from .routing import STORE_NAME
+from .settings import ROLE
+
+_COUNTED = "The count starts again when fluentd does."
+
+
+def outputs(status: Object) -> list[tuple[str, Object]]:
+    """Release 0.1.0 has one, whose figures stand at the top."""
+    return list(status.get("outputs", {STORE_NAME: status}).items())
+
+
+def problem(name: str, output: Object, hint: str) -> str | None:
+    """An output that no record is meant for has only to be reached."""
+    if output.get("failing"):
+        return ". ".join(filter(None, [output["last_error"].rstrip("."), hint]))
+    if output.get("delivered"):
+        return None
+    if output.get("reached") and not output["buffered_bytes"]:
+        return None
+    return f"{name} has confirmed no record yet"
+
+
+def hops(status: Object, state_dir: str, hint: str) -> Iterator[health.Hop]:
+    """Those that are in order come first, as a report ends at the first broken one."""
+    found = {name: (output, problem(name, output, hint)) for name, output in outputs(status)}
+    for name, (output, trouble) in found.items():
+        if not trouble:
+            detail = f"{name}: {output['delivered']} records confirmed, {output['buffered_bytes']} bytes waiting"
+            yield health.Hop("delivery", health.OK, detail)
+    if troubles := [f"{name}: {trouble}" for name, (_output, trouble) in found.items() if trouble]:
+        fix = f"Check the store and the way to it from the node. Records wait in {state_dir}."
+        yield health.check("delivery", "; ".join(troubles), fix)
+    if status.get("paused"):
+        yield health.check("reading", f"it is paused: {status['paused']}", "Remove that cause; it resumes by itself.")
+
+
+def warnings(status: Object, state_dir: str) -> Iterator[health.Hop]:
+    def warning(hop: str, detail: str, fix: str) -> health.Hop:
+        return health.Hop(hop, health.WARNING, detail, fix)
+
+    if status.get("metadata") == "failing":
+        detail = f"records lack pod labels: {status['metadata_error']}"
+        yield warning("metadata", detail, f"Check {ROLE}_api_url from the node.")
+    if status.get("rejected"):
+        detail = f"{status['rejected']} records were set aside, the last because: {status['last_rejection']}"
+        yield warning("rejected", detail, rf"They are kept in {state_dir}\rejected.jsonl.")
+    if status.get("lost"):
+        detail = f"at least {status['lost']} records were lost, the last because {status['last_loss']}"
+        yield warning("lost", detail, f"Keep rotated files for longer, or raise {ROLE}_buffer_limit_mib. {_COUNTED}")
+    if status.get("unreadable"):
+        yield warning("reading", "; ".join(status["unreadable"]), "Remove that cause; reading resumes by itself.")
+    if status.get("stranded_bytes"):
+        detail = f"{status['stranded_bytes']} bytes are buffered for an earlier output, and no pipeline takes them"
+        yield warning("stranded", detail, rf"Follow that output again, or delete its folder under {state_dir}\v1.")
+    if status.get("faults"):
+        detail = f"{status['faults']} steps failed and were tried again, the last with {status['last_fault']}"
+        yield warning("faults", detail, rf"See fluentd's log in {state_dir}\log. {_COUNTED}")

@@ -1,0 +1,158 @@
+# frozen_string_literal: true
+
+# Runs our plugins where fluentd is not on PATH, with as much of its interface as they use.
+# It has no `forward` input, and a buffer is one file for each write.
+
+require 'fileutils'
+require 'json'
+require 'optparse'
+
+%w[env event_router file_wrapper plugin plugin/buffer plugin/input plugin/output plugin_helper/timer version]
+  .each { |name| $LOADED_FEATURES << "fluent/#{name}.rb" }
+
+module Fluent
+  VERSION = 'stand-in'
+  DEFAULT_PLUGIN_DIR = '/etc/fluent/plugin'
+  FileWrapper = File
+  EventTime = Time
+  ArrayEventStream = Array
+  ConfigError = Class.new(StandardError)
+  EventRouter = Struct.new(:outputs) { def match(tag) = outputs.fetch(tag) }
+  Element = Struct.new(:name, :argument, :values, :children) do
+    def [](key) = values[key]
+    def elements(name) = children.select { |child| child.name == name }
+  end
+
+  module Configurable
+    TYPES = { array: JSON.method(:parse), bool: 'true'.method(:==), enum: :to_sym.to_proc }.freeze
+
+    module Declarations
+      def params = @params ||= {}
+      def helpers(*) = nil
+      def config_argument(*) = nil
+
+      def config_param(name, type, **options)
+        attr_reader name
+
+        params[name] = lambda do |conf|
+          conf[name.to_s] ? conf[name.to_s].then(&TYPES.fetch(type, :itself)) : options.fetch(:default)
+        end
+      end
+
+      def config_section(name, param_name:, **, &body)
+        section = Class.new { include Configurable }.tap { |own| own.class_eval(&body) }
+        params[param_name] = ->(conf) { conf.elements(name.to_s).map { |part| section.new.tap { _1.configure(part) } } }
+      end
+    end
+
+    def self.included(base) = base.extend(Declarations)
+
+    def configure(conf)
+      self.class.params.each { |name, read| instance_variable_set("@#{name}", read.call(conf)) }
+    end
+  end
+
+  module PluginHelper
+    module Timer
+      def timer_execute(title, interval, repeat: true)
+        thread_create(title) do
+          while sleep(interval) && !stopped?
+            yield
+            break unless repeat
+          end
+        end
+      end
+    end
+  end
+
+  module Plugin
+    KNOWN = {}
+    def self.add_plugin_dir(path) = Dir.glob('{in,out}_*.rb', base: path).each { require File.expand_path(_1, path) }
+    def self.register_input(name, plugin) = KNOWN[name] = plugin
+    def self.register_output(name, plugin) = KNOWN[name] = plugin
+
+    class Input
+      include Configurable
+      include PluginHelper::Timer
+      attr_accessor :router
+
+      def log = self
+      def warn(*words) = $stderr.puts(words.join(' '))
+      def thread_create(_title, &work) = Thread.new(&work).tap { _1.abort_on_exception = true }
+      def thread_current_running? = !stopped?
+      def stopped? = @stopped
+      def start; end
+      def stop = @stopped = true
+      def shutdown; end
+    end
+
+    Buffer = Struct.new(:path, :total_limit_size) do
+      def chunks = Dir.glob('buffer.*.log', base: path).map { "#{path}/#{_1}" }
+      def stage_size = 0
+      def queue_size = chunks.sum { File.size?(_1).to_i }
+      def storable? = queue_size < total_limit_size
+    end
+    Buffer::BufferOverflowError = Class.new(StandardError)
+    Chunk = Struct.new(:unique_id) { def open(&block) = File.open(unique_id, &block) }
+
+    class Output < Input
+      attr_reader :buffer
+
+      def configure(conf)
+        super
+        conf.elements('buffer').each { @buffer = Buffer.new(_1['path'], _1['total_limit_size'].to_i * 1024) }
+      end
+
+      def start
+        timer_execute(:flush, 0.5) { flush } if buffer && FileUtils.mkdir_p(buffer.path)
+      end
+
+      def emit_events(tag, events)
+        File.binwrite(draft = "#{buffer.path}/#{Time.now.strftime('%s%N')}", events.map { format(tag, *_1) }.join)
+        File.rename(draft, "#{buffer.path}/buffer.q#{File.basename(draft)}.log")
+      end
+
+      def flush
+        buffer.chunks.each { |path| write(Chunk.new(path)).then { File.delete(path) } }
+      rescue Blindspot::Destination::Failure => e
+        warn 'failed to flush the buffer', e
+      end
+    end
+  end
+end
+
+def parse(text)
+  text.lines.map(&:strip).grep_v(/\A(#|\z)/).each_with_object([Fluent::Element.new(nil, nil, {}, [])]) do |line, open|
+    next open.pop if line.start_with?('</')
+
+    name, value = line.delete_prefix('<').split(' ', 2)
+    next open.last.values[name] = value[/\A'(.*)'\z/, 1]&.gsub(/\\(.)/, '\1') || value unless line.start_with?('<')
+
+    open << Fluent::Element.new(name.chomp('>'), value&.chomp('>'), {}, []).tap { open.last.children << _1 }
+  end.first
+end
+
+options = Hash.new { |all, name| all[name] = [] }
+OptionParser.new do |parser|
+  %w[-cX -pX -IX -rX -oX -q --dry-run].each { |flag| parser.on(flag) { |value| options[flag] << value } }
+end.parse!
+require File.expand_path(options['-rX'].first, options['-IX'].first)
+options['-pX'].each { |folder| Fluent::Plugin.add_plugin_dir(folder) }
+
+router = Fluent::EventRouter.new({})
+config = parse(File.binread(options['-cX'].first))
+plugins = (config.elements('match').reverse + config.elements('source')).filter_map do |element|
+  next if element['@type'] == 'forward'
+
+  plugin = router.outputs[element.argument] = Fluent::Plugin::KNOWN.fetch(element['@type']).new
+  plugin.router = router
+  plugin.tap { _1.configure(element) }
+end
+exit if options.key?('--dry-run')
+
+begin
+  plugins.each(&:start)
+  sleep
+rescue SignalException
+  plugins.each(&:stop).each(&:shutdown)
+end
