@@ -12,7 +12,8 @@ PARTS = {
     "windows_nodes": "windows,logging",
     "hardware_scrape": "baremetal",
     "systemd_collection": "systemd",
-    "log_throughput": "logging",
+    "log_throughput": "logging,loki",
+    "log_cost": "logging",
 }
 
 failed = False

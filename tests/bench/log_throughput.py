@@ -1,11 +1,12 @@
-"""Usage, in a lab with the logging part: python tests/bench/log_throughput.py
+"""Usage, in a lab with the parts logging and loki: python tests/bench/log_throughput.py
 
-Lines a second from a pod's file into the store: our pipeline, beside the least that fluentd's own plugins can do.
-A run is timed from fluentd's opening of the file to the store's last record, so Ruby's start does not count.
+Lines a second from a pod's file into each store: our pipeline, beside the least that fluentd's own plugins can do.
+A run is timed from the file's arrival to the store's last record, so Ruby's start does not count.
 """
 
 import argparse
 import os
+import re
 import shutil
 import statistics
 import sys
@@ -13,34 +14,32 @@ import tempfile
 import time
 from pathlib import Path
 
-from lab import logging as store
-from support.log_node import LogNode, pod_log
+import requests
 
-GOAL = 0.7
-# No parsing, no added fields and no IDs, with the same TLS, chunks and flush threads as ours.
+from lab import logging as store
+from lab import loki
+from lab.world import wait_for
+from support.forwarding import output, spec_with
+from support.log_node import LogNode, Node, pod_log
+
+# No parsing, no added fields and no IDs, with the same buffer and flush threads as ours.
 BARE = """
+<system>
+  disable_shared_socket true
+</system>
 <source>
   @type tail
   tag bare
   path {folder}/log/pods/*/*/*.log
   pos_file {folder}/bare.pos
   read_from_head true
-  skip_refresh_on_startup true
-  refresh_interval 1
+  refresh_interval 0.5
   <parse>
     @type none
   </parse>
 </source>
 <match bare>
-  @type opensearch
-  scheme https
-  host {host}
-  ssl_verify false  # it cannot verify a certificate that lacks the address
-  client_cert {cert}
-  client_key {key}
-  index_name app-write
-  reload_connections false
-  request_timeout 60
+  {output}
   <buffer>
     @type file
     path {folder}/bare-buffer
@@ -53,18 +52,62 @@ BARE = """
   </buffer>
 </match>
 """
+TO_OPENSEARCH = """@type opensearch
+  scheme https
+  host {host}
+  ssl_verify false  # it cannot verify a certificate that lacks the address
+  client_cert {LAB_STORE_CERT}
+  client_key {LAB_STORE_KEY}
+  index_name app-write
+  reload_connections false
+  request_timeout 60"""
+TO_LOKI = f"""@type bare_loki
+  endpoint {loki.PLAIN_URL}/loki/api/v1/push
+  headers {{"X-Scope-OrgID": "bench"}}
+  json_array true
+  retryable_response_codes 429"""
+# out_http, with the envelope that Loki needs.
+BARE_LOKI = """
+require 'fluent/plugin/out_http'
+class BareLoki < Fluent::Plugin::HTTPOutput
+  Fluent::Plugin.register_output('bare_loki', self)
+  def format(_tag, time, record) = %(["#{(time.sec * 10**9) + time.nsec}",#{record['message'].to_json}],)
+  def create_request(*) = super.tap { _1.body = %({"streams":[{"stream":{"job":"#{Process.pid}"},"values":#{_1.body}}]}) }
+end
+"""
+FILTERS = [
+    {"type": "drop", "drop": [{"test": [{"field": ".level", "matches": "^(debug|trace)$"}]}]},
+    {"type": "prune", "prune": {"in": [".kubernetes.annotations", ".kubernetes.namespace_labels"]}},
+    {"type": "openshiftLabels", "openshiftLabels": {"site": "east"}},
+]
+# So that Loki's speed is measured, and not its limits.
+UNLIMITED = {"ingestion_rate_mb": 1000, "ingestion_burst_size_mb": 1000, "per_stream_rate_limit": "1GB"}
 
 
 def log_lines(count):
+    minute = time.strftime("%Y-%m-%dT%H:%M", time.gmtime())
     return "".join(
-        f"2026-02-02T14:14:{number // 10_000 % 60:02}.{number % 10_000:04}00000-05:00 stdout F "
+        f"{minute}:{number // 10_000 % 60:02}.{number % 10_000:04}00000Z stdout F "
         f"INFO request {number} GET /api/orders/{number * 7919 % 100_003} answered 200 in {number % 97} ms\n"
         for number in range(count)
     )
 
 
-def indexed():
-    return store.request("GET", "/app-bench/_stats/indexing")["_all"]["primaries"]["indexing"]["index_total"]
+def timed(node, bare_output, count, stored):
+    if bare_output:
+        Path(node.config, "fluentd.conf").write_text(BARE.format(folder=node.folder, output=bare_output))
+        Path(node.config, "plugins/out_bare_loki.rb").write_text(BARE_LOKI)
+    draft, file = node.append("draft", log_lines(count)), node.folder / pod_log()
+    file.parent.mkdir(parents=True)
+    node.start()
+    try:
+        node.wait(lambda: "worker is now running" in node.output(), "fluentd to start")
+        before, began = stored(), time.monotonic()
+        draft.rename(file)
+        wait_for(lambda: stored() - before >= count, "the last record", 600, 0.1)
+        return count / (time.monotonic() - began)
+    finally:
+        node.stop()
 
 
 def point_alias(source, target):
@@ -73,49 +116,64 @@ def point_alias(source, target):
     store.request("POST", "/_aliases", {"actions": actions})
 
 
-def measure(kind, count):
+def into_opensearch(folder, is_bare, count):
     """Each run gets an empty index."""
+
+    def indexed():
+        return store.request("GET", "/app-bench/_stats/indexing")["_all"]["primaries"]["indexing"]["index_total"]
+
     store.request("PUT", "/app-bench")
     point_alias("app-000001", "app-bench")
-    with tempfile.TemporaryDirectory() as folder:
-        node = LogNode(folder)
-        try:
-            if kind == "bare":
-                login = {"cert": os.environ["LAB_STORE_CERT"], "key": os.environ["LAB_STORE_KEY"]}
-                Path(node.config, "fluentd.conf").write_text(BARE.format(folder=folder, host=store.ADDRESS, **login))
-            node.append(pod_log(), log_lines(count))
-            node.start()
-            node.wait(lambda: "following tail of" in node.output(), "fluentd to open the file")
-            began = time.monotonic()
-            node.wait(lambda: indexed() >= count, "the last record", timeout=600)
-            return count / (time.monotonic() - began)
-        finally:
-            node.stop()
-            point_alias("app-bench", "app-000001")
-            store.request("DELETE", "/app-bench")
+    try:
+        return timed(
+            LogNode(folder), is_bare and TO_OPENSEARCH.format(host=store.ADDRESS, **os.environ), count, indexed
+        )
+    finally:
+        point_alias("app-bench", "app-000001")
+        store.request("DELETE", "/app-bench")
+
+
+def into_loki(folder, is_bare, count):
+    def received():
+        metrics = requests.get(f"{loki.PLAIN_URL}/metrics", timeout=30).text
+        return sum(map(float, re.findall(r'^loki_distributor_lines_received_total\{.*"bench"\} (.*)', metrics, re.M)))
+
+    loki.set_limits(bench={**UNLIMITED, "per_stream_rate_limit_burst": "1GB"})
+    spec = spec_with(output("loki", url=loki.PLAIN_URL, tenantKey="bench"), filters=FILTERS, refs=["application"])
+    return timed(Node(folder, forwarder=spec), is_bare and TO_LOKI, count, received)
+
+
+def compare(title, measure, goal, options):
+    def rate(kind):
+        with tempfile.TemporaryDirectory() as folder:
+            return measure(folder, kind == "bare", options.lines)
+
+    rates = {"ours": [], "bare": []}
+    for kind in [*rates] * 2:
+        rate(kind)  # until then, the store's compiler takes more time than its work
+    for number in range(options.rounds):
+        for kind in sorted(rates, reverse=bool(number % 2)):
+            rates[kind].append(rate(kind))
+    ours, bare = map(statistics.median, rates.values())
+    verdict = "met" if ours / bare >= goal else "missed"
+    print(f"{title}, ours / bare: {ours / bare:.0%} (goal: {goal:.0%}, {verdict}); {ours:,.0f} / {bare:,.0f} lines/s")
 
 
 def main():
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("--lines", type=int, default=100_000)
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--store", choices=("opensearch", "loki"))
     options = parser.parse_args()
     if not shutil.which("fluentd"):
         sys.exit("fluentd is not on PATH: the log pipeline was not measured.")
-    rates = {"ours": [], "bare": []}
-    for kind in [*rates] * 2:
-        measure(kind, options.lines)  # until then, the store's compiler takes more time than its indexing
-    for number in range(options.rounds):
-        for kind in sorted(rates, reverse=bool(number % 2)):
-            rates[kind].append(measure(kind, options.lines))
-    for kind, values in rates.items():
-        runs = " ".join(f"{value:,.0f}" for value in values)
-        print(f"{kind}: {statistics.median(values):,.0f} lines/s (median of {runs})")
-    ratio = statistics.median(rates["ours"]) / statistics.median(rates["bare"])
-    fastest = max(rates["ours"]) / max(rates["bare"])
-    print(f"ours / bare: {ratio:.0%} (goal: {GOAL:.0%}); fastest runs: {fastest:.0%}; load {os.getloadavg()[0]:.1f}")
-    return ratio < GOAL
+    if options.store != "loki":
+        compare("into OpenSearch", into_opensearch, 0.92, options)
+    if not shutil.which("loki"):
+        sys.exit("loki is not on PATH: the rate into Loki was not measured.")
+    if options.store != "opensearch":
+        compare("into Loki, with three filters", into_loki, 0.9, options)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

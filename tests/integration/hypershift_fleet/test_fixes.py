@@ -92,7 +92,8 @@ class TestSelfManaged:
             wait_for(lambda: not role.targets(BETA), "the monitor to be rejected")
             time.sleep(6)  # the operator's own writes wake it once more
             api.patch("Secret", *copy, {"data": keys})
-            follow(fixes_of((BETA.cluster, "discovery")))
+            with advice.deployment(api, "prometheus-operator", "openshift-user-workload-monitoring"):
+                follow(fixes_of((BETA.cluster, "discovery")))
             role.await_scraped_once(api, BETA)
         advice.await_healthy(ROLE)
 

@@ -1,6 +1,5 @@
 import json
 import os
-import signal
 import socket
 import time
 from pathlib import Path
@@ -112,8 +111,7 @@ def test_100000_lines_arrive_exactly_once(node):
         node.wait_for_status(lambda status: status["failing"])
     with store.outage():
         write(80_000, 90_000)
-        os.killpg(node.process.pid, signal.SIGKILL)
-        node.process.wait()
+        node.kill()
         node.start()
         write(90_000, 100_000)
         time.sleep(30)

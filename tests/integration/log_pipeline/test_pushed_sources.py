@@ -8,19 +8,26 @@ import pytest
 from lab.world import listening
 from support.log_node import LogNode
 
-# windows_eventlog2 needs Windows. This takes its place in the rendered configuration, and emits one event.
+# windows_eventlog2 needs Windows. This takes its place, fails once, and emits one event.
 EVENT_LOG = """
 require 'fluent/plugin/input'
 class EventLog < Fluent::Plugin::Input
   Fluent::Plugin.register_input('windows_eventlog2', self)
-  helpers :storage
+  helpers :storage, :timer
   config_param :tag, :string
   config_param :channels, :array
   config_param :read_existing_events, :bool
+  config_param :preserve_qualifiers_on_hash, :bool, default: false
 
   def start
     super
-    router.emit(@tag, Fluent::EventTime.now, { 'Channel' => @channels.first, 'Level' => '2', 'EventID' => '7034',
+    turns = 0
+    timer_execute(:read, 0.1) { (turns += 1) == 1 ? raise(IOError, 'the channel is busy') : turns == 2 && emit }
+  end
+
+  def emit
+    id = @preserve_qualifiers_on_hash ? 7034 : (0xC000 << 16) + 7034
+    router.emit(@tag, Fluent::EventTime.now, { 'Channel' => @channels.first, 'Level' => '2', 'EventID' => id.to_s,
       'ProviderName' => 'Service Control Manager', 'TimeCreated' => '2026/02/02 19:14:03.5000000',
       'ProcessID' => '600', 'EventRecordID' => '9', 'Description' => "It ended.\\r\\nTwice.\\r\\n" })
   end
@@ -62,3 +69,7 @@ def test_an_event(node):
     assert (record["message"], record["level"]) == ("It ended.\nTwice.", "err")
     assert (record["@timestamp"], record["_index"]) == ("2026-02-02T19:14:03.005000+00:00", ".operations.2026.02.02")
     assert record["systemd"]["u"]["SYSLOG_FACILITY"] == "It's #{1+1}/Operational"
+
+
+def test_the_error_in_a_plugins_timer_shows_in_the_status(node):
+    assert node.wait_for_status(lambda status: status["faults"])["last_fault"] == "IOError: the channel is busy"

@@ -77,7 +77,7 @@ def node(tmp_path_factory, api):
         (folder / "log/containers").mkdir()
         (folder / "log/containers/labelled_shop_app-c0ffee.log").symlink_to(labelled)
         node.append(pod_log(namespace="openshift-dns", pod="infra"), cri("stdout F hello"))
-        node.append("log/kubelet/kubelet.log", f"{KLOG_ERROR}\r\nno known format\r\n{PANIC}\n")
+        node.append("log/kubelet/kubelet.log", f"\ufeff{KLOG_ERROR}\r\nits second line\r\n{PANIC}\nno known format\n")
         node.append("log/containerd/containerd.log", 'time="2026-02-02T14:14:03.5-05:00" level=warning msg="slow"\n')
         for path in NODE_LOGS:
             node.append(path, f"I0202 14:14:03.000000 1 a.go:1] {path}\n")
@@ -132,8 +132,9 @@ def test_routing(node):
 
 
 def test_the_kubelet_log(node):
-    error, unknown, panic = node.records(file=f"{node.folder}/log/kubelet/kubelet.log")
-    assert (error["message"], unknown["message"], panic["message"]) == (KLOG_ERROR, "no known format", PANIC)
+    error, panic, unknown = node.records(file=f"{node.folder}/log/kubelet/kubelet.log")
+    assert error["message"] == f"{KLOG_ERROR}\nits second line"
+    assert (unknown["message"], panic["message"]) == ("no known format", PANIC)
     assert (error["level"], unknown["level"], panic["level"]) == ("error", "unknown", "critical")
     assert error["@timestamp"][4:] == "-02-02T19:14:03.000000+00:00"
     assert error["systemd"] == {

@@ -7,7 +7,8 @@ import pytest
 from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors import InputError
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube.client import Cluster
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube.reader import Facts
-from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs import credentials, discover, outputs
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs import credentials, discover
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.store import find
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.store_probe import StoreProbe
 from lab import logging as store
 from lab.logging import operator
@@ -30,7 +31,7 @@ def restore(api):
 
 def store_for(**given):
     cluster = Cluster.connect({})
-    output = outputs.find(given, given, discover.offer(Facts(cluster)))
+    output = find(given, given, discover.offer(Facts(cluster)))
     return credentials.store_of("", credentials.gather("", output.settings, None, output.from_secrets, cluster.get))
 
 

@@ -38,8 +38,7 @@ def test_a_channel_that_the_node_lacks_is_named(play):
 
 def test_a_rotated_certificate_restarts_fluentd_once_and_verify_warns_of_its_end(play, verify, api):
     pair = Authority("lab-ca", Path(os.environ["LAB_DIR"], "pki")).issue("rotated", days=20)
-    if shutil.which("fluentd"):
-        await_line("beforerotation")
+    await_line("beforerotation")
     api.apply(operator.collector_secret(*pair))
     try:
         (stale,) = [hop for hop in verify("--limit=win-a") if hop["state"] == "warning"]
@@ -51,12 +50,11 @@ def test_a_rotated_certificate_restarts_fluentd_once_and_verify_warns_of_its_end
             pair.cert.read_text()
         ]
         (ending,) = [hop for hop in verify("--limit=win-a") if hop["state"] == "warning"]
-        assert "the client certificate expires" in ending["detail"]
+        assert "the client certificate for the store expires" in ending["detail"]
     finally:
         api.apply(operator.collector_secret())
-    if shutil.which("fluentd"):
-        await_line("afterrotation")
-        assert len(store.records("message:beforerotation")) == 1, "a restart doubles nothing"
+    await_line("afterrotation")
+    assert len(store.records("message:beforerotation")) == 1, "a restart doubles nothing"
 
 
 def test_docker_gets_the_log_driver_and_restarts_only_on_request(play, verify, api):

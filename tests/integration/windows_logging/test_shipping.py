@@ -1,7 +1,6 @@
 """One story, in order."""
 
 import os
-import shutil
 import subprocess
 import time
 
@@ -16,7 +15,6 @@ from support.playbooks import api_writes, dump
 from support.windows import fluentd_starts, home, remote_tasks, service
 
 pytestmark = pytest.mark.lab("windows", "logging")
-real_fluentd = pytest.mark.skipif(not shutil.which("fluentd"), reason="fluentd is not on PATH: no log file was read")
 
 
 def test_check_mode_stores_nothing(play, before):
@@ -27,7 +25,7 @@ def test_check_mode_stores_nothing(play, before):
 
 def test_both_nodes_deliver_with_what_the_cluster_offers_and_no_secret_shows(play, api):
     # Any user of a server may make these folders. Real fluentd would stop at either file.
-    windows.append("win-a", "etc/fluent/plugin/filter_record_transformer.rb", "abort 'a stray plugin ran'")
+    windows.append("win-a", "etc/fluent/plugin/out_blindspot_store.rb", "abort 'a stray plugin ran'")
     windows.append("win-a", "etc/fluent/conf.d/stray.conf", "<source>\n@type stray\n</source>\n")
     with fluentd_starts("win-a") as started:
         result = play("install", "-vvvv", "--diff")
@@ -48,7 +46,6 @@ def test_a_rerun_changes_nothing(play):
     assert (writes, len(tasks)) == ([], 1)
 
 
-@real_fluentd
 def test_the_nodes_logs_arrive_with_pod_labels(api):
     spec = {"nodeName": "win-a", "containers": [{"name": "iis", "image": "iis"}]}
     uid = api.apply(manifest("Pod", "web", "default", labels={"app.kubernetes.io/name": "shop"}, spec=spec))[
@@ -108,7 +105,6 @@ def test_a_wrong_key_and_a_missing_alias_are_refused_before_any_change(play, tmp
     assert [write for write in writes if "accessreviews" not in write] == tasks == []
 
 
-@real_fluentd
 def test_a_configuration_that_fluentd_refuses_never_replaces_the_old_one(play):
     with fluentd_starts("win-a") as started:
         result = play("install", "--limit=win-a", windows_logging_event_channels="Refused", fails=True)
