@@ -27,7 +27,7 @@ lint:
 	$(TOOLS) ruff check . bundle/run
 	$(TOOLS) ruff format --check . bundle/run
 	$(TOOLS) mypy -p ansible_collections.blindspot.openshift.plugins
-	$(TOOLS) mypy bundle/run
+	$(TOOLS) mypy bundle/run extensions/eda/plugins/event_source/changes.py
 	$(TOOLS) ansible-lint --offline
 
 unit:
@@ -53,6 +53,7 @@ cluster-molecule:
 SLOW ?= tests/integration
 slow:
 	$(TOOLS) sh -c 'python bundle/build.py $$(python -c "import lab.windows as w; w.provision(); print(w.installers.provision())")/windows_exporter-0.31.8-amd64.msi'
+	$(TOOLS) python -m lab.rulebook
 	$(NEWEST) $(LAB) -- pytest $(SLOW) -m slow --durations=10
 
 sanity:

@@ -14,7 +14,14 @@ releases:
         - The roles are made of public modules, such as ``systemd_exporter``, ``win_exporter`` and ``win_fluentd``. The
           modules that 0.1.0 called internal are gone.
         - One inventory may hold several clusters, each with its own roles, summary and findings.
+        - windows_logging - logs go to a LokiStack, and follow a ClusterLogForwarder's inputs, filters and outputs.
+        - The playbook ``reconcile`` and the rulebook ``follow`` keep an installation up to date with its cluster.
+        - Alerts say when data stops, and a dashboard shows whether it arrives. For those, fluentd serves its state on
+          port 9183, unless ``windows_logging_metrics`` is false.
       minor_changes:
+        - verify - it can show only the problems, write an HTML page, and follow the exporter of the Windows Machine
+          Config Operator.
+        - A wait says how far it has come, and a pod that cannot pull its image is reported at once.
         - Each role has the entry points ``upgrade``, ``downgrade``, ``uninstall`` and ``verify``, and its name is a tag.
         - Summaries and findings are task results, so they no longer corrupt a JSON callback's output.
         - install - it follows ``blindspot_batch_size`` when that is given.
@@ -57,6 +64,11 @@ releases:
           ``config.yaml``.
         - windows_monitoring, windows_logging - ``ansible_ssh_host`` finds a host's Node, a failed MSI's reason is
           quoted, and a busy file does not take back a good installation.
+        - windows_logging - no line is lost to a full disk, a flood from another pod, or a file that is emptied in
+          place. A loss that cannot be prevented is counted.
+        - windows_logging - a klog entry of several lines is one record, .NET's levels are understood, and an event has
+          its real ID.
+        - baremetal_hw - it no longer warns of a missing Alertmanager just after its rule is made.
         - windows_logging - a gem follows ``upgrade`` and ``downgrade``.
         - windows_logging - an external store with a client certificate does not inherit the cluster's CA and server
           name. To reach the cluster's own store by an alias, set ``windows_logging_es_server_name``.

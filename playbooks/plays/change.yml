@@ -89,7 +89,7 @@
   tasks:
     - name: Leave out the hosts that have nothing to change in a cluster
       ansible.builtin.meta: end_host
-      when: not (__blindspot.cluster_roles or __blindspot.forgotten) or __blindspot.stopped
+      when: not (__blindspot.cluster_roles or __blindspot.without_nodes) or __blindspot.stopped
       tags: [always]
 
     - name: Run hypershift_metrics
@@ -110,10 +110,10 @@
       when: "'baremetal_hw' in __blindspot.cluster_roles"
       tags: [baremetal_hw]
 
-    - name: Remove the cluster's side of windows_monitoring, where the inventory has none of its nodes
+    - name: Update or remove the cluster's side of windows_monitoring, without its nodes
       blindspot.openshift.windows_register:
         role: windows_monitoring
-        state: absent
+        state: "{{ 'current' if __blindspot_operation == 'reconcile' else 'absent' }}"
         cluster:
           kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
           context: "{{ blindspot_context | default(omit) }}"
@@ -121,13 +121,13 @@
         wait: "{{ blindspot_wait | default(omit) }}"
         wait_timeout: "{{ blindspot_wait_timeout | default(omit) }}"
       register: __windows_monitoring_result
-      when: "'windows_monitoring' in __blindspot.forgotten"
+      when: "'windows_monitoring' in __blindspot.without_nodes"
       tags: [windows_monitoring]
 
-    - name: Remove the cluster's side of windows_logging, where the inventory has none of its nodes
+    - name: Update or remove the cluster's side of windows_logging, without its nodes
       blindspot.openshift.windows_register:
         role: windows_logging
-        state: absent
+        state: "{{ 'current' if __blindspot_operation == 'reconcile' else 'absent' }}"
         cluster:
           kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
           context: "{{ blindspot_context | default(omit) }}"
@@ -135,7 +135,7 @@
         wait: "{{ blindspot_wait | default(omit) }}"
         wait_timeout: "{{ blindspot_wait_timeout | default(omit) }}"
       register: __windows_logging_result
-      when: "'windows_logging' in __blindspot.forgotten"
+      when: "'windows_logging' in __blindspot.without_nodes"
       tags: [windows_logging]
 
 - name: Put the Windows nodes into batches

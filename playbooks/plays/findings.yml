@@ -47,6 +47,8 @@
     - name: Gather the results by cluster
       blindspot.openshift.run_report:
         operation: verify
+        verify_html: "{{ blindspot_verify_html | default(omit) }}"
+        verify_show: "{{ blindspot_verify_show | default(omit) }}"
         verify_json: "{{ blindspot_verify_json | default(omit) }}"
       register: __blindspot_report
       run_once: true

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from ..module_utils._core.errors import BlindspotError, InputError
 from ..module_utils._core.options import Table
 from ..module_utils._kube.client import Cluster
 from ..module_utils._kube.identity import Identity
-from ..module_utils._lifecycle import report, survey
+from ..module_utils._lifecycle import page, report, survey
 from ..module_utils._lifecycle.selection import CLUSTERS_GROUP
 from ..plugin_utils import _release, _run
 from ..plugin_utils._action import Action
@@ -34,7 +35,7 @@ class ActionModule(Action):
                 "planned", "Whether to list the versions that are about to move, instead of what was done.", False
             ),
         ),
-        run.VARIABLES.only("verify_json"),
+        run.VARIABLES.only("verify_json", "verify_html", "verify_show"),
     )
 
     def work(self) -> dict[str, Any]:
@@ -113,17 +114,21 @@ class ActionModule(Action):
             alive = [host for host in members if host not in self._failed]
             own = report.problems_by_host(hops, alive, next((host for host in cluster["hosts"] if host in alive), None))
             problems.update(own)
-            lines += [f"Cluster: {_name(cluster)}", *report.table(installed, hops)]
+            is_short = self.given.get("verify_show") == "problems"
+            lines.append(f"Cluster: {_name(cluster)}")
+            lines += report.problems_only(hops) if is_short else report.table(installed, hops)
             identity = {"server": cluster["server"], "id": cluster["id"]}
             found.append({**identity, "ok": not own and alive == members, "installed": installed, "hops": hops})
         findings = report.findings(found)
         if "verify_json" in self.given:
-            self._write({"format": JSON_FORMAT, **findings})
+            self._write("verify_json", json.dumps({"format": JSON_FORMAT, **findings}, indent=2) + "\n")
+        if "verify_html" in self.given:
+            self._write("verify_html", page.render(found, time.strftime("%Y-%m-%d %H:%M:%S UTC", time.gmtime())))
         return {**findings, "lines": lines, "problems": problems}
 
-    def _write(self, findings: dict[str, Any]) -> None:
-        path = Path(self.given["verify_json"]).expanduser()
+    def _write(self, option: str, text: str) -> None:
+        path = Path(self.given[option]).expanduser()
         try:
-            path.write_text(json.dumps(findings, indent=2) + "\n")
+            path.write_text(text, encoding="utf-8")
         except OSError as error:
-            raise InputError(f"Cannot write {path} ({error.strerror}). Change blindspot_verify_json.") from None
+            raise InputError(f"Cannot write {path} ({error.strerror}). Change blindspot_{option}.") from None

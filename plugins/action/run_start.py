@@ -115,6 +115,7 @@ class ActionModule(Action):
             "roles": [],
             "required": [],
             "forgets_nodes": request.operation == "uninstall" and not nodes and not is_limited,
+            "reconciles": request.operation == run.RECONCILE,
             "problem": "" if isinstance(found, Identity) else found,
         }
         try:

@@ -9,6 +9,7 @@ from ..module_utils._core import options, pem
 from ..module_utils._core.errors import ClusterError, InputError
 from ..module_utils._core.objects import SECRET, Ref, dig
 from ..module_utils._core.options import Table
+from ..module_utils._windows.firewall import ONLY_ITSELF
 from ..module_utils._windows.state import Observation
 from ..module_utils._windows_metrics import service, settings
 from ..plugin_utils._node_action import TABLES, NodeAction, downloader
@@ -26,7 +27,6 @@ _CERTIFICATE = Table(
     options.text("tls_key", "That certificate's key, as PEM text.", pem.text, secret=True),
     options.text("tls_secret", "In place of those two, a TLS Secret in the cluster, as `NAMESPACE/NAME`."),
 )
-_ONLY_ITSELF = ["127.0.0.1/32"]
 
 
 class ActionModule(NodeAction):
@@ -41,7 +41,7 @@ class ActionModule(NodeAction):
         if self.installs and not given.get("allowed_sources"):
             self.warnings.append(f"The firewall of {self.host} admits nobody to the exporter. Set allowed_sources.")
         certificate = self._certificate() if given.get("tls") else {}
-        return service.Exporter(given, given.get("allowed_sources") or _ONLY_ITSELF, certificate, downloader(self))
+        return service.Exporter(given, given.get("allowed_sources") or ONLY_ITSELF, certificate, downloader(self))
 
     def reason_to_leave(self, seen: Observation) -> str:
         return (

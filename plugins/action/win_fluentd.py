@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,10 @@ _OWN = Table(
         "runtime", "`docker` also points Docker's log driver at fluentd.", "containerd", "docker", default="containerd"
     ),
     options.text("docker_version", "Docker's version, which decides the names of the log driver's options."),
+    options.number("metrics_port", "The `metrics_port` of the configuration, to be opened in the firewall.", 1, 65535),
+    replace(
+        options.ALLOWED_SOURCES, description="The networks that may reach that port. Without any, it stays closed."
+    ),
     options.text("hint", "A sentence that is added to the error if no record arrives."),
 )
 
@@ -54,7 +59,7 @@ class ActionModule(NodeAction):
         driver = self._log_driver(installer, seen)
         if not self.removes:
             installer.ensure(seen)
-        driver.converge(_PACKAGE.value(self.given, "restart_docker"), self.check_mode)
+        driver.converge(_PACKAGE.value(self.given, "restart_docker"), installer.check_mode)
         if self.removes:
             installer.remove(seen)
         installer.changes += driver.changes

@@ -64,7 +64,10 @@ class ActionModule(OutputsAction):
                 counters = self._counters(cleanup)
                 cleanup.callback(remote.files, remove=[_FOLDER])
                 remote.files({rf"{_FOLDER}\{word}.log": f"blindspot.openshift {word}\r\n".encode()})
-                found = {name: poll(partial(count, word), timeout) for name, count in counters.items()}
+                found = {
+                    name: poll(f"waiting for the line in {name}", partial(count, word), timeout)
+                    for name, count in counters.items()
+                }
             except OutOfReachError as error:
                 raise NodeError(f"Cannot search the store from here: {error}. Give a login that may read.") from None
         for name, copies in found.items():

@@ -21,7 +21,7 @@ class ActionModule(BatchAction):
 
     def _prepare(self, jobs: list[Job]) -> dict[str, Any]:
         validates = self.given.get("validate_only")
-        if validates:
+        if validates and not any(job.run.reconciles for job in jobs):
             self.refuse_if_others_failed()
         if not jobs:
             return {}

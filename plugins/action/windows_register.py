@@ -8,7 +8,7 @@ from ..module_utils._core import options, run
 from ..module_utils._core.options import Table
 from ..module_utils._core.run import Run
 from ..module_utils._lifecycle.lifecycle import Lifecycle
-from ..module_utils._windows.feature import WITHOUT_NODES, WindowsFeature
+from ..module_utils._windows.feature import CURRENT, WITHOUT_NODES, WindowsFeature
 from ..module_utils._windows.jobs import Job
 from ..plugin_utils import _release, _scratch
 from ..plugin_utils._batch_action import STEPS, BatchAction
@@ -20,11 +20,13 @@ _OWN = Table(
     options.choice(
         "state",
         "`present` registers or unregisters each host as its job says. `absent` removes the cluster's side for all "
-        "nodes, which keep their software.",
-        *("present", "absent"),
+        "nodes, which keep their software. `current` drops the nodes that have left the cluster, and follows the "
+        "others' addresses.",
+        *("present", "absent", "current"),
         default="present",
     ),
 )
+_WITHOUT_JOBS = {"absent": ("uninstall", WITHOUT_NODES), "current": (run.RECONCILE, CURRENT)}
 
 
 class ActionModule(BatchAction):
@@ -36,9 +38,10 @@ class ActionModule(BatchAction):
         def register(jobs: list[Job]) -> dict[str, Any]:
             return self._change(feature(jobs), jobs[0].run) if jobs else {}
 
-        if self.given.get("state") == "absent":
-            removal = Run.of(_release.version(), {**self.given, "operation": "uninstall"})
-            result, is_mine = self.for_batch(lambda jobs: self._change(feature(stage=WITHOUT_NODES), removal), True)
+        if self.given.get("state") in _WITHOUT_JOBS:
+            operation, stage = _WITHOUT_JOBS[self.given["state"]]
+            own_run = Run.of(_release.version(), {**self.given, "operation": operation})
+            result, is_mine = self.for_batch(lambda jobs: self._change(feature(stage=stage), own_run), True)
         else:
             result, is_mine = self.for_batch(register, finished=True)
         return result if is_mine else {}

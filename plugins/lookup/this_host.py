@@ -15,7 +15,7 @@ RETURN = r"""
 _raw:
   description:
     - C(node_roles) and C(cluster_roles) are the roles that this host runs, and C(optional) those that may be skipped.
-    - C(forgotten) and C(verified) are the roles that it removes or verifies on behalf of its cluster.
+    - C(without_nodes) and C(verified) are the roles that it changes or verifies on behalf of its cluster.
     - C(cluster_id) is its cluster's ID, C(problem) why it cannot start, and C(stopped) whether its cluster has failed.
     - C(follows_failure) tells whether a node of its cluster has failed in an earlier batch.
     - C(checks_first) tells whether a role has to be checked before an earlier one writes.
@@ -32,7 +32,15 @@ from ..module_utils._core.errors import InputError
 from ..module_utils._core.run import CLUSTER_ROLES, VERSION_MOVES, WINDOWS_ROLES
 from ..plugin_utils import _run
 
-_NO_CLUSTER: dict[str, Any] = {"id": None, "hosts": [], "nodes": [], "roles": [], "required": [], "problem": ""}
+_NO_CLUSTER: dict[str, Any] = {
+    "id": None,
+    "hosts": [],
+    "nodes": [],
+    "roles": [],
+    "required": [],
+    "problem": "",
+    "reconciles": False,
+}
 
 
 class LookupModule(LookupBase):
@@ -54,7 +62,9 @@ class LookupModule(LookupBase):
                 "cluster_roles": for_cluster if is_cluster_host else [],
                 "optional": [role for role in roles if role not in cluster["required"]],
                 "required": list(cluster["required"]),
-                "forgotten": for_nodes if is_cluster_host and cluster["forgets_nodes"] else [],
+                "without_nodes": for_nodes
+                if is_cluster_host and (cluster["forgets_nodes"] or cluster["reconciles"])
+                else [],
                 "verified": (for_cluster if cluster["nodes"] else roles) if speaks_for_cluster else [],
                 "cluster_id": cluster["id"] or "",
                 "problem": cluster["problem"],

@@ -48,12 +48,14 @@ options:
     default: []
   operation:
     description: C(install) resets the settings that are not given. C(upgrade) and C(downgrade) keep them
-      as they were installed, and each refuses the other's direction.
+      as they were installed, and each refuses the other's direction. C(reconcile) goes by the recorded
+      settings and versions alone.
     type: str
     choices:
       - install
       - upgrade
       - downgrade
+      - reconcile
       - uninstall
     default: install
   validate_only:

@@ -16,7 +16,7 @@ description:
   - Records follow the ViaQ model and go where a Linux node's would.
   - C(fluentd.conf) holds no secret. Keys, passwords and tokens get files of their own, with mode C(0600).
   - Files that an earlier run wrote and this one does not need are removed. Other files stay.
-  - Only O(from_secrets) contacts a cluster.
+  - A cluster is contacted only for O(from_secrets), O(cluster_proxy), and a forwarder that refers to objects in it.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
@@ -75,6 +75,9 @@ options:
     description: The disk space for undelivered records, which the outputs share equally.
     type: int
     default: 512
+  metrics_port:
+    description: A port on which fluentd serves its state to Prometheus.
+    type: int
   es_host:
     description: The name or address of Elasticsearch or OpenSearch, as the node reaches it.
     type: str
@@ -186,6 +189,23 @@ EXAMPLES = r"""
     extra_files:
       - path: 'C:\app\logs\*.log'
         encoding: UTF-16LE
+
+- name: Render a configuration that follows a forwarder's spec
+  blindspot.openshift.fluentd_config:
+    dest: "{{ playbook_dir }}/win-2"
+    hostname: win-2
+    forwarder:
+      outputs:
+        - name: own
+          type: loki
+          loki:
+            url: https://loki.example.com
+            authentication:
+              token: {from: secret, secret: {name: loki, key: bearer}}
+      pipelines:
+        - {name: all, inputRefs: [application, infrastructure], outputRefs: [own]}
+    secrets:
+      loki: {bearer: a-token}
 
 - name: Render a configuration that runs on Linux, over a copy of a node's logs
   blindspot.openshift.fluentd_config:

@@ -65,6 +65,10 @@ options:
     description: Whether to run the exporter of HostedClusters and NodePools, with its dashboard.
     type: bool
     default: true
+  fleet_alerts:
+    description: Whether to add alerts about unavailable hosted clusters and NodePools.
+    type: bool
+    default: false
   guest_push:
     description: Whether to push the metrics of kube-apiserver, etcd and the cluster version operator
       into each guest.
@@ -140,12 +144,14 @@ options:
     default: 30
   operation:
     description: C(install) resets the settings that are not given. C(upgrade) and C(downgrade) keep them
-      as they were installed, and each refuses the other's direction.
+      as they were installed, and each refuses the other's direction. C(reconcile) goes by the recorded
+      settings and versions alone.
     type: str
     choices:
       - install
       - upgrade
       - downgrade
+      - reconcile
       - uninstall
     default: install
   validate_only:

@@ -8,8 +8,8 @@ module: log_outputs_info
 short_description: Find where the logs of Windows nodes should go
 version_added: 0.2.0
 description:
-  - Fills the gaps in the given settings from the Elasticsearch of the cluster, and checks the certificates, the
-    login and the write aliases from the controller.
+  - Finds the ClusterLogForwarder to follow, or fills the gaps in the given settings from the Elasticsearch of the
+    cluster. It checks from the controller what it can, such as certificates, logins and write aliases.
   - It returns no secret. For the credentials that the cluster has, it returns where they are.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
@@ -112,9 +112,9 @@ EXAMPLES = r"""
   blindspot.openshift.log_outputs_info:
   register: found
 
-- name: Show its address
+- name: Show the outputs
   ansible.builtin.debug:
-    msg: "{{ found.outputs[0].host }}"
+    msg: "{{ found.outputs }}"
 """
 
 RETURN = r"""
@@ -123,12 +123,26 @@ cluster:
   returned: success
   type: dict
 outputs:
-  description: For each output its C(type), and what M(blindspot.openshift.fluentd_config) takes, which is C(host),
-    C(port), C(scheme), C(layout), C(product), C(server_name), C(username) and C(from_secrets). C(cluster_only)
-    tells that only a ClusterIP leads to it, and C(hint) what to try if a node cannot deliver.
+  description: For each output its C(name) and C(type). One of a forwarder also has its C(url).
   returned: success
   type: list
   elements: dict
+forwarder:
+  description: For the option of that name of M(blindspot.openshift.fluentd_config), either C(NAMESPACE/NAME) or
+    C(none). It is empty for an inline one.
+  returned: unless the store is broken
+  type: str
+followed:
+  description: For the option C(outputs) of that module, the names of the forwarder's outputs that are followed.
+  returned: success
+  type: list
+  elements: str
+store:
+  description: Empty unless the logs go to an Elasticsearch outside a forwarder. Then it has what that module takes,
+    which is C(host), C(port), C(scheme), C(layout), C(product), C(server_name), C(username) and C(from_secrets).
+    C(cluster_only) tells that only a ClusterIP leads to it, and C(hint) what to try if a node cannot deliver.
+  returned: success
+  type: dict
 status:
   description: What the check found. A store that the controller cannot reach is no fault.
   returned: unless the store is broken

@@ -23,8 +23,18 @@ options:
     type: bool
     default: false
   verify_json:
-    description: A file to which C(verify) also writes its findings.
+    description: A file to which C(verify) also writes its findings, as JSON.
     type: str
+  verify_html:
+    description: A file to which C(verify) also writes its findings, as one HTML page.
+    type: str
+  verify_show:
+    description: Which findings C(verify) prints. The files have all.
+    type: str
+    choices:
+      - all
+      - problems
+    default: all
 """
 
 EXAMPLES = r"""

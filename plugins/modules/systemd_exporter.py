@@ -49,6 +49,10 @@ options:
   image_version:
     description: That image's version, which decides its flags. Without it, the one in its tag.
     type: str
+  alerts:
+    description: Whether to add an alert about units that keep restarting.
+    type: bool
+    default: false
   unmanage_cmo:
     description: Whether the mode C(sidecar) may unmanage and stop the cluster monitoring operator. That
       is unsupported, blocks cluster upgrades, and makes C(hypershift_metrics) refuse to change its configuration.
@@ -56,12 +60,14 @@ options:
     default: false
   operation:
     description: C(install) resets the settings that are not given. C(upgrade) and C(downgrade) keep them
-      as they were installed, and each refuses the other's direction.
+      as they were installed, and each refuses the other's direction. C(reconcile) goes by the recorded
+      settings and versions alone.
     type: str
     choices:
       - install
       - upgrade
       - downgrade
+      - reconcile
       - uninstall
     default: install
   validate_only:

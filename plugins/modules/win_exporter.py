@@ -72,6 +72,10 @@ options:
     description: 'For the roles: the C(role), C(node), C(ip) and C(has_node) under which the cluster''s
       record notes this host before its first change, so that C(uninstall) finds it even after an interruption.'
     type: dict
+  lock:
+    description: 'For the roles: a Lease in the cluster to hold while the host changes, so that two runs
+      take turns.'
+    type: str
   wait:
     description: Whether to wait until the workloads run and their data arrives.
     type: bool

@@ -31,6 +31,13 @@ options:
   docker_version:
     description: Docker's version, which decides the names of the log driver's options.
     type: str
+  metrics_port:
+    description: The C(metrics_port) of the configuration, to be opened in the firewall.
+    type: int
+  allowed_sources:
+    description: The networks that may reach that port. Without any, it stays closed.
+    type: list
+    elements: str
   hint:
     description: A sentence that is added to the error if no record arrives.
     type: str
@@ -71,6 +78,10 @@ options:
     description: 'For the roles: the C(role), C(node), C(ip) and C(has_node) under which the cluster''s
       record notes this host before its first change, so that C(uninstall) finds it even after an interruption.'
     type: dict
+  lock:
+    description: 'For the roles: a Lease in the cluster to hold while the host changes, so that two runs
+      take turns.'
+    type: str
   wait:
     description: Whether to wait until the workloads run and their data arrives.
     type: bool

@@ -149,6 +149,18 @@ options:
   api_url:
     description: The API server, as the node reaches it. Without it, the cluster's internal address.
     type: str
+  metrics:
+    description: Whether fluentd serves its state to Prometheus, on which the role's alerts depend.
+    type: bool
+    default: true
+  metrics_port:
+    description: The port for that. OpenShift opens only these between nodes.
+    type: int
+    default: 9183
+  allowed_sources:
+    description: The networks that the firewall admits. Without it, the cluster's node and pod networks.
+    type: list
+    elements: str
   event_router:
     description: Whether to deploy the event router, unless the cluster has one.
     type: bool
@@ -163,12 +175,14 @@ options:
     required: true
   operation:
     description: C(install) resets the settings that are not given. C(upgrade) and C(downgrade) keep them
-      as they were installed, and each refuses the other's direction.
+      as they were installed, and each refuses the other's direction. C(reconcile) goes by the recorded
+      settings and versions alone.
     type: str
     choices:
       - install
       - upgrade
       - downgrade
+      - reconcile
       - uninstall
       - verify
     default: install

@@ -60,6 +60,10 @@ options:
     description: Whether to serve HTTPS, with a certificate from the service CA.
     type: bool
     default: false
+  alerts:
+    description: Whether to add alerts about the disks and the memory of all Windows nodes.
+    type: bool
+    default: false
   install:
     description: C(false) only registers or unregisters the node, and never contacts it.
     type: bool
@@ -70,12 +74,14 @@ options:
     required: true
   operation:
     description: C(install) resets the settings that are not given. C(upgrade) and C(downgrade) keep them
-      as they were installed, and each refuses the other's direction.
+      as they were installed, and each refuses the other's direction. C(reconcile) goes by the recorded
+      settings and versions alone.
     type: str
     choices:
       - install
       - upgrade
       - downgrade
+      - reconcile
       - uninstall
       - verify
     default: install

@@ -24,11 +24,13 @@ options:
     required: true
   state:
     description: C(present) registers or unregisters each host as its job says. C(absent) removes the
-      cluster's side for all nodes, which keep their software.
+      cluster's side for all nodes, which keep their software. C(current) drops the nodes that have left
+      the cluster, and follows the others' addresses.
     type: str
     choices:
       - present
       - absent
+      - current
     default: present
   steps:
     description: The names of the variables in which each host has registered the results of the role's

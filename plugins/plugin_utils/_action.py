@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 
 from ansible.plugins.action import ActionBase
 
-from ..module_utils._core import inputs
+from ..module_utils._core import inputs, progress
 from ..module_utils._core.errors import BlindspotError, InputError
 from ..module_utils._core.options import Table
 from . import _names, _redaction
@@ -40,7 +40,7 @@ class Action(ActionBase):
         gc.freeze()
         gc.set_threshold(200_000)
         try:
-            with self._task_environment():
+            with self._task_environment(), progress.reported(self._say):
                 self.prepare()
                 result = {"changed": False, **self.work()}
         except BlindspotError as error:
@@ -87,6 +87,10 @@ class Action(ActionBase):
     def hidden(self) -> set[str]:
         """What no text in the result may show."""
         return set(_redaction.texts_in(self.secrets))
+
+    def _say(self, text: str) -> None:
+        """On the error stream, which leaves a JSON callback's output whole."""
+        self._display.display(f"{self.host}: {_redaction.without(self.hidden(), text)}", stderr=True)
 
     @contextmanager
     def _task_environment(self) -> Iterator[None]:

@@ -13,7 +13,7 @@ from ansible.errors import AnsibleConnectionFailure
 from ..module_utils._core import health, options, run
 from ..module_utils._core.errors import BlindspotError, NodeError
 from ..module_utils._core.options import Table
-from ..module_utils._kube import diff
+from ..module_utils._kube import diff, lease
 from ..module_utils._kube.applier import Applier
 from ..module_utils._windows import roster
 from ..module_utils._windows.download import Downloader
@@ -35,6 +35,10 @@ _OWN = Table(
         "record_as",
         "For the roles: the `role`, `node`, `ip` and `has_node` under which the cluster's record notes this host "
         "before its first change, so that `uninstall` finds it even after an interruption.",
+    ),
+    options.text(
+        "lock",
+        "For the roles: a Lease in the cluster to hold while the host changes, so that two runs take turns.",
     ),
 )
 TABLES = (_OWN, run.WAITING, run.DOWNLOADS)
@@ -121,7 +125,10 @@ class NodeAction(ClusterAction):
         if noted := self.given.get("record_as"):
             applier = Applier(self.cluster, noted["role"], self.this_run, self.check_mode)
             applier.amend(lambda state: roster.with_unregistered(state, noted["node"], noted["ip"], noted["has_node"]))
-        self.converge(installer, seen)
+        if "lock" in self.given and not self.check_mode:
+            installer = self._converge_alone(seen)
+        else:
+            self.converge(installer, seen)
         if self.remote.reboot_required:
             installer.warnings.append(
                 f"The installer asks for a reboot of {self.host}. Drain it, and reboot it yourself."
@@ -133,6 +140,18 @@ class NodeAction(ClusterAction):
             "warnings": installer.warnings,
             "diff": diff.of_texts(self.host, "", "".join(f"{change}\n" for change in installer.changes)),
         }
+
+    def _converge_alone(self, seen: Observation) -> Installer:
+        """A rehearsal comes first, so that a run with nothing to do writes no Lease."""
+        rehearsal = Installer(self.remote, self.program(), self.this_run, check_mode=True)
+        self.converge(rehearsal, seen)
+        installer = self._installer()
+        if not rehearsal.changes:
+            self.converge(installer, seen)
+            return installer
+        with lease.held(self.cluster, self.given["lock"], self.this_run.wait_timeout):
+            self.converge(installer, installer.observe())
+        return installer
 
     def _installer(self) -> Installer:
         return Installer(self.remote, self.program(), self.this_run, self.check_mode)

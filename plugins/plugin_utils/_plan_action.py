@@ -37,7 +37,7 @@ class PlanAction(ClusterAction):
     def work(self) -> dict[str, Any]:
         feature, table, this_run = WINDOWS_FEATURES[self.role], TABLES[self.role], self.this_run
         given, found = self.only(table), self.given["node_info"]
-        installs = this_run.operation not in ("uninstall", "verify") and given.get("state") != "absent"
+        installs = this_run.operation not in ("uninstall", "verify", run.RECONCILE) and given.get("state") != "absent"
         if installs and (version := self.version_of_named_installer({**given, **self.secrets}, downloader(self))):
             given["version"] = version
         node = Node(**found["node"]) if found["node"] else None
@@ -56,6 +56,7 @@ class PlanAction(ClusterAction):
             "record_as": {"role": self.role, "node": job.node, "ip": job.ip, "has_node": job.has_node}
             if job.is_new
             else None,
+            "lock": f"blindspot-{job.node}" if this_run.reconciles else None,
             "scratch_dir": str(_scratch.path(self.role, self.host)),
         }
 

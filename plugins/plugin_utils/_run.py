@@ -35,7 +35,7 @@ def kept(name: str) -> Any:
 
 def follows_failure(host: str, cluster: Mapping[str, Any], failed: Collection[str]) -> bool:
     """Whether a node of this cluster has failed in a batch before this host's."""
-    stopped = set(failed).intersection(cluster["nodes"]) if failed else set()
+    stopped = set(failed).intersection(cluster["nodes"]) if failed and not cluster["reconciles"] else set()
     earlier = takewhile(lambda batch: host not in batch, kept("batches") or ()) if stopped else ()
     return any(stopped.intersection(batch) for batch in earlier)
 
@@ -47,5 +47,6 @@ def failed_hosts(variables: Variables) -> set[str]:
 
 
 def is_stopped(cluster: Mapping[str, Any], failed: Collection[str]) -> bool:
-    """One host's failure stops the later changes in its own cluster, and in no other."""
-    return bool(failed) and any(host in failed for host in (*cluster["hosts"], *cluster["nodes"]))
+    """One host's failure stops the later changes in its own cluster, and in no other. `reconcile` always goes on."""
+    members = (*cluster["hosts"], *cluster["nodes"]) if failed and not cluster["reconciles"] else ()
+    return any(host in failed for host in members)

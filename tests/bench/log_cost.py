@@ -63,9 +63,7 @@ def small_requests(folder):
             return time.monotonic() - began
 
     busy, too_large = seconds(429), seconds(413)
-    print(
-        f"50,000 lines into a store that refuses over 200 kB, 429 / 413: {busy / too_large:.1f} times as long; all arrive"
-    )
+    print(f"50,000 lines in requests under 200 kB, 429 / 413: {busy / too_large:.1f} times as long; all arrive")
 
 
 if __name__ == "__main__":

@@ -72,7 +72,8 @@ require 'fluent/plugin/out_http'
 class BareLoki < Fluent::Plugin::HTTPOutput
   Fluent::Plugin.register_output('bare_loki', self)
   def format(_tag, time, record) = %(["#{(time.sec * 10**9) + time.nsec}",#{record['message'].to_json}],)
-  def create_request(*) = super.tap { _1.body = %({"streams":[{"stream":{"job":"#{Process.pid}"},"values":#{_1.body}}]}) }
+  def write(chunk) = super
+  def create_request(*) = super.tap { _1.body = %({"streams":[{"stream":{"a":"#{$$}"},"values":#{_1.body}}]}) }
 end
 """
 FILTERS = [

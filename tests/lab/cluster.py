@@ -2,6 +2,8 @@
 
 import json
 import os
+import signal
+import subprocess
 from pathlib import Path
 
 import yaml
@@ -9,7 +11,7 @@ import yaml
 from lab import admission, crds, toolchain
 from lab.api import Api, manifest
 from lab.pki import Authority
-from lab.world import HOST, listening
+from lab.world import HOST, listening, wait_for
 
 SERVER = f"https://{HOST}:6443"
 MASTER = "master-0"
@@ -95,6 +97,18 @@ def wait_for_api_server(world, name, api):
     """Until it answers, and admits only what OpenShift's admits."""
     world.wait_until_ready(name, lambda: api.http.get(f"{api.server}/readyz", timeout=5).ok)
     admission.install(api, [POD_NETWORK, SERVICE_NETWORK])
+
+
+def restart_api_server():
+    """Kills it, and starts it again with the same command line."""
+    for process in Path("/proc").glob("[0-9]*"):
+        words = (process / "cmdline").read_text().split("\0")[:-1] if process.exists() else []
+        if words and words[0].endswith("kube-apiserver") and f"--bind-address={HOST}" in words:
+            os.kill(int(process.name), signal.SIGKILL)
+            wait_for(lambda: not listening(HOST, 6443), "the API server to end")
+            subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True)
+            return wait_for(lambda: Api().http.get(f"{SERVER}/readyz", timeout=5).ok, "the API server")
+    raise LookupError("No API server runs.")
 
 
 def start(world):

@@ -4,9 +4,10 @@ import os
 import subprocess
 import sys
 
-from lab import loki, session
+from lab import loki, session, toolchain
 from lab.api import Api
 
+REPORT = toolchain.ROOT / "dist/verify.html"
 ROLES = {
     "windows": "windows_monitoring",
     "logging": "windows_logging",
@@ -24,17 +25,21 @@ def main():
         by_part = {**{part: role for part, role in by_part.items() if part != "logging"}, "loki": ROLES["logging"]}
     parts = [part for part in by_part if "windows" in running or by_part[part] != ROLES["logging"]]
     roles = "all" if len(parts) == len(ROLES) else ",".join(by_part[part] for part in parts)
+    REPORT.parent.mkdir(exist_ok=True)
     quiet = {**os.environ, "ANSIBLE_DISPLAY_SKIPPED_HOSTS": "no"}
     for playbook in ("install", "verify"):
         command = ["ansible-playbook", f"blindspot.openshift.{playbook}", "-i", os.environ["LAB_INVENTORY"]]
         if playbook == "install":
             command += ["-e", f"blindspot_roles={roles}"]
+        else:
+            command += ["-e", f"blindspot_verify_html={REPORT}"]
         print(f"\n$ {' '.join(command)}", flush=True)
         if subprocess.run(command, env=quiet, stdin=subprocess.DEVNULL).returncode:
             return 1
     for part in parts:
         print(f"\nWhat arrived from {by_part[part]}:")
         session.part(part).demo()
+    print(f"\nThe findings of verify are also in {REPORT}")
     return 0
 
 

@@ -59,9 +59,10 @@ class Node:
     def __enter__(self):
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, failure=None, *_):
         self.stop()
-        print(self.output()[-4000:], end="")  # pytest shows it with a failure
+        if failure or "PYTEST_CURRENT_TEST" in os.environ:  # a fixture is not told of its test's failure
+            print(self.output()[-4000:], end="")
 
     def configure(self, **settings):
         self.settings.update(settings)
@@ -138,8 +139,8 @@ class LogNode(Node):
         login = {name: Path(os.environ[variable]).read_text() for name, variable in files.items()}
         super().__init__(folder, **{"es_host": store.ADDRESS, **login, **settings})
 
-    def __exit__(self, *_):
-        super().__exit__()
+    def __exit__(self, *failure):
+        super().__exit__(*failure)
         self.count()  # refreshes: a deletion sees only what a search would
         store.request("POST", f"{INDICES}/_delete_by_query?conflicts=proceed&refresh&scroll_size=10000", self._query())
 

@@ -5,7 +5,7 @@ from ansible_collections.blindspot.openshift.plugins.module_utils._windows impor
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows.nodes import Node
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows.planning import Host
 
-FACTS = {"networks": ["192.0.2.0/24"], "offer": {}, "api": "https://api.example.test:6443"}
+FACTS = {"networks": ["192.0.2.0/24"], "offer": {}, "forwarders": [], "api": "https://api.example.test:6443"}
 
 
 def plan(feature, operation="install", state=None, name="n", node=..., secrets=(), required=True, **given):

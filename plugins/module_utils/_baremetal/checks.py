@@ -8,7 +8,7 @@ from functools import cached_property
 from .._core.health import WARNING, Hop, check
 from .._core.objects import DEPLOYMENT, POD, Kind, Ref, labels_of
 from .._kube import placement, workloads
-from .._kube.client import Cluster
+from .._kube.client import Cluster, poll
 from .._kube.manifests import PLATFORM_MONITORED
 from .._kube.prometheus import Prometheus, is_ready
 from . import alerts, names
@@ -17,6 +17,7 @@ from .names import COLLECTOR, DAEMON, NAMESPACE
 COLLECTOR_DEPLOYMENT = Ref(DEPLOYMENT, NAMESPACE, COLLECTOR)
 DAEMON_SET = Ref(placement.DAEMON_SET, NAMESPACE, DAEMON)
 _SHOWN = 5
+_REDISCOVERY = 15  # seconds; after each reload, Prometheus has no Alertmanager for five or ten
 _COLLECTOR_LOG = f"Read `oc -n {NAMESPACE} logs deployment/{COLLECTOR}`."
 _INSPECT = (
     "The operator inspects a spare host once it has a working BMC, and inspection is not disabled. For hosts that run "
@@ -89,7 +90,11 @@ class Hops:
         problem = self._found("no hardware data", unknown)
         yield check("inventory", problem, _INSPECT, "every host has hardware data", WARNING)
         yield self._rules()
-        has_receiver = self._prometheus.api("alertmanagers")["activeAlertmanagers"]
+        has_receiver = poll(
+            "waiting for Prometheus to find its Alertmanager",
+            lambda: self._prometheus.api("alertmanagers")["activeAlertmanagers"],
+            _REDISCOVERY,
+        )
         problem = None if has_receiver else "Prometheus sends alerts to no Alertmanager"
         yield check("alertmanager", problem, _ENABLE_ALERTMANAGER, "connected", WARNING)
 

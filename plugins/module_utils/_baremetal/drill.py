@@ -100,12 +100,16 @@ class Drill:
 
     def _await(self, condition: Callable[[], object], problem: str) -> None:
         timeout = self._applier.run.wait_timeout
-        if not poll(condition, timeout):
+        if not poll(f"waiting while {problem}", condition, timeout):
             raise ClusterError(f"After {timeout} s {problem}. Run blindspot.openshift.verify to find the broken hop.")
 
     def _clean(self) -> None:
         if _LABEL not in labels_of(self._cluster.get(_NAMESPACE)):
             return
         self._cluster.delete(_NAMESPACE)
-        if not poll(lambda: self._cluster.get(_NAMESPACE) is None, max(self._applier.run.wait_timeout, 60)):
+        if not poll(
+            f"waiting for {_NAMESPACE} to go",
+            lambda: self._cluster.get(_NAMESPACE) is None,
+            max(self._applier.run.wait_timeout, 60),
+        ):
             raise ClusterError(f"{_NAMESPACE} is still terminating. See `oc describe namespace {_NAMESPACE.name}`.")

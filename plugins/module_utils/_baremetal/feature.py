@@ -8,6 +8,7 @@ from typing import Any
 
 from .._core.objects import NAMESPACE, Kind, Object, Ref, dig
 from .._kube import permissions, rollouts
+from .._kube.alerts import console_url
 from .._kube.permissions import Need
 from .._kube.prometheus import Prometheus
 from .._kube.reader import Reader
@@ -23,7 +24,6 @@ from .settings import ROLE, Settings
 
 _RUNBOOK = Path(__file__).with_name("runbook.md")
 _INFRASTRUCTURE = Ref(Kind("config.openshift.io", "Infrastructure"), "", "cluster")
-_CONSOLE = Ref(Kind("config.openshift.io", "Console"), "", "cluster")
 _PROVISIONING = Ref(Kind("metal3.io", "Provisioning"), "", "provisioning-configuration")
 
 
@@ -52,8 +52,7 @@ def _virtual_ips(facts: Reader) -> list[str]:
 
 def _install(context: Context, given: Mapping[str, Any]) -> Decision:
     virtual_ips = _virtual_ips(context.facts) if Settings.of(given).daemon else []
-    console = dig(context.facts.get(_CONSOLE), "status", "consoleURL", default="")
-    return Decision({"console": console.rstrip("/"), "virtual_ips": virtual_ips})
+    return Decision({"console": console_url(context.facts), "virtual_ips": virtual_ips})
 
 
 def _needs_to_restore(facts: Reader) -> list[Need]:

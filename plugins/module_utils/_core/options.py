@@ -96,3 +96,8 @@ STATE = choice("state", "Whether to install the role or to remove it.", "present
 NODE_NAME = text(
     "node_name", "The host's Node. Without it, the one that matches the host's name or address.", inputs.host
 )
+ALLOWED_SOURCES = listing(
+    "allowed_sources",
+    "The networks that the firewall admits. Without it, the cluster's node and pod networks.",
+    inputs.list_of(inputs.ip_network),
+)

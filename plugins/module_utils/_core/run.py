@@ -12,7 +12,8 @@ from .options import Option, Table
 WINDOWS_ROLES = ("windows_monitoring", "windows_logging")
 CLUSTER_ROLES = ("hypershift_metrics", "systemd_exporter", "baremetal_hw")
 ROLES = (*WINDOWS_ROLES, *CLUSTER_ROLES)
-CHANGES = ("install", "upgrade", "downgrade", "uninstall")
+RECONCILE = "reconcile"
+CHANGES = ("install", "upgrade", "downgrade", RECONCILE, "uninstall")
 VERSION_MOVES = ("upgrade", "downgrade")
 
 
@@ -64,14 +65,18 @@ VARIABLES = Table(
     ),
     options.text("cache_dir", "Where installers with a checksum are kept.", default="~/.cache/blindspot.openshift"),
     options.text("installers_dir", "A folder whose files are used in place of URLs that end in their names."),
-    options.text("verify_json", "A file to which `verify` also writes its findings."),
+    options.text("verify_json", "A file to which `verify` also writes its findings, as JSON."),
+    options.text("verify_html", "A file to which `verify` also writes its findings, as one HTML page."),
+    options.choice(
+        "verify_show", "Which findings `verify` prints. The files have all.", "all", "problems", default="all"
+    ),
 )
 WAITING = VARIABLES.only("wait", "wait_timeout")
 DOWNLOADS = VARIABLES.only("cache_dir", "installers_dir")
 
 _OPERATION = (
     "`install` resets the settings that are not given. `upgrade` and `downgrade` keep them as they were installed, "
-    "and each refuses the other's direction."
+    "and each refuses the other's direction. `reconcile` goes by the recorded settings and versions alone."
 )
 REQUIRED = options.flag("required", "Whether to fail, instead of skipping, where the role does not apply.", True)
 FOR_CLUSTER_ROLES = Table(
@@ -106,3 +111,7 @@ class Run:
     @property
     def moves_versions(self) -> bool:
         return self.operation in VERSION_MOVES
+
+    @property
+    def reconciles(self) -> bool:
+        return self.operation == RECONCILE

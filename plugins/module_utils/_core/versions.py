@@ -20,9 +20,9 @@ def within(version: str, wanted: str) -> bool:
 
 
 def check_direction(operation: str, what: str, installed: str, wanted: str) -> None:
-    if operation in ("install", "upgrade") and key(wanted) < key(installed):
+    if operation in ("install", "upgrade", "reconcile") and key(wanted) < key(installed):
         age, playbook = "older", "downgrade"
-    elif operation == "downgrade" and key(wanted) > key(installed):
+    elif operation in ("downgrade", "reconcile") and key(wanted) > key(installed):
         age, playbook = "newer", "upgrade"
     else:
         return

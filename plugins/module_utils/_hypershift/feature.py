@@ -8,11 +8,12 @@ from functools import partial
 from typing import Any
 
 from .._core.objects import Object, dig
+from .._kube import alerts as alerting
 from .._kube import manifests
 from .._kube.reader import Reader
-from .._lifecycle import cluster_wide
+from .._lifecycle import cluster_wide, overview
 from .._lifecycle.feature import Context, Decision, Edits, Feature, Paths
-from . import estimate, metrics_sets
+from . import alerts, estimate, metrics_sets
 from .agent.feature import Managed
 from .control_planes import HOSTED_CLUSTER
 from .estate import NAMESPACE, Estate
@@ -42,7 +43,7 @@ class HyperShiftMetrics(Feature):
 
     def _estate(self, context: Context, state: Object | None) -> Estate:
         settings, image = (state["given"], state["image"]) if state else ({}, "")
-        return Estate(context, settings, image, self.telemetry, partial(self.objects, context))
+        return Estate(context, settings, image, self.telemetry, partial(overview.beside, self, context))
 
     def _on(self, context: Context, state: Object) -> list[tuple[Part, Object]]:
         estate = self._estate(context, state)
@@ -68,10 +69,12 @@ class HyperShiftMetrics(Feature):
         # The notes on shared objects may be newer than the context's, and some objects follow them.
         context = replace(context, recorded={**context.recorded, "undo": state.get("undo", {})})
         objects = [item for part, own in self._on(context, state) for item in part.objects(own)]
-        if any(item["metadata"].get("namespace") == NAMESPACE for item in objects):
-            objects.append(manifests.manifest("v1", "Namespace", NAMESPACE, labels=manifests.PLATFORM_MONITORED))
-            objects += manifests.discovery_grant("prometheus-k8s", NAMESPACE)
-        return objects
+        return [
+            *objects,
+            manifests.manifest("v1", "Namespace", NAMESPACE, labels=manifests.PLATFORM_MONITORED),
+            *manifests.discovery_grant("prometheus-k8s", NAMESPACE),
+            *alerting.objects("hypershift", NAMESPACE, list(alerts.of(state)), alerting.console_url(context.facts)),
+        ]
 
     def edits(self, context: Context, state: Object | None) -> Edits:
         estate, states = self._estate(context, state), state["features"] if state else {}

@@ -17,6 +17,7 @@ from .._kube.applier import Applier, Outcome
 from .._kube.client import concurrently, poll
 from .._kube.permissions import Need
 from .._kube.reader import Facts, Reader
+from .._kube.workloads import CANNOT_PULL
 from .estate import OPT_OUT_UNDO
 from .part import Part
 from .user_workload import OPT_OUT
@@ -73,12 +74,15 @@ class OptOut:
         late: dict[str, str] = {}
 
         def have_arrived() -> bool:
-            late.clear()
-            late.update(self.late(Facts(applier.cluster), list(pending)))
-            return not late
+            nonlocal late
+            late = dict(self.late(Facts(applier.cluster), list(pending)))
+            return not late or any(CANNOT_PULL in cause for cause in late.values())
+
+        def waiting() -> str:
+            return f"waiting for {len(late)} of {len(pending)} control planes. {min(late.values(), default='')}"
 
         if pending and applier.run.wait and not applier.check_mode:
-            poll(have_arrived, applier.run.wait_timeout, 2)
+            poll(waiting, have_arrived, applier.run.wait_timeout, 2)
         outcome = Outcome()
         if ready := {name: value for name, value in pending.items() if name not in late}:
             applier.remember(self.key, {**_earlier(applier, self.key), **ready})
@@ -86,9 +90,8 @@ class OptOut:
             outcome.add(_label(applier, dict.fromkeys(ready, "false")))
         if late:
             causes = " ".join(sorted(set(late.values()))[:3])
-            raise ClusterError(
-                f"After {applier.run.wait_timeout} s, {len(late)} control planes {self.failure}. {causes}"
-            )
+            waited = "" if CANNOT_PULL in causes else f"After {applier.run.wait_timeout} s, "
+            raise ClusterError(f"{waited}{len(late)} control planes {self.failure}. {causes}")
         return outcome
 
 

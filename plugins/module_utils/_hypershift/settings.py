@@ -59,6 +59,7 @@ VARIABLES = Table(
         default=remote_write.DEFAULT_URL,
     ),
     options.flag("fleet", "Whether to run the exporter of HostedClusters and NodePools, with its dashboard.", True),
+    options.flag("fleet_alerts", "Whether to add alerts about unavailable hosted clusters and NodePools.", False),
     options.flag(
         "guest_push",
         "Whether to push the metrics of kube-apiserver, etcd and the cluster version operator into each guest.",

@@ -14,7 +14,7 @@ from functools import partial
 from itertools import groupby
 from typing import Callable
 
-from .._core import health, versions
+from .._core import health, progress, versions
 from .._core.errors import ClusterError
 from .._core.objects import CONFIG_MAP, NAMESPACE, Object, Ref, dig
 from .._core.run import Run
@@ -195,8 +195,10 @@ class Applier:
             if final:
                 both = replace(final, kinds=final.kinds | stored.kinds, namespaces=final.namespaces | stored.namespaces)
                 stored = self._store(stored, both)
-            for _number, wave in groupby(sorted(plan.writes, key=_wave), _wave):
-                concurrently(self._write, wave)
+            written: list[Write] = []
+            with progress.doing(lambda: f"writing objects: {len(written)} of {len(plan.writes)} are done"):
+                for _number, wave in groupby(sorted(plan.writes, key=_wave), _wave):
+                    concurrently(lambda write: written.append(self._write(write)), wave)
             outcome.warnings += self._await_namespaces(plan)
             if final:
                 stored = self._store(stored, final)
@@ -219,13 +221,14 @@ class Applier:
             return stored
         return record.write(self.cluster, replace(wanted, resource_version=stored.resource_version))
 
-    def _write(self, write: Write) -> None:
+    def _write(self, write: Write) -> Write:
         if write.wanted:
             self.cluster.apply(write.wanted, quietly=True)
         elif write.action == RELEASE:  # applying no field gives up those that we own
             self.cluster.apply({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": write.ref.name}})
         else:
             self.cluster.delete(write.ref)
+        return write
 
     def _await_namespaces(self, plan: Plan) -> list[str]:
         left = [write.ref for write in plan.writes if write.action == DELETE and write.ref.kind == NAMESPACE]
@@ -235,6 +238,7 @@ class Applier:
                 left.pop()
             return not left
 
-        if not self.run.wait or poll(gone, min(TERMINATION_TIMEOUT, self.run.wait_timeout), 0.5):
+        timeout = min(TERMINATION_TIMEOUT, self.run.wait_timeout)
+        if not self.run.wait or poll(lambda: f"waiting for {len(left)} namespaces to go", gone, timeout, 0.5):
             return []
         return [f"{left[-1]} is still terminating. See what holds it with `oc describe namespace {left[-1].name}`."]

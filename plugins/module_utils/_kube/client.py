@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Callable, NamedTuple, TypeVar
 from urllib.parse import quote
 
+from .._core import progress
 from .._core.errors import ClusterError
 from .._core.objects import MANAGER, Kind, Object, Ref, dig
 from .answers import Answer, not_the_api
@@ -57,11 +58,12 @@ def concurrently(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
         pool.shutdown(cancel_futures=True)
 
 
-def poll(condition: Callable[[], T], timeout: float, interval: float = 1) -> T:
+def poll(doing: progress.Text, condition: Callable[[], T], timeout: float, interval: float = 1) -> T:
     """Ask until the answer is true or the time is up, and return the last answer."""
     deadline = time.monotonic() + timeout
-    while not (answer := condition()) and time.monotonic() < deadline:
-        time.sleep(interval)
+    with progress.doing(doing, timeout):
+        while not (answer := condition()) and time.monotonic() < deadline:
+            time.sleep(interval)
     return answer
 
 

@@ -92,7 +92,7 @@ class Planner:
         return {**live, **look_up(unknown)}
 
     def _await_deletion(self, ref: Ref) -> None:
-        if not poll(lambda: self._cluster.get(ref) is None, TERMINATION_TIMEOUT):
+        if not poll(f"waiting for {ref} to go", lambda: self._cluster.get(ref) is None, TERMINATION_TIMEOUT):
             raise ClusterError(
                 f"{ref} is stuck terminating, so nothing was changed. See what holds it with "
                 f"`oc describe namespace {ref.name}`, and run again once it is gone."

@@ -78,7 +78,9 @@ class Rollouts:
                 self._cluster.delete(Ref.of(pod))
             return False
 
-        if not poll(is_done, self._applier.run.wait_timeout):
+        if not poll(
+            f"replacing the pods of {ref} around the nodes that are NotReady", is_done, self._applier.run.wait_timeout
+        ):
             outcome.warnings.append(
                 f"Not all pods of {ref} were replaced in time. See `oc -n {ref.namespace} get pods -o wide`."
             )
@@ -101,7 +103,8 @@ class Rollouts:
             return Placement(self._cluster, seen.workload, seen.dead).stranded
 
         self._cluster.delete(ref)
-        poll(lambda: all(map(_is_leaving, stranded())), _COLLECTION_TIMEOUT)  # or its controller makes them anew
+        # Or its controller makes them anew.
+        poll(f"waiting for the pods of {ref} to go", lambda: all(map(_is_leaving, stranded())), _COLLECTION_TIMEOUT)
         return self._abandon(stranded())
 
     def _abandon(self, pods: Iterable[Object]) -> Outcome:

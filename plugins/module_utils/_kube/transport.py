@@ -11,6 +11,7 @@ import ssl
 import threading
 from collections.abc import Mapping
 from typing import Any, Callable, NamedTuple
+from urllib.parse import parse_qsl
 
 from .._core.errors import ClusterError, MissingLibraryError
 from .._core.objects import dig
@@ -127,21 +128,33 @@ class Transport:
         identity = [("Authorization", authorization)] if authorization else []
         return session, identity + self._target.impersonation
 
-    def send(self, method: str, path: str, query: Mapping[str, Any], body: Any, headers: Mapping[str, str]) -> Answer:
+    def _request(self, method: str, path: str, query: Mapping[str, Any], body: Any, headers: Mapping[str, str]) -> Any:
         session, identity = self._prepare()
         # The server reads UTF-8, and http.client writes Latin-1.
         own: dict[str, str] = {_RepeatedHeader(name): value.encode().decode("latin-1") for name, value in identity}
+        return session.client.request(
+            method,
+            path,
+            body=body,
+            query_params=[(key, str(value)) for key, value in query.items() if value],
+            header_params={**own, **headers},
+            content_type=headers.get("Content-Type"),
+            serialize=False,
+            _request_timeout=(tunnel.CONNECT_TIMEOUT, _READ_TIMEOUT),
+        )
+
+    def stream(self, url: str) -> tuple[int, Any]:
+        """The status of a GET, and its unread answer, for a watch."""
+        path, _mark, query = url.partition("?")
         try:
-            response = session.client.request(
-                method,
-                path,
-                body=body,
-                query_params=[(key, str(value)) for key, value in query.items() if value],
-                header_params={**own, **headers},
-                content_type=headers.get("Content-Type"),
-                serialize=False,
-                _request_timeout=(tunnel.CONNECT_TIMEOUT, _READ_TIMEOUT),
-            )
+            response = self._request("GET", path, dict(parse_qsl(query)), None, {})
+        except ApiException as error:
+            return error.status or 0, None
+        return response.status, response
+
+    def send(self, method: str, path: str, query: Mapping[str, Any], body: Any, headers: Mapping[str, str]) -> Answer:
+        try:
+            response = self._request(method, path, query, body, headers)
             return answers.read(self.server, response.status, response.headers, response.data)
         except ApiException as error:
             if error.status == 407 and self._target.proxy:

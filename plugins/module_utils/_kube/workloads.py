@@ -15,6 +15,8 @@ from .reader import Reader
 
 _TOOLS = Ref(Kind("image.openshift.io", "ImageStream"), "openshift", "tools")
 _FIRST_WITH_PYTHON = "4.16"
+CANNOT_PULL = "cannot pull its image"  # in a finding for which no run waits
+_PULL_FAILURES = ("ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull")
 MONITORING_LOGS = (
     "Read `oc -n openshift-monitoring logs deployment/prometheus-operator` and "
     "`oc -n openshift-monitoring logs prometheus-k8s-0 -c prometheus`."
@@ -45,17 +47,24 @@ def read_and_restart(namespace: str, pod: str, container: str = "") -> str:
     return f"Read {logs_command(namespace, pod, container)} and remove the cause. If it shows none, run {restart}."
 
 
-def _trouble(pod: Object) -> str:
-    statuses = dig(pod, "status", "containerStatuses", default=[])
-    reason = next(filter(None, (dig(one, "state", "waiting", "reason") for one in statuses)), "not ready")
-    return f"pod {pod['metadata']['name']} on {placement.node_of(pod) or 'no node'}: {reason}"
+def _trouble(pod: Object, workload: Object) -> str:
+    """A pod of an earlier template may fail to pull an image that is no longer wanted."""
+    wanted = {one["image"] for one in workload["spec"]["template"]["spec"]["containers"]}
+    images = {one["name"]: one["image"] for one in pod["spec"]["containers"]}
+    where = f"pod {pod['metadata']['name']} on {placement.node_of(pod) or 'no node'}"
+    for status in dig(pod, "status", "containerStatuses", default=[]):
+        if reason := dig(status, "state", "waiting", "reason"):
+            image = images.get(status["name"])
+            is_stuck = reason in _PULL_FAILURES and image in wanted
+            return f"{where} {CANNOT_PULL} {image}: {reason}" if is_stuck else f"{where}: {reason}"
+    return f"{where}: not ready"
 
 
 def _unfinished(ref: Ref, seen: Placement, problem: str) -> health.Hop:
     failing = [pod for pod in seen.working if not is_ready(pod)]
     conditions = dig(seen.workload, "status", "conditions", default=[])
     causes = [one.get("message", "") for one in conditions if one["type"] == "ReplicaFailure"]
-    causes += map(_trouble, failing)
+    causes += sorted((_trouble(pod, seen.workload) for pod in failing), key=lambda text: CANNOT_PULL not in text)
     fix = f"See `oc -n {ref.namespace} describe {ref.kind.name.lower()} {ref.name}`."
     if failing:
         name = failing[0]["metadata"]["name"]

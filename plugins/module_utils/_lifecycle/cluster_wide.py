@@ -26,15 +26,20 @@ def decide(
     run, given = context.run, dict(context.given)
     is_absent = given.pop("state", "present") == "absent"
     removes = run.operation == "uninstall" or (is_absent and run.operation == "install")
-    if not context.recorded_release and (removes or run.moves_versions):
+    if not context.recorded_release and (removes or run.moves_versions or run.reconciles):
         return Decision(skipped="not installed")
     if removes:
         return Decision()
+    if run.reconciles and "given" not in context.recorded:
+        return Decision(skipped="its installation was interrupted; run the role's own playbook")
     if reason := why_not_applicable(context):
         if run.required:
             raise ClusterError(f"{role} does not apply here: {reason}. Take it out of blindspot_roles.")
         return Decision(skipped=reason)
-    settings = {**context.recorded.get("given", {}), **given} if run.moves_versions else given
-    image = settings.get(TOOLS_IMAGE) or workloads.tools_image(context.facts)
+    if run.reconciles:
+        settings, image = context.recorded["given"], context.recorded["image"]
+    else:
+        settings = {**context.recorded.get("given", {}), **given} if run.moves_versions else given
+        image = settings.get(TOOLS_IMAGE) or workloads.tools_image(context.facts)
     own = install(context, settings)
     return replace(own, state={"given": settings, "image": image, **(own.state or {}), "undo": {}})

@@ -69,7 +69,10 @@ class AwaitSecret:
     def make(self, applier: Applier) -> Outcome:
         timeout = applier.run.wait_timeout if self.failure else min(_BRIEF_WAIT, applier.run.wait_timeout)
         is_there = applier.check_mode or poll(
-            lambda: dig(applier.cluster.get(self.ref), "data", self.key), timeout, 0.3
+            f"waiting for {self.ref} to be filled in",
+            lambda: dig(applier.cluster.get(self.ref), "data", self.key),
+            timeout,
+            0.3,
         )
         if not is_there and self.failure:
             raise ClusterError(f"After {timeout} s: {self.failure}")

@@ -67,7 +67,6 @@ class Edits:
 class Feature(ABC):
     role: ClassVar[str]
     query: ClassVar[str]  # something to try once data flows
-    asks_prometheus: ClassVar[bool] = True  # while it waits for its data
 
     @abstractmethod
     def decide(self, context: Context) -> Decision: ...

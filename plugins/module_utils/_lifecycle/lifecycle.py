@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from typing import Any, Callable, TypeVar
 
-from .._core import health
+from .._core import health, progress
 from .._core.errors import ClusterError
 from .._core.objects import Object
 from .._core.run import Run
@@ -15,6 +15,8 @@ from .._kube.applier import Applier, Outcome
 from .._kube.client import Cluster, poll
 from .._kube.prometheus import Prometheus
 from .._kube.reader import Facts, Reader, consult
+from .._kube.workloads import CANNOT_PULL
+from . import overview
 from .feature import Context, Decision, Feature, no_programs
 
 T = TypeVar("T")
@@ -45,7 +47,8 @@ class Lifecycle:
             preview = list(self.feature.preview(context, state))
         if rehearsed.writes and not self.check_mode:
             applier = Applier(self.cluster, self.feature.role, self.run, show_diff=self.show_diff)
-            outcome = self._apply(applier, replace(context, is_rehearsal=False), decision)
+            with progress.doing(f"changing the cluster for {self.feature.role}"):
+                outcome = self._apply(applier, replace(context, is_rehearsal=False), decision)
         outcome.add(Outcome(warnings=list(decision.warnings)))
         if state and self.run.wait and not self.check_mode:
             outcome.add(Outcome(warnings=self._await_data(context)))
@@ -65,7 +68,8 @@ class Lifecycle:
                 applier, Context(self.run, facts, self.given, self.secrets, stored.state, stored.release, self.program)
             )
 
-        return consult(self.cluster, with_context)
+        with progress.doing(f"reading the cluster for {self.feature.role}"):
+            return consult(self.cluster, with_context)
 
     def _rehearse(self, applier: Applier, context: Context) -> tuple[Context, Decision, _Rehearsal]:
         decision = self.feature.decide(context)
@@ -77,7 +81,7 @@ class Lifecycle:
 
     def _apply(self, applier: Applier, context: Context, decision: Decision) -> Outcome:
         edits, outcome = self.feature.edits(context, decision.state), Outcome()
-        waits = decision.state and self.run.wait and self.feature.asks_prometheus
+        waits = decision.state and self.run.wait
         needs = [*edits.needs, *(Prometheus(self.cluster).needs if waits else ())]
         for edit in edits.before:
             outcome.add(edit.make(applier))
@@ -89,7 +93,7 @@ class Lifecycle:
             state = self.feature.decide(replace(context, recorded=latest)).state if is_news else decision.state
             return {**state, "undo": latest.get("undo", {})} if state and "undo" in state else state
 
-        outcome.add(applier.converge(wanted, partial(self.feature.objects, context), needs))
+        outcome.add(applier.converge(wanted, partial(overview.beside, self.feature, context), needs))
         for edit in edits.after:
             outcome.add(edit.make(applier))
         if outcome.changes and applier.check_mode:
@@ -107,13 +111,20 @@ class Lifecycle:
         context = replace(context, recorded=stored.state, recorded_release=stored.release)
         rows: list[Object] = []
 
-        def flowing() -> bool:
+        def has_ended() -> bool:
             rows[:] = self._follow(context, stored.state) if stored.exists else []
-            return not health.is_broken(rows)
+            return not health.is_broken(rows) or any(CANNOT_PULL in row["detail"] for row in rows)
 
-        if not poll(flowing, self.run.wait_timeout):
-            broken = " ".join(_sentences(rows, health.BROKEN)[:3])
-            raise ClusterError(f"Everything is applied, but after {self.run.wait_timeout} s no data flows. {broken}")
+        def waiting() -> str:
+            late, subjects = [row for row in rows if row["state"] == health.BROKEN], {row["subject"] for row in rows}
+            first = f". {late[0]['subject']}, hop {late[0]['hop']}: {late[0]['detail']}" if late else ""
+            flowing = f"{len(subjects) - len(late)} of {len(subjects)} sources deliver"
+            return f"waiting for the data of {self.feature.role}: {flowing}{first}"
+
+        gave_up = not poll(waiting, has_ended, self.run.wait_timeout)
+        if broken := " ".join(_sentences(rows, health.BROKEN)[:3]):
+            waited = f"after {self.run.wait_timeout} s " if gave_up else ""
+            raise ClusterError(f"Everything is applied, but {waited}no data flows. {broken}")
         return _sentences(rows, health.WARNING)
 
     def _verify(self, applier: Applier, context: Context) -> Object:
@@ -121,7 +132,7 @@ class Lifecycle:
         if not installed:
             return {"installed": {}, "hops": []}
         if self.feature.can_describe(stored.state):
-            audit = applier.audit(stored, self.feature.objects(context, stored.state))
+            audit = applier.audit(stored, overview.beside(self.feature, context, stored.state))
         else:
             audit = health.check("objects", "the installation was interrupted")
         rows = [health.for_role(self.feature.role, {"subject": "cluster", **asdict(audit)})]

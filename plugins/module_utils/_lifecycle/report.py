@@ -30,10 +30,14 @@ def merged(parts: Sequence[Summary]) -> Summary:
     }
 
 
+def _nothing(own: Summary) -> str:
+    return f"skipped: {own['skipped']}" if own["skipped"] else "unchanged"
+
+
 def summary(by_role: Mapping[str, Summary], others: Sequence[str]) -> list[str]:
     lines = []
     for role, own in by_role.items():
-        lines += [f"  {role}", *(f"    {_shortened(line)}" for line in own["lines"] or [f"skipped: {own['skipped']}"])]
+        lines += [f"  {role}", *(f"    {_shortened(line)}" for line in own["lines"] or [_nothing(own)])]
         if own["query"]:
             lines.append(f"    try: {own['query']}")
     if others:
@@ -88,6 +92,11 @@ def _shortened(line: str) -> str:
         return line
     shown = line[:_LONGEST_LINE].rpartition(", ")[0] or line[:_LONGEST_LINE]
     return f"{shown} and {line[len(shown) :].count(', ')} more"
+
+
+def problems_only(hops: Sequence[Mapping[str, str]]) -> list[str]:
+    found = [hop for hop in hops if hop["state"] != health.OK]
+    return [*table({}, found), f"{len(hops) - len(found)} of {len(hops)} findings are in order."]
 
 
 def table(installed: Mapping[str, Mapping[str, str]], hops: Sequence[Mapping[str, str]]) -> list[str]:

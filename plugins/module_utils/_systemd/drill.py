@@ -57,7 +57,11 @@ class Drill:
             statuses = dig(self._applier.cluster.get(render.POD_REF), "status", "containerStatuses", default=[{}])
             return dict(statuses[0].get("state", {}))
 
-        poll(lambda: self._prometheus.query(f"{_COUNT} > 0") or "terminated" in container(), self._timeout)
+        poll(
+            "waiting for the restart to reach Prometheus",
+            lambda: self._prometheus.query(f"{_COUNT} > 0") or "terminated" in container(),
+            self._timeout,
+        )
         found = self._prometheus.query(_COUNT)
         if [one.value for one in found] == [1]:
             return found[0]
@@ -75,7 +79,9 @@ class Drill:
         )
 
     def _await_absence(self) -> None:
-        if not poll(lambda: not self._prometheus.query(_COUNT), self._timeout):
+        if not poll(
+            "waiting for an earlier test's series to go", lambda: not self._prometheus.query(_COUNT), self._timeout
+        ):
             labels = next((one.labels for one in self._prometheus.query(_COUNT)), {})
             raise ClusterError(
                 f"The test's unit {labels.get('name')} is still loaded on {labels.get('instance')}. "

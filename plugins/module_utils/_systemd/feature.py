@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .._core.objects import Object, dig
+from .._kube import alerts as alerting
 from .._kube import permissions, rollouts
 from .._kube.permissions import Need
 from .._kube.reader import Reader
@@ -13,7 +14,7 @@ from .._kube.rollouts import Rollouts
 from .._lifecycle import cluster_wide
 from .._lifecycle.edits import Procedure, SharedEdit
 from .._lifecycle.feature import Context, Decision, Edit, Edits, Feature, Paths
-from . import checks, monitoring_operator, objects, series, settings, sidecar, units
+from . import alerts, checks, monitoring_operator, objects, series, settings, sidecar, units
 from .objects import DAEMON_SET, NODE_EXPORTER
 from .settings import DAEMONSET, ROLE, SIDECAR, VARIABLES
 
@@ -81,7 +82,9 @@ class SystemdExporter(Feature):
         return cluster_wide.decide(ROLE, context, _install)
 
     def objects(self, context: Context, state: Object) -> Sequence[Object]:
-        return objects.objects(state, context.program(PROGRAM))
+        namespace = NODE_EXPORTER.namespace if state["mode"] == SIDECAR else objects.NAMESPACE
+        rules = alerting.objects(objects.SIDECAR, namespace, alerts.of(state), alerting.console_url(context.facts))
+        return [*objects.objects(state, context.program(PROGRAM)), *rules]
 
     def edits(self, context: Context, state: Object | None) -> Edits:
         mode = state["mode"] if state else None

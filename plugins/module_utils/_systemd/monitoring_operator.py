@@ -118,7 +118,7 @@ def _await_end(applier: Applier) -> Outcome:
         return applier.check_mode or _has_ended(applier.cluster)
 
     # Whatever blindspot_wait says: a last sync would revert our edit.
-    if not poll(has_stopped, applier.run.wait_timeout):
+    if not poll(f"waiting for the pod of {OPERATOR} to end", has_stopped, applier.run.wait_timeout):
         raise ClusterError(f"{OPERATOR} is scaled to 0, but its pod does not end. Run again when it has.")
     return outcome
 

@@ -58,6 +58,7 @@ VARIABLES = Table(
         "That image's version, which decides its flags. Without it, the one in its tag.",
         inputs.version,
     ),
+    options.flag("alerts", "Whether to add an alert about units that keep restarting.", False),
     options.flag(
         "unmanage_cmo",
         "Whether the mode `sidecar` may unmanage and stop the cluster monitoring operator. That is unsupported, blocks "

@@ -15,7 +15,7 @@ from urllib.parse import unquote, urlsplit
 from ansible.module_utils.urls import ConnectionError as UrlConnectionError
 from ansible.module_utils.urls import open_url
 
-from .._core import sources
+from .._core import progress, sources
 from .._core.errors import InputError
 from .._core.sources import Source
 
@@ -49,7 +49,7 @@ class Downloader:
         lasting = self.cache / name
         path = lasting if source.checksum and not self.check_mode else self.scratch / name
         try:
-            with (self.scratch / f"{name}.lock").open("w") as lock:
+            with progress.doing(f"downloading {source}"), (self.scratch / f"{name}.lock").open("w") as lock:
                 fcntl.flock(lock, fcntl.LOCK_EX)
                 for cached in (lasting, path):
                     if cached.exists() and source.checksum in (None, sha256(cached)):

@@ -15,10 +15,12 @@ from .._kube.reader import Reader
 from .._lifecycle.feature import Context, Decision, Feature, Paths
 from . import jobs, roster
 from .jobs import Job
+from .nodes import Node
 from .planning import Planner
 
-# What the record is to hold: what the nodes need first; the nodes whose jobs are done; or no node at all.
-PREPARED, FINISHED, WITHOUT_NODES = "prepared", "finished", "without nodes"
+# What the record is to hold: what the nodes need first; the nodes whose jobs are done; the nodes as the cluster has
+# them now; or no node at all.
+PREPARED, FINISHED, CURRENT, WITHOUT_NODES = "prepared", "finished", "current", "without nodes"
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,9 @@ class WindowsFeature(Feature):
             return Decision({"nodes": {}, **recorded, **dict.fromkeys(sorted(lacking), True)})
         if self.stage == FINISHED and all(job.action == jobs.SKIP for job in self.jobs):
             return Decision(skipped=self.jobs[0].reason if self.jobs else "no node has finished")
-        live = {item["metadata"]["name"] for item in context.facts.items(NODE)}
+        live = {node.name: node.ip for node in map(Node.of, context.facts.items(NODE))}
+        if self.stage == CURRENT:
+            return Decision(roster.following(recorded, live)) if recorded else Decision(skipped="not installed")
         if self.stage == WITHOUT_NODES:
             state = roster.without_nodes(recorded, live)
             stays = f"{self.planner.program} stays on {', '.join(sorted(roster.known(state or {})))}"
@@ -74,7 +78,9 @@ class WindowsFeature(Feature):
             )
             return Decision(state, warnings=[warning] if state else [])
         self._refuse_clashes()
-        state = roster.after(recorded, self.jobs, live, context.run.limited, self.planner.entry)
+        state = roster.after(
+            recorded, self.jobs, live, context.run.limited or context.run.reconciles, self.planner.entry
+        )
         return Decision(state, self._left_over(context, state), self._strays(), self._moves(roster.entries(recorded)))
 
     def _refuse_clashes(self) -> None:
@@ -132,6 +138,8 @@ class WindowsFeature(Feature):
             lines.append(f"cluster: {', '.join(result['changes'])}")
         lines += result["summary"]["lines"][1:]
         flows = any(job.adds_node for job in self.jobs)
+        if self.stage == CURRENT:
+            return {"lines": lines, "query": "", "skipped": result["summary"]["skipped"]}
         is_skipped = self.jobs and all(job.reason for job in self.jobs) and not result["changed"]
         return {
             "lines": lines or ["nothing to remove"],

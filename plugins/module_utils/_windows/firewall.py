@@ -15,6 +15,7 @@ _SWITCHES = {"Action": "allow", "Active": "true", "Dir": "in", "Protocol": "6"}
 _UNDERSTOOD = {*_NETSH_OPTIONS, *_SWITCHES, "Name", "LPort", "RA4", "RA6", "EmbedCtxt", "Edge", "Defer"}
 # The exporter's MSIs 0.17 to 0.24 name their rule so when they are given no port. Release 0.1.0 did not see it.
 PORTLESS_RULE = "windows_exporter (HTTP )"
+ONLY_ITSELF = ["127.0.0.1/32"]
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ back, and an unchanged node costs one remote call.
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -15,6 +14,7 @@ from typing import Callable
 from .._core import health
 from .._core.errors import NodeError
 from .._core.run import Run
+from .._kube.client import poll
 from . import snapshots
 from .firewall import FirewallRule, untouchable
 from .program import SLOTS, NodeProgram
@@ -38,7 +38,7 @@ def _entries(seen: Observation) -> list[str]:
 
 class Installer:
     def __init__(self, remote: Remote, program: NodeProgram, run: Run, check_mode: bool) -> None:
-        self._remote, self.program, self._run, self._check_mode = remote, program, run, check_mode
+        self._remote, self.program, self._run, self.check_mode = remote, program, run, check_mode
         self._started_after = 0
         self.changes: list[str] = []
         self.warnings: list[str] = []
@@ -52,7 +52,7 @@ class Installer:
     def _do(self, change: str, step: Callable[[], object]) -> None:
         if change:
             self.changes.append(change)
-        if not self._check_mode:
+        if not self.check_mode:
             step()
 
     def ensure(self, before: Observation) -> None:
@@ -81,10 +81,10 @@ class Installer:
                     f"install {program.title} {program.version}" + (f" in place of {version}" if version else ""),
                     lambda: self._replace(before, uploaded, program.version, as_ours=True),
                 )
-                seen = before if self._check_mode else self.observe()
+                seen = before if self.check_mode else self.observe()
             self._start(seen, slot, installs, bool(unfinished))
             self._set_firewall(seen.firewall, [program.firewall_rule] if program.firewall_rule else [])
-            if self._check_mode:
+            if self.check_mode:
                 return
             seen = self._await(
                 seen,
@@ -167,7 +167,7 @@ class Installer:
     def _start(self, seen: Observation, slot: str, just_installed: bool, resumes: bool) -> None:
         """When a run `resumes`, the process may be older than its files."""
         program, service = self.program, self.program.service(seen)
-        if self._check_mode and just_installed:
+        if self.check_mode and just_installed:
             self.changes.append("configure and start the service")
             return
         if service is None:
@@ -221,22 +221,24 @@ class Installer:
         self, seen: Observation, find_problem: Callable[[Observation], str | None], symptom: str, stale: bool
     ) -> Observation:
         timeout = min(_START_TIMEOUT, self._run.wait_timeout)
-        deadline = time.monotonic() + timeout
-        while True:
+        problem: str | None = None
+
+        def is_well() -> bool:
+            nonlocal seen, stale, problem
             try:
                 seen = self.observe() if stale else seen
                 problem = find_problem(seen)
             except NodeError as error:  # one failed look says nothing about the program
                 problem = str(error).rstrip(".")
-            if not problem:
-                return seen
-            if time.monotonic() > deadline:
-                program = self.program
-                raise NodeError(
-                    f"{program.title} {program.version} on {self._remote.host} {symptom} in {timeout} s: {problem}."
-                )
-            time.sleep(1)
             stale = True
+            return not problem
+
+        program = self.program
+        if not poll(lambda: f"waiting for {program.title}: {problem}", is_well, timeout):
+            raise NodeError(
+                f"{program.title} {program.version} on {self._remote.host} {symptom} in {timeout} s: {problem}."
+            )
+        return seen
 
     def _roll_back(self, earlier: Snapshot) -> str:
         program = self.program
@@ -273,7 +275,7 @@ class Installer:
                 self._do(
                     f"put {program.title} {wanted} back", lambda: self._replace(seen, installer, wanted, as_ours=False)
                 )
-            seen = seen if self._check_mode else self.observe()
+            seen = seen if self.check_mode else self.observe()
         service, as_it_was = program.service(seen), earlier.service
         if service and as_it_was and service.name == as_it_was.name and service != as_it_was:
             self._do("put the service's settings back", lambda: self._switch(service, as_it_was))

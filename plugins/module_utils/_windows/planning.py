@@ -70,6 +70,8 @@ class Planner(ABC):
         job = replace(job, has_node=host.node is not None, is_new=name not in known)
         if run.operation == "install":
             return self._checked(replace(job, ip=self._address(job, host)), node, entry, ask)
+        if run.reconciles:
+            return self._reconciled(job, host, entry, None if is_absent else roster.model(state), ask)
         if entry is None:
             is_missed = run.operation == "verify" and not is_absent and self.expects(node)
             hops = [health.check("installed", "the record does not have this node")] if is_missed else []
@@ -85,6 +87,19 @@ class Planner(ABC):
             what = f"{self.program} on {host.name}"
             versions.check_direction(run.operation, what, entry["version"], self.entry(job)["version"])
         return job
+
+    def _reconciled(self, job: Job, host: Host, entry: Object | None, model: Object | None, ask: Ask) -> Job:
+        """With the node's recorded settings, or for a new node those of its peers."""
+        source = entry or (model if host.node and host.node.windows and self.expects(host.node) else None)
+        if source is None or (entry and entry["has_node"] and not host.node):
+            return replace(job, action=jobs.SKIP, reason="its Node is gone" if entry else "not installed")
+        if not entry and (lacking := [f"{self.role}_{name}" for name in source["secrets"] if name not in host.secrets]):
+            raise InputError(f"{job.host} is new, and needs the secrets of its peers. Set {' and '.join(lacking)}.")
+        own = {} if entry else {name: value for name, value in job.given.items() if name == "node_name"}
+        job = replace(job, given={**source["given"], **own}, secrets=source["secrets"])
+        if self.entry(job)["version"] != source["version"]:  # an earlier release's pin
+            job = replace(job, given={**job.given, "version": source["version"]})
+        return self._checked(replace(job, ip=self._address(job, host)), host.node, entry, ask)
 
     def _checked(self, job: Job, node: Node | None, entry: Object | None, ask: Ask) -> Job:
         try:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Protocol
 
+from .._core import progress
 from .._core.errors import NodeError
 from .firewall import FirewallRule
 from .state import Service
@@ -46,7 +47,8 @@ class Remote:
         self.reboot_required = False
 
     def _call(self, module: str, **args: Any) -> dict[str, Any]:
-        return self._connection.call(module, args)
+        with progress.doing(f"waiting for {module.rpartition('.')[2]} on the node"):
+            return self._connection.call(module, args)
 
     def _checked(self, doing: str, result: dict[str, Any]) -> dict[str, Any]:
         if result.get("failed"):
@@ -73,7 +75,8 @@ class Remote:
         self._checked("write files", result)
 
     def upload(self, local: Path, remote: str) -> None:
-        self._checked("copy the installer", self._connection.upload(local, remote))
+        with progress.doing(f"copying the installer, of {local.stat().st_size >> 20} MiB"):
+            self._checked("copy the installer", self._connection.upload(local, remote))
 
     def run(self, doing: str, *argv: str) -> str:
         result = self._call("ansible.windows.win_command", argv=list(argv))
@@ -90,7 +93,8 @@ class Remote:
                     f"Cannot {doing} on {self.host}: another installation has been running for {self._patience} s "
                     f"(code {_INSTALLER_BUSY}). Run again when it has finished."
                 )
-            time.sleep(_BUSY_PAUSE)
+            with progress.doing("waiting for another installation on the node to end"):
+                time.sleep(_BUSY_PAUSE)
         if result.get("failed") and result.get("rc"):
             reason = _reason_in(result.get("log") or "") or "see the Application event log"
             result["msg"] = f"Windows Installer ended with code {result['rc']}: {reason}"

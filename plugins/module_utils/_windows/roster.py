@@ -1,11 +1,13 @@
 """The state in a Windows role's record. A run changes only the entries of its own hosts.
 
 It is {"nodes": {NAME: entry}}. Under "unregistered" it also has the nodes that may hold our software without an entry,
-so that `uninstall` contacts those too.
+so that `uninstall` contacts those too. Under "model" it has the entry of a node that has gone, if that was the last.
 """
 
 from __future__ import annotations
 
+import json
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Callable
 
@@ -13,7 +15,8 @@ from .._core.objects import Object
 from . import jobs
 from .jobs import Job
 
-_UNREGISTERED = "unregistered"
+_UNREGISTERED, _MODEL = "unregistered", "model"
+_PERSONAL = ("node_name", "node_ip")  # the variables that differ for each node
 State = Mapping[str, Any]
 
 
@@ -24,6 +27,30 @@ def entries(state: State) -> dict[str, Object]:
 def known(state: State) -> dict[str, Object]:
     """Every node that the record has, each with at least its `ip`."""
     return {**state.get(_UNREGISTERED, {}), **entries(state)}
+
+
+def model(state: State) -> Object | None:
+    """The entry for a new node: the one that most of its peers have."""
+    peers = Counter(
+        json.dumps({**entry, "ip": "", "has_node": True, "given": _shared(entry["given"])}, sort_keys=True)
+        for _name, entry in sorted(entries(state).items())
+    )
+    found: Object | None = json.loads(peers.most_common(1)[0][0]) if peers else state.get(_MODEL)
+    return found
+
+
+def _shared(given: Mapping[str, Any]) -> Object:
+    return {name: value for name, value in given.items() if name not in _PERSONAL}
+
+
+def following(state: State, addresses: Mapping[str, str | None]) -> Object:
+    """Without the nodes that have gone, and with the others' present addresses. `addresses` has every Node."""
+    registered = {
+        name: entry if "node_ip" in entry["given"] else {**entry, "ip": addresses.get(name) or entry["ip"]}
+        for name, entry in _still_there(entries(state), addresses).items()
+    }
+    remembered = {} if registered or not model(state) else {_MODEL: model(state)}
+    return {**state, "nodes": registered, **remembered}
 
 
 def needs_objects(state: State) -> bool:
@@ -64,6 +91,8 @@ def after(
             registered[job.node] = {**common, **own_keys(job)}
         elif job.action in (jobs.REMOVE, jobs.UNREGISTER):
             registered.pop(job.node, None)
+    if not registered and _MODEL in state and all(job.run.reconciles for job in finished):
+        return {**(_state({}, unregistered) or {"nodes": {}}), _MODEL: state[_MODEL]}
     return _state(registered, unregistered)
 
 

@@ -36,7 +36,7 @@ def forwarders(reader: Reader) -> list[Object]:
     found = []
     for item in reader.items(_FORWARDER):
         ref, conditions = Ref.of(item), dig(item, "status", "conditions", default=[])
-        ready = next((one for one in conditions if one["type"] == "Ready"), {})
+        ready: Object = next((one for one in conditions if one["type"] == "Ready"), {})
         reason = ready.get("message") or ready.get("reason") or "its operator has not looked at it"
         place = f"{ref.namespace}/{ref.name}"
         found.append({"place": place, "spec": item["spec"], "ready": ready.get("status") == "True", "reason": reason})

@@ -9,10 +9,11 @@ from typing import Any
 from .._core import health
 from .._core.objects import SECRET, Object
 from .._kube import permissions, workloads
+from .._kube.alerts import console_url
 from .._kube.reader import Reader
 from .._lifecycle.edits import AwaitSecret
 from .._lifecycle.feature import Context, Edits, Paths
-from .._windows import jobs
+from .._windows import jobs, networks
 from .._windows.feature import PREPARED, WindowsFeature
 from .._windows.jobs import Job
 from .._windows.nodes import Node
@@ -20,11 +21,25 @@ from .._windows.planning import Ask, Planner
 from . import choice, discover, objects, settings
 from .settings import ROLE, VARIABLES
 
+_SCRAPE_FIX = (
+    f"Check that the network and {ROLE}_allowed_sources let Prometheus reach that port, and that no other program has "
+    f"it. To do without the role's alerts, set {ROLE}_metrics: false."
+)
 _LOKI_QUERY = '{log_type="infrastructure", kubernetes_host="NODE"} | json, under Observe > Logs'
 
 
 def _uses_token(given: Mapping[str, Any]) -> bool:
     return bool(VARIABLES.value(given, "pod_metadata"))
+
+
+def _metrics_port(given: Mapping[str, Any]) -> int | None:
+    return VARIABLES.value(given, "metrics_port") if VARIABLES.value(given, "metrics") else None
+
+
+def _target(entry: Object | None) -> Object | None:
+    return (
+        {"ip": entry["ip"], "port": entry["metrics_port"], "tls": False} if entry and "metrics_port" in entry else None
+    )
 
 
 class LoggingPlanner(Planner):
@@ -47,6 +62,8 @@ class LoggingPlanner(Planner):
         token = f"{objects.TOKEN.namespace}/{objects.TOKEN.name}"
         facts = {
             "notes": chosen.notes,
+            "metrics_port": _metrics_port(given),
+            "allowed_sources": networks.allowed(ROLE, given, ask) if _metrics_port(given) else None,
             "writer": bool(chosen.translation and chosen.translation.needs_writer),
             "runtime": runtime if runtime != "auto" else "docker" if is_docker else "containerd",
             "docker_version": node.runtime_version if is_docker else "",
@@ -61,14 +78,14 @@ class LoggingPlanner(Planner):
         return settings.lasting_gem(recorded, given) if settings.is_gem(recorded) else super().lasting(recorded, given)
 
     def entry(self, job: Job) -> Object:
-        return {"version": settings.version(job.given), **({"writer": True} if job.facts.get("writer") else {})}
+        own = {key: job.facts.get(key) for key in ("writer", "metrics_port")}
+        return {"version": settings.version(job.given), **{key: value for key, value in own.items() if value}}
 
 
 class Logging(WindowsFeature):
     role = ROLE
     planner = LoggingPlanner()
     query = "systemd.t.SYSTEMD_UNIT:kubelet.service AND hostname:NODE, in the log store"
-    asks_prometheus = False  # the store confirms to the node itself
 
     @classmethod
     def prerequisites(cls, job: Job) -> set[str]:
@@ -85,7 +102,9 @@ class Logging(WindowsFeature):
             VARIABLES.value(one["given"], "event_router_image") for one in entries if one["given"].get("event_router")
         ]
         image = images[0] if images and not discover.foreign_routers(context.facts) else None
-        return objects.objects(set(state).union(*map(self.provides, entries)), image)
+        scraped = {name: target for name, entry in state["nodes"].items() if (target := _target(entry))}
+        tokens = set(state).union(*map(self.provides, entries))
+        return objects.objects(tokens, image, scraped, console_url(context.facts) if scraped else "")
 
     def edits(self, context: Context, state: Object | None) -> Edits:
         if not self.needed:
@@ -101,9 +120,16 @@ class Logging(WindowsFeature):
         return {**summary, "lines": [*summary["lines"], *notes], "query": summary["query"] and query}
 
     def arrival(self, context: Context, state: Object, now: Reader) -> Paths:
-        """Each node's step has seen its own records arrive, which leaves the event router."""
+        """Each node's step has seen its own records arrive, which leaves its scrape and the event router."""
+        for job in self.jobs:
+            if job.adds_node and job.node in state["nodes"]:
+                yield job.node, self.node_hops(now, job.node, state["nodes"][job.node])
         if any(job.given.get("event_router") for job in self.jobs) and now.get(objects.EVENT_ROUTER):
             yield "the event router", self.cluster_hops(context, now)
+
+    def node_hops(self, now: Reader, name: str, entry: Object) -> Iterator[health.Hop]:
+        if target := _target(entry):
+            yield from objects.TARGETS.hops(now, name, target, _SCRAPE_FIX)
 
     def cluster_hops(self, context: Context, now: Reader) -> Iterator[health.Hop]:
         ours = [objects.EVENT_ROUTER] if now.get(objects.EVENT_ROUTER) else []

@@ -1,4 +1,4 @@
-"""The objects of `windows_logging`: the nodes' tokens for pod metadata and for a LokiStack, and the event router."""
+"""The objects of `windows_logging`: the nodes' tokens, the scrape and alerts of fluentd, and the event router."""
 
 from __future__ import annotations
 
@@ -6,11 +6,16 @@ import json
 from collections.abc import Collection
 
 from .._core.objects import DEPLOYMENT, SECRET, Object, Ref
+from .._kube import alerts as alerting
 from .._kube import manifests
 from .._kube.manifests import manifest
 from .._kube.pod_program import RESTRICTED
+from .._windows.targets import Nodes, Targets
+from . import alerts
+from .settings import METRICS_PORT
 
 NAMESPACE = "openshift-windows-logging"
+TARGETS = Targets("windows-logging", NAMESPACE, METRICS_PORT)
 TOKEN = Ref(SECRET, NAMESPACE, "windows-logging-token")
 WRITER_TOKEN = Ref(SECRET, NAMESPACE, "windows-logs-writer-token")
 TOKENS = {"token": TOKEN, "writer": WRITER_TOKEN}  # by their keys in the record
@@ -66,7 +71,12 @@ def _event_router(image: str) -> list[Object]:
     ]
 
 
-def objects(tokens: Collection[str], event_router_image: str | None) -> list[Object]:
+def objects(
+    tokens: Collection[str], event_router_image: str | None, scraped: Nodes | None = None, console: str = ""
+) -> list[Object]:
     wanted = [item for key, secret in TOKENS.items() if key in tokens for item in _token(secret)]
     wanted += _event_router(event_router_image) if event_router_image else []
-    return [manifest("v1", "Namespace", NAMESPACE), *wanted] if wanted else []
+    if scraped:
+        wanted += [*TARGETS.objects(scraped), *alerting.objects(TARGETS.name, NAMESPACE, alerts.ALWAYS, console)]
+    labels = manifests.PLATFORM_MONITORED if scraped else {}
+    return [manifest("v1", "Namespace", NAMESPACE, labels=labels), *wanted] if wanted else []

@@ -106,6 +106,7 @@ class Pipeline:
     extra_files: tuple[ExtraFile, ...] = ()
     api: KubernetesApi | None = None
     buffer_limit_mib: int = 512
+    metrics_port: int | None = None
     forwarded: Routing = field(default_factory=Routing)
 
     @property
@@ -309,6 +310,7 @@ OPTIONS = Table(
         default=Pipeline.runtime,
     ),
     *SOURCES,
+    options.number("metrics_port", "A port on which fluentd serves its state to Prometheus.", 1, 65535),
     *STORE,
     options.text("api_url", "The Kubernetes API, from which pod records get labels and the namespace's UID.", api_url),
     options.text("api_ca_cert", "PEM text of the CAs to trust for the API.", pem.certificates),

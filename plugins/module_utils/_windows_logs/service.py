@@ -15,6 +15,8 @@ from .._core import certificates, health
 from .._core.errors import InputError, NodeError
 from .._windows import msi
 from .._windows.download import Downloader
+from .._windows.firewall import ONLY_ITSELF, FirewallRule
+from .._windows.nodes import merge_networks
 from .._windows.program import SLOTS, NodeProgram
 from .._windows.remote import Remote
 from .._windows.state import Observation, Service
@@ -25,6 +27,7 @@ from .gem import SERVICE, Gem
 from .settings import ROLE
 
 EXPIRY_WARNING_DAYS = 30
+RULE_NAME = "blindspot-windows-logging"
 # Any user may create these before the MSI does, and then put Ruby code where the service finds it.
 _PACKAGE_FOLDERS = (r"C:\opt", r"C:\opt\fluent")
 _STATUS = "state/status.json"
@@ -96,6 +99,9 @@ class Fluentd(NodeProgram):
         self._given, self._configuration, self._hint = given, configuration, hint
         self._is_gem = settings.is_gem(given)
         self.version = settings.version(given)
+        if "metrics_port" in given:
+            sources = given.get("allowed_sources") or ONLY_ITSELF
+            self.firewall_rule = FirewallRule.admitting(RULE_NAME, given["metrics_port"], merge_networks(sources))
         self.title, self.installer_suffix = ("fluentd", ".gem") if self._is_gem else ("fluent-package", ".msi")
 
     def _forward(self, relative: str) -> str:
@@ -117,6 +123,7 @@ class Fluentd(NodeProgram):
         return {
             **query,
             "read": [*query["read"], *map(self.path, own), docker_daemon.PATH],
+            "firewall": rf"\|Name={RULE_NAME}\|",
             "programs": ["ruby.exe"],
             "owned_by_admins": [] if self._is_gem else list(_PACKAGE_FOLDERS),
         }
@@ -208,6 +215,8 @@ class Fluentd(NodeProgram):
     def hops(self, seen: Observation) -> Iterator[health.Hop]:
         yield from self._drift_hops(seen)
         yield from self._side_hops(seen)
+        if seen.firewall != ([self.firewall_rule] if self.firewall_rule else []):
+            yield health.check("firewall", "the rule for the metrics' port is not as wanted", state=health.WARNING)
         yield from delivery.hops(self._status(seen), self.path("state"), self._hint)
 
     def _drift_hops(self, seen: Observation) -> Iterator[health.Hop]:

@@ -12,6 +12,7 @@ from . import pipeline
 from .forwarder import values
 
 ROLE = "windows_logging"
+METRICS_PORT = 9183
 UPGRADE_CODE = "76DCB0B2-81AD-4A07-BF3B-1DB567594171"
 # Older ones lack options that the configuration uses, and td-agent starts its stock configuration at once.
 _OLDEST_MSI, _OLDEST_GEM = "6.0.0", "1.19.0"
@@ -80,6 +81,11 @@ VARIABLES = Table(
         "The API server, as the node reaches it. Without it, the cluster's internal address.",
         pipeline.api_url,
     ),
+    options.flag("metrics", "Whether fluentd serves its state to Prometheus, on which the role's alerts depend.", True),
+    options.number(
+        "metrics_port", "The port for that. OpenShift opens only these between nodes.", 9000, 9999, METRICS_PORT
+    ),
+    options.ALLOWED_SOURCES,
     options.flag("event_router", "Whether to deploy the event router, unless the cluster has one.", False),
     options.text("event_router_image", "The event router's image.", default=pins.EVENT_ROUTER_IMAGE),
 )

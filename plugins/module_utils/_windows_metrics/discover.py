@@ -1,31 +1,13 @@
-"""What the cluster says about its networks, and about the Windows Machine Config Operator's rules."""
+"""What the cluster says about the Windows Machine Config Operator's rules."""
 
 from __future__ import annotations
 
-from contextlib import suppress
-
-from .._core.objects import CONFIG_MAP, NAMESPACE, NODE, PROMETHEUS_RULE, Kind, Ref, dig, labels_of
+from .._core.objects import NAMESPACE, PROMETHEUS_RULE, Ref, dig, labels_of
 from .._kube.manifests import PLATFORM_MONITORED
 from .._kube.reader import Reader
-from .._windows.nodes import cluster_networks
 
-with suppress(ImportError):  # `kubernetes` needs it too, and reports that first
-    import yaml
-
-_NETWORK = Ref(Kind("config.openshift.io", "Network"), "", "cluster")
-_INSTALL_CONFIG = Ref(CONFIG_MAP, "kube-system", "cluster-config-v1")
-_WMCO_RULES = Ref(PROMETHEUS_RULE, "openshift-windows-machine-config-operator", "windows-prometheus-k8s-rules")
-
-
-def networks(facts: Reader) -> list[str]:
-    network, config = facts.get(_NETWORK), facts.get(_INSTALL_CONFIG)
-    try:
-        install_config = yaml.safe_load(dig(config, "data", "install-config", default=""))
-    except yaml.YAMLError:
-        install_config = None
-    machine = dig(install_config, "networking", "machineNetwork", default=[])
-    pods = dig(network, "status", "clusterNetwork") or dig(network, "spec", "clusterNetwork", default=[])
-    return cluster_networks(facts.items(NODE), [entry["cidr"] for entry in machine], [entry["cidr"] for entry in pods])
+WMCO_NAMESPACE = "openshift-windows-machine-config-operator"
+_WMCO_RULES = Ref(PROMETHEUS_RULE, WMCO_NAMESPACE, "windows-prometheus-k8s-rules")
 
 
 def recorded_by_wmco(facts: Reader) -> dict[str, str]:

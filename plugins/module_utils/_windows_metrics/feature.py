@@ -6,16 +6,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from .._core import health
-from .._core.errors import InputError
-from .._core.objects import SECRET, Object
+from .._core.objects import NODE, SECRET, Object
 from .._kube import permissions
+from .._kube.alerts import console_url
 from .._kube.reader import Reader
 from .._lifecycle.edits import AwaitSecret
 from .._lifecycle.feature import Context, Edits, Paths
-from .._windows import jobs
+from .._windows import jobs, networks
 from .._windows.feature import PREPARED, WindowsFeature
 from .._windows.jobs import Job
-from .._windows.nodes import Node, merge_networks
+from .._windows.nodes import Node
 from .._windows.planning import Ask, Planner
 from . import checks, discover, objects
 from .rules import JOB
@@ -38,9 +38,7 @@ class MonitoringPlanner(Planner):
             return replace(job, action=jobs.SKIP if verifies else jobs.UNREGISTER, reason=_BY_WMCO)
         if not settings.install:
             return replace(job, action=jobs.SKIP if verifies else jobs.REGISTER)
-        sources = merge_networks(job.given.get("allowed_sources") or ask("networks", discover.networks))
-        if not sources:
-            raise InputError(f"The cluster does not tell its networks. Set {ROLE}_allowed_sources.")
+        sources = networks.allowed(ROLE, job.given, ask)
         certificate = f"{objects.CERTIFICATE.namespace}/{objects.CERTIFICATE.name}"
         return replace(job, facts={"allowed_sources": sources, "tls_secret": certificate})
 
@@ -63,9 +61,15 @@ class Monitoring(WindowsFeature):
         return {"certificate"} if entry["tls"] else set()
 
     def own_objects(self, context: Context, state: Object) -> Sequence[Object]:
-        return objects.objects(
-            state["nodes"], state.get("certificate", False), discover.recorded_by_wmco(context.facts)
-        )
+        elsewhere, console = discover.recorded_by_wmco(context.facts), console_url(context.facts)
+        return objects.objects(state["nodes"], state.get("certificate", False), elsewhere, console)
+
+    def paths(self, context: Context, state: Object, now: Reader) -> Paths:
+        yield from super().paths(context, state, now)
+        named = {job.node for job in self.jobs}
+        for node in map(Node.of, now.items(NODE)) if context.run.operation == "verify" else ():
+            if node.wmco and (node.name in named or not context.run.limited):
+                yield node.name, checks.of_wmco(now, node.name)
 
     def edits(self, context: Context, state: Object | None) -> Edits:
         if not self.needed:

@@ -91,12 +91,9 @@ VARIABLES = Table(
         inputs.list_of(_collector),
         default=["defaults"],
     ),
-    options.listing(
-        "allowed_sources",
-        "The networks that the firewall admits. Without it, the cluster's node and pod networks.",
-        inputs.list_of(inputs.ip_network),
-    ),
+    options.ALLOWED_SOURCES,
     options.flag("tls", "Whether to serve HTTPS, with a certificate from the service CA.", False),
+    options.flag("alerts", "Whether to add alerts about the disks and the memory of all Windows nodes.", False),
     options.flag("install", "`false` only registers or unregisters the node, and never contacts it.", True),
 )
 

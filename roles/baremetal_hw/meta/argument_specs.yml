@@ -43,6 +43,10 @@ argument_specs:
       given
     description:
       - It takes the variables of C(main).
+  reconcile:
+    short_description: Bring what is installed up to date with the cluster, keeping its settings and versions
+    description:
+      - It takes the variables of C(main).
   uninstall:
     short_description: Remove what the role made, and restore what it changed
     description:

@@ -29,6 +29,9 @@
 # Whether to run the exporter of HostedClusters and NodePools, with its dashboard.
 # hypershift_metrics_fleet: true
 
+# Whether to add alerts about unavailable hosted clusters and NodePools.
+# hypershift_metrics_fleet_alerts: false
+
 # Whether to push the metrics of kube-apiserver, etcd and the cluster version operator into each guest.
 # hypershift_metrics_guest_push: false
 

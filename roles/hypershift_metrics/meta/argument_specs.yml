@@ -50,6 +50,10 @@ argument_specs:
         description: Whether to run the exporter of HostedClusters and NodePools, with its dashboard.
         type: bool
         default: true
+      hypershift_metrics_fleet_alerts:
+        description: Whether to add alerts about unavailable hosted clusters and NodePools.
+        type: bool
+        default: false
       hypershift_metrics_guest_push:
         description: Whether to push the metrics of kube-apiserver, etcd and the cluster version operator
           into each guest.
@@ -135,6 +139,10 @@ argument_specs:
   downgrade:
     short_description: Move what is installed down to this release, keeping the settings that are not
       given
+    description:
+      - It takes the variables of C(main).
+  reconcile:
+    short_description: Bring what is installed up to date with the cluster, keeping its settings and versions
     description:
       - It takes the variables of C(main).
   uninstall:

@@ -19,6 +19,7 @@
     silence_others: "{{ hypershift_metrics_silence_others | default(omit) }}"
     telemetry_url: "{{ hypershift_metrics_telemetry_url | default(omit) }}"
     fleet: "{{ hypershift_metrics_fleet | default(omit) }}"
+    fleet_alerts: "{{ hypershift_metrics_fleet_alerts | default(omit) }}"
     guest_push: "{{ hypershift_metrics_guest_push | default(omit) }}"
     guest_push_clusters: "{{ hypershift_metrics_guest_push_clusters | default(omit) }}"
     guest_push_interval: "{{ hypershift_metrics_guest_push_interval | default(omit) }}"

@@ -18,6 +18,9 @@
 # That image's version, which decides its flags. Without it, the one in its tag.
 # systemd_exporter_image_version:
 
+# Whether to add an alert about units that keep restarting.
+# systemd_exporter_alerts: false
+
 # Whether the mode `sidecar` may unmanage and stop the cluster monitoring operator. That is unsupported, blocks
 # cluster upgrades, and makes `hypershift_metrics` refuse to change its configuration.
 # systemd_exporter_unmanage_cmo: false

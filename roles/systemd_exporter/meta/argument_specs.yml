@@ -34,6 +34,10 @@ argument_specs:
       systemd_exporter_image_version:
         description: That image's version, which decides its flags. Without it, the one in its tag.
         type: str
+      systemd_exporter_alerts:
+        description: Whether to add an alert about units that keep restarting.
+        type: bool
+        default: false
       systemd_exporter_unmanage_cmo:
         description: Whether the mode C(sidecar) may unmanage and stop the cluster monitoring operator.
           That is unsupported, blocks cluster upgrades, and makes C(hypershift_metrics) refuse to change
@@ -47,6 +51,10 @@ argument_specs:
   downgrade:
     short_description: Move what is installed down to this release, keeping the settings that are not
       given
+    description:
+      - It takes the variables of C(main).
+  reconcile:
+    short_description: Bring what is installed up to date with the cluster, keeping its settings and versions
     description:
       - It takes the variables of C(main).
   uninstall:

@@ -6,6 +6,7 @@
     units: "{{ systemd_exporter_units | default(omit) }}"
     image: "{{ systemd_exporter_image | default(omit) }}"
     image_version: "{{ systemd_exporter_image_version | default(omit) }}"
+    alerts: "{{ systemd_exporter_alerts | default(omit) }}"
     unmanage_cmo: "{{ systemd_exporter_unmanage_cmo | default(omit) }}"
     cluster:
       kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"

@@ -93,6 +93,15 @@
 # The API server, as the node reaches it. Without it, the cluster's internal address.
 # windows_logging_api_url:
 
+# Whether fluentd serves its state to Prometheus, on which the role's alerts depend.
+# windows_logging_metrics: true
+
+# The port for that. OpenShift opens only these between nodes.
+# windows_logging_metrics_port: 9183
+
+# The networks that the firewall admits. Without it, the cluster's node and pod networks.
+# windows_logging_allowed_sources:
+
 # Whether to deploy the event router, unless the cluster has one.
 # windows_logging_event_router: false
 

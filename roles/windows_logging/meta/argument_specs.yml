@@ -141,6 +141,18 @@ argument_specs:
       windows_logging_api_url:
         description: The API server, as the node reaches it. Without it, the cluster's internal address.
         type: str
+      windows_logging_metrics:
+        description: Whether fluentd serves its state to Prometheus, on which the role's alerts depend.
+        type: bool
+        default: true
+      windows_logging_metrics_port:
+        description: The port for that. OpenShift opens only these between nodes.
+        type: int
+        default: 9183
+      windows_logging_allowed_sources:
+        description: The networks that the firewall admits. Without it, the cluster's node and pod networks.
+        type: list
+        elements: str
       windows_logging_event_router:
         description: Whether to deploy the event router, unless the cluster has one.
         type: bool
@@ -156,6 +168,10 @@ argument_specs:
   downgrade:
     short_description: Move what is installed down to this release, keeping the settings that are not
       given
+    description:
+      - It takes the variables of C(main).
+  reconcile:
+    short_description: Bring what is installed up to date with the cluster, keeping its settings and versions
     description:
       - It takes the variables of C(main).
   uninstall:

@@ -12,6 +12,7 @@
     outputs: "{{ __windows_logging_outputs.followed }}"
     secrets: "{{ windows_logging_secrets | default(omit) }}"
     cluster_proxy: true
+    metrics_port: "{{ __windows_logging_plan.job.facts.metrics_port }}"
     es_host: "{{ __windows_logging_outputs.store.host | default(omit) }}"
     es_port: "{{ __windows_logging_outputs.store.port | default(omit) }}"
     es_scheme: "{{ __windows_logging_outputs.store.scheme | default(omit) }}"
@@ -45,10 +46,13 @@
     event_channels: "{{ __windows_logging_plan.settings.event_channels }}"
     runtime: "{{ __windows_logging_plan.job.facts.runtime | default(omit) }}"
     docker_version: "{{ __windows_logging_plan.job.facts.docker_version | default(omit) }}"
-    restart_docker: "{{ windows_logging_restart_docker | default(omit) }}"
+    restart_docker: "{{ omit if __blindspot_operation | default('') == 'reconcile' else windows_logging_restart_docker | default(omit) }}"
+    metrics_port: "{{ __windows_logging_plan.job.facts.metrics_port | default(omit) }}"
+    allowed_sources: "{{ __windows_logging_plan.job.facts.allowed_sources | default(omit) }}"
     hint: "{{ __windows_logging_outputs.store.hint | default(omit) }}"
     state: "{{ __windows_logging_plan.state }}"
     verify: "{{ __windows_logging_plan.verify }}"
+    lock: "{{ __windows_logging_plan.lock }}"
     record_as: "{{ __windows_logging_plan.record_as }}"
     cluster:
       kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"

@@ -34,5 +34,8 @@
 # Whether to serve HTTPS, with a certificate from the service CA.
 # windows_monitoring_tls: false
 
+# Whether to add alerts about the disks and the memory of all Windows nodes.
+# windows_monitoring_alerts: false
+
 # `false` only registers or unregisters the node, and never contacts it.
 # windows_monitoring_install: true

@@ -47,6 +47,10 @@ argument_specs:
         description: Whether to serve HTTPS, with a certificate from the service CA.
         type: bool
         default: false
+      windows_monitoring_alerts:
+        description: Whether to add alerts about the disks and the memory of all Windows nodes.
+        type: bool
+        default: false
       windows_monitoring_install:
         description: C(false) only registers or unregisters the node, and never contacts it.
         type: bool
@@ -58,6 +62,10 @@ argument_specs:
   downgrade:
     short_description: Move what is installed down to this release, keeping the settings that are not
       given
+    description:
+      - It takes the variables of C(main).
+  reconcile:
+    short_description: Bring what is installed up to date with the cluster, keeping its settings and versions
     description:
       - It takes the variables of C(main).
   uninstall:

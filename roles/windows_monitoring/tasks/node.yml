@@ -11,6 +11,7 @@
     allowed_sources: "{{ __windows_monitoring_plan.job.facts.allowed_sources | default(omit) }}"
     state: "{{ __windows_monitoring_plan.state }}"
     verify: "{{ __windows_monitoring_plan.verify }}"
+    lock: "{{ __windows_monitoring_plan.lock }}"
     record_as: "{{ __windows_monitoring_plan.record_as }}"
     cluster:
       kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"

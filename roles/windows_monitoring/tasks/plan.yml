@@ -21,6 +21,7 @@
     collectors: "{{ windows_monitoring_collectors | default(omit) }}"
     allowed_sources: "{{ windows_monitoring_allowed_sources | default(omit) }}"
     tls: "{{ windows_monitoring_tls | default(omit) }}"
+    alerts: "{{ windows_monitoring_alerts | default(omit) }}"
     install: "{{ windows_monitoring_install | default(omit) }}"
     node_info: "{{ __windows_monitoring_node }}"
     cluster:

@@ -10,6 +10,7 @@ import time
 
 import pytest
 
+from lab import logging as store
 from support.forwarding import output, spec_with
 from support.log_node import LogNode, Node, fresh, pod_log
 from support.receiver import receiver
@@ -64,6 +65,7 @@ def test_a_flood_delays_no_quiet_pod_and_costs_no_job_its_lines(node):
         while not done.wait(0.15):
             node.append(pod_log(pod="flood"), lines)
 
+    node.configure(es_layout="daily")  # an index of its own is quicker to delete
     start(node)
     threading.Thread(target=flood).start()
     delays = []
@@ -78,13 +80,14 @@ def test_a_flood_delays_no_quiet_pod_and_costs_no_job_its_lines(node):
             shutil.rmtree(job.parents[1])
     finally:
         done.set()
-    print(delays)
     assert (
         node.count(kubernetes__pod_name="flood") * 1.5
         < (node.folder / pod_log(pod="flood")).stat().st_size / len(lines) * 20_000
     )
     assert [node.count(kubernetes__pod_name=f"job-{number}") for number in range(10)] == [20] * 10
     assert max(delays) < 5
+    node.stop()
+    store.request("DELETE", "/.orphaned.*")
 
 
 @pytest.mark.parametrize("stopped", [False, True])

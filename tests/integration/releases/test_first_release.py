@@ -9,7 +9,7 @@ from lab import logging as store
 from lab import windows
 from lab.demo import ROLES
 from lab.world import wait_for
-from support import everything, playbooks, releases
+from support import docs, everything, playbooks, releases
 from support.everything import ONE_NODE
 from support.playbooks import api_writes, broken, dump, play
 from support.stored import POD_LOG, SETTINGS, pod_line
@@ -78,6 +78,7 @@ def test_this_tree_upgrades_it_and_keeps_its_settings(api):
 
 def test_the_first_release_rolls_it_back(first, states):
     play("downgrade", ONE_NODE, env=first)
+    windows.run("win-a", docs.example("lifecycle.md", "Upgrading and rolling back"))
     assert_data_flows("downgraded", first)
     assert_state_is(states["installed"])
     if shutil.which("fluentd"):

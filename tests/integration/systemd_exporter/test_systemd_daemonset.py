@@ -121,7 +121,8 @@ def test_no_matching_node_is_a_warning(api):
 @pytest.mark.slow
 def test_an_image_that_cannot_be_pulled_fails_the_run_and_verify():
     try:
-        assert "ImagePullBackOff" in role.play("install", fails=True, timeout=15, image="registry.example/no:v0.7.0")
+        failure = role.play("install", fails=True, timeout=3600, image="registry.example/no:v0.7.0")  # never waited out
+        assert "cannot pull its image registry.example/no:v0.7.0: ImagePullBackOff" in failure
         assert role.broken_hop()["hop"] == "pods"
     finally:
         role.play("uninstall")

@@ -36,8 +36,9 @@ def test_scrape_dbus_and_units(api):
         follow("units", "warning", systemd_exporter_image=f"{UPSTREAM}:v0.7.0", systemd_exporter_units="no-such-unit")
         assert_mended("systemd-exporter")
 
-        with programs.cut_off(role.pod_on(api, "worker-0", "daemonset"), "ipproto tcp sport 8443"):
-            wait_for(lambda: query('up{job="systemd-exporter"} == 0'), "the scrape to fail")
+        pod = role.pod_on(api, "worker-0", "daemonset")
+        with programs.cut_off(pod, "ipproto tcp sport 8443"):
+            wait_for(lambda: query(f'up{{pod="{pod["metadata"]["name"]}"}} == 0'), "the scrape to fail")
             hop = role.broken_hop()
         assert hop["hop"] in ("scrape", "pods")  # the kubelet's probe fails too, a little later
         advice.follow(hop)

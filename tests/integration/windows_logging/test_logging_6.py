@@ -143,7 +143,9 @@ def test_an_inline_forwarder_keeps_its_secrets_on_the_node_through_an_upgrade(po
     spec = {"outputs": [SEARCH], "pipelines": [{"name": "own", "inputRefs": ["application"], "outputRefs": ["search"]}]}
     secrets = {"search": {**login(), "password": "{{ lookup('env', 'LAB_STORE_PASSWORD') }}"}}
     result = play("install", "-vvvv", windows_logging_forwarder=spec, windows_logging_secrets=secrets)
-    assert login()["password"][:16] not in result.output + str([item for key, item in dump().items() if key[0] == "ConfigMap"])
+    assert login()["password"][:16] not in result.output + str(
+        [item for key, item in dump().items() if key[0] == "ConfigMap"]
+    )
     assert play("upgrade").changed == 0
     write(pods["off"], "inlineline")
     wait_for(lambda: store.records("message:inlineline"), "the line")

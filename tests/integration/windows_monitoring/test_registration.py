@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import yaml
 
-from lab import cluster
+from lab import cluster, monitoring
 from lab.api import manifest, role_for
 from lab.world import wait_for
 from support import docs, playbooks
@@ -90,6 +90,40 @@ def test_a_wmco_node_is_never_contacted_and_that_operators_series_are_not_double
     assert "instance:node_cpu:rate:sum" not in records
     assert records["node_memory_MemTotal_bytes"].endswith("unless on (instance) windows_cs_physical_memory_bytes")
     assert "instance:node_num_cpu:sum" in records
+
+
+@pytest.mark.slow
+def test_verify_follows_the_operators_exporter_to_prometheus(play, api):
+    api.patch("Node", "two", None, {"metadata": {"annotations": {"windowsmachineconfig.openshift.io/version": "10"}}})
+    name, theirs, port = "windows-exporter", "openshift-windows-machine-config-operator", playbooks.empty_exporter()
+    prometheus = {"kind": "ServiceAccount", "name": "prometheus-k8s", "namespace": "openshift-monitoring"}
+    rename = {"sourceLabels": ["__meta_kubernetes_endpoint_address_target_name"], "targetLabel": "instance"}
+    monitor = {"selector": {}, "endpoints": [{"port": "metrics", "relabelings": [rename]}]}
+
+    def serve_at(port):
+        address = {"ip": "192.0.2.1", "targetRef": {"kind": "Node", "name": "two"}}
+        ports = [{"name": "metrics", "port": port}]
+        api.apply(
+            manifest("Namespace", theirs, labels={"openshift.io/cluster-monitoring": "true"}),
+            *role_for(prometheus, name, theirs, [("", "services endpoints pods", "get list watch")]),
+            manifest("Service", name, theirs, spec={"clusterIP": "None", "ports": ports}),
+            manifest("Endpoints", name, theirs, subsets=[{"addresses": [address], "ports": ports}]),
+            manifest("ServiceMonitor", name, theirs, spec=monitor),
+        )
+
+    def findings():
+        hops = playbooks.verify(inventory="localhost,", **OPTIONS)
+        return {hop["hop"]: hop["state"] for hop in hops if hop["subject"] == "two"}
+
+    play("install", {"one": {"windows_monitoring_node_ip": "192.0.2.1"}}, windows_monitoring_port=port)
+    wait_for(lambda: monitoring.query(f'up{{namespace="{NAMESPACE}"}} == 1'), "our own node's scrape")
+    assert findings() == {"wmco discovery": "warning"}
+    try:
+        for at, state in ((1, "warning"), (port, "ok")):
+            serve_at(at)
+            wait_for(lambda state=state: findings() == {"wmco discovery": "ok", "wmco scrape": state}, state, 90)
+    finally:
+        api.delete("ServiceMonitor", name, theirs)
 
 
 def test_every_missing_permission_is_listed_before_any_write(play, api):

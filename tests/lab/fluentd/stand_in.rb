@@ -24,7 +24,8 @@ module Fluent
   end
 
   module Configurable
-    TYPES = { array: JSON.method(:parse), bool: 'true'.method(:==), enum: :to_sym.to_proc }.freeze
+    TYPES = { array: JSON.method(:parse), bool: 'true'.method(:==), enum: :to_sym.to_proc,
+              integer: :to_i.to_proc }.freeze
 
     module Declarations
       def params = @params ||= {}

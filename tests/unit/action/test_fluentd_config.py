@@ -43,6 +43,7 @@ def test_check_mode_writing_rerun_rotation_and_refusal(tmp_path):
     assert "+  @type blindspot_store" in output
     assert "hush" not in output
     assert key.splitlines()[5] not in output
-    assert {file.name: file.stat().st_mode & 0o777 for file in out.glob("credentials/*")} == {"store-password": 0o600}
+    modes = {file.name: file.stat().st_mode & 0o777 for file in out.glob("credentials/*")}
+    assert modes == {"store-password": 0o600, "store-username": 0o644}
     assert (out / "plugins/out_theirs.rb").exists()
     assert not (out / "plugins/out_blindspot_retired.rb").exists()

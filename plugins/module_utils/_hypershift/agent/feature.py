@@ -60,7 +60,7 @@ class Managed(Part):
         state: Object = {
             "receiver": receiver,
             "group": self._group(),
-            "prometheus": self._prometheus(),
+            "prometheus": earlier["prometheus"] if estate.context.run.reconciles else self._prometheus(),
             "shards": estate.setting("agent_shards"),
             "interval": estate.setting("agent_interval"),
             "management_id": dig(self.facts.get(CLUSTER_VERSION), "spec", "clusterID", default=""),

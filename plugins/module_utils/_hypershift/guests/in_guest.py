@@ -95,6 +95,12 @@ def _apply(applier: Applier, own: Object | None, outcome: Outcome) -> None:
     # Kubernetes deletes a token's Secret that it sees before its account, so one pass may not do.
     for _attempt in range(3):
         outcome.add(applier.converge(lambda _old: own, lambda stored: objects.in_guest(**stored)))
-        if not own or applier.check_mode or poll(lambda: dig(applier.cluster.get(_TOKEN), "data", "token"), 10, 0.3):
+        if (
+            not own
+            or applier.check_mode
+            or poll(
+                f"waiting for {_TOKEN} in a guest", lambda: dig(applier.cluster.get(_TOKEN), "data", "token"), 10, 0.3
+            )
+        ):
             return
     raise ClusterError(f"The guest's controller manager puts no token into {_TOKEN}")

@@ -49,6 +49,7 @@ class Adoption(Part):
             entry = {"cluster": plane.cluster, "id": plane.cluster_id, "uid": plane.uid}
             if why := self._why_not_adopted(plane):
                 warnings.append(f"{plane.cluster} stays on HyperShift's own monitors: {'. '.join(why)}")
+                entry.update({} if self._sources(plane) else {"waits": "for its monitors"})
             else:
                 layout = [source.to_data() for source in self._sources(plane)]
                 carried = self._network_rules(plane)

@@ -108,27 +108,8 @@ def _endpoint(plane: str, cluster_id: str, source: Source, chosen: MetricsSet) -
 
 
 def workload(program: PodProgram) -> list[Object]:
-    job = f'job="{program.name}"'
-    alerts = [
-        _alert("ControlPlaneMirrorDown", f"absent(up{{{job}}} == 1)", "Replaced control-plane pods are not scraped."),
-        _alert(
-            "ControlPlaneMirrorStale",
-            f"hypershift_mirror_in_sync{{{job}}} == 0",
-            "The addresses or certificates of {{ $labels.plane }} are not being refreshed.",
-        ),
-    ]
-    for alert in alerts:
-        alert["labels"]["namespace"] = program.namespace
-        alert["annotations"]["description"] = f"See `oc -n {program.namespace} logs deployment/{program.name}`."
-    groups = [{"name": program.name, "rules": alerts}]
     return [
         *program.deployment(),
         *program.monitor(),
         *manifests.grant(program.account, f"blindspot-{program.name}", "", [rule("", "endpoints", "list watch")]),
-        manifest(MONITORING, "PrometheusRule", program.name, program.namespace, spec={"groups": groups}),
     ]
-
-
-def _alert(name: str, expression: str, summary: str) -> Object:
-    fields = {"for": "15m", "labels": {"severity": "warning"}, "annotations": {"summary": summary}}
-    return {"alert": name, "expr": expression, **fields}

@@ -26,7 +26,7 @@ from .discover import ALLOW_LIST
 
 _PULL_SECRET = Ref(SECRET, "openshift-config", "pull-secret")
 _REGISTRY = "cloud.openshift.com"
-_QUEUE = f'{{namespace="{user_workload.NAMESPACE}", remote_name="{remote_write.ENTRY_NAME}"}}'
+QUEUE = f'{{namespace="{user_workload.NAMESPACE}", remote_name="{remote_write.ENTRY_NAME}"}}'
 _LONGEST_SILENCE = 300
 _PROXY = "proxyUrl"  # before 4.18, user workload monitoring does not get the cluster's proxy by itself
 
@@ -161,9 +161,9 @@ class Forwarding(Part):
             return sum(series.value for series in Prometheus(self.facts.cluster).query(f"sum({expression})"))
 
         tried, refused = (
-            f"prometheus_remote_storage_{name}{_QUEUE}" for name in ("samples_total", "samples_failed_total")
+            f"prometheus_remote_storage_{name}{QUEUE}" for name in ("samples_total", "samples_failed_total")
         )
-        newest = f"prometheus_remote_storage_queue_highest_sent_timestamp_seconds{_QUEUE}"
+        newest = f"prometheus_remote_storage_queue_highest_sent_timestamp_seconds{QUEUE}"
         lately = total(f"increase({refused}[2m])")
         fix = (
             f"Read the receiver's answer in `oc -n {user_workload.NAMESPACE} logs prometheus-user-workload-0`. "

@@ -6,13 +6,14 @@ module Blindspot
   # Follows files through renames and deletions, and decides which stay open.
   class Files
     MAX_OPEN = 500
+    SPARE_HANDLES = 12 # for the buffers and the connections
 
     # `opener` has `open(path)`, in a way that lets others rename and delete the file.
     # An open file can be read after its deletion, but gets in the way of some writers: hence `keeps_open`.
     def initialize(positions, opener, keeps_open)
       @positions = positions
       @opener = opener
-      @most_open = keeps_open ? [MAX_OPEN, handle_limit / 4].min : 0
+      @most_open = @limit = keeps_open ? MAX_OPEN : 0
       @open = {}.compare_by_identity # the one that was used longest ago comes first
       @at = positions.files.each_value.to_h { |file| [file.path, file] }
       @folders = {}
@@ -20,6 +21,8 @@ module Blindspot
 
     def new_round
       @folders.clear
+      @most_open = @open.empty? || handles_to_spare? ? [@most_open + 1, @limit].min : @open.size / 2
+      release
     end
 
     def all
@@ -71,14 +74,15 @@ module Blindspot
       @positions.forget(file)
     end
 
-    def close_idle
-      @open.keys.each { |file| close(file) if file.place && file.unread_bytes.zero? }
-    end
-
     private
 
-    def handle_limit
-      Process.respond_to?(:getrlimit) ? Process.getrlimit(:NOFILE).first : 4 * MAX_OPEN
+    def handles_to_spare?
+      spare = []
+      SPARE_HANDLES.times { spare << File.open(File::NULL) }
+    rescue SystemCallError
+      false
+    ensure
+      spare.each(&:close)
     end
 
     # On Windows, only fluentd's own wrapper gives the number that release 0.1.0 stored.

@@ -55,18 +55,11 @@ module Blindspot
       stored = @files.all unless @started
       @started = true
       @files.new_round
-      @watch.round { |path, stat| notice(path, stat) }
+      @watch.round { |path, stat| @files.update(path, stat).each { |file| enqueue(file) } }
       stored&.each { |file| enqueue(file) if file.modified.zero? } # renamed or deleted while we were stopped
       give_up_deleted
       @positions.save
       flush
-    end
-
-    def notice(path, stat)
-      @files.update(path, stat).each { |file| enqueue(file) }
-    rescue Errno::EMFILE, Errno::ENFILE
-      @files.close_idle
-      raise
     end
 
     # What has just woken goes first, so that a quiet pod does not wait for all the busy ones.
@@ -125,7 +118,6 @@ module Blindspot
       @files.with_open(file) { file.batch(@encoding, final) }.tap { UNREADABLE.clear(file) }
     rescue SystemCallError => e
       @files.close(file) if file.place
-      @files.close_idle if e.is_a?(Errno::EMFILE)
       UNREADABLE.note(file, Blindspot.reason(e))
       :later
     end
@@ -158,7 +150,6 @@ module Blindspot
     end
 
     def pause(error)
-      @files.close_idle if error.is_a?(Errno::EMFILE)
       PAUSES.note(self, Blindspot.reason(error))
       @paused_until = Blindspot.clock + ROUND_SECONDS
       ROUND_SECONDS

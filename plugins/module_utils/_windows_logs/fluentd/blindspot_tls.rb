@@ -7,6 +7,8 @@ module Blindspot
   class Tls
     CERTIFICATE = /-----BEGIN CERTIFICATE-----.+?-----END CERTIFICATE-----/m
 
+    attr_reader :expiries
+
     # The server's certificate must carry one of `names`, whatever address it is reached by.
     # With `public_cas`, those that Ruby ships with are trusted beside `ca`.
     def initialize(names:, ca: nil, cert: nil, key: nil, passphrase: nil, public_cas: false, insecure: false,
@@ -17,6 +19,8 @@ module Blindspot
       certificates(ca).each { |certificate| trusted.add_cert(certificate) }
       trusted.flags = OpenSSL::X509::V_FLAG_PARTIAL_CHAIN # as in Go: the ingress' bundle may lack its root
       own, *chain = certificates(cert)
+      # A bundle of CAs works while any of them does.
+      @expiries = { client: own&.not_after, ca: certificates(ca).map(&:not_after).max }.compact
       @settings = { cert_store: trusted, cert: own, key: key && OpenSSL::PKey.read(key, passphrase || ''),
                     extra_chain_cert: chain, min_version: (min_version || 'TLS1_2').to_sym,
                     verify_mode: insecure ? OpenSSL::SSL::VERIFY_NONE : OpenSSL::SSL::VERIFY_PEER,

@@ -25,7 +25,7 @@ module Fluent
       config_param :rejected_file, :string
       CREDENTIALS.each { |name| config_param :"#{name}_file", :string, default: nil }
 
-      attr_reader :destination, :folder
+      attr_reader :destination, :folder, :expiries
 
       def configure(conf)
         super
@@ -33,6 +33,7 @@ module Fluent
         files = CREDENTIALS.to_h { |name| [name, public_send("#{name}_file")] }.compact
         server = Blindspot::Server.new(@url, files.transform_values { |path| File.binread(path) },
                                        **JSON.parse(@connection, symbolize_names: true))
+        @expiries = server.tls.expiries
         rejected = Blindspot::Rejected.new(@rejected_file, @name)
         @destination = Blindspot::Destination::KINDS.fetch(@kind).new(JSON.parse(@settings), server, rejected)
         @unsettled = {} # by chunk, so that a retry sends only what is left of it

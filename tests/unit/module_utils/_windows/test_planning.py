@@ -81,7 +81,7 @@ def test_a_certificate_is_asked_for_before_the_first_node_needs_it():
 
 
 def test_logging_without_a_store_is_skipped_unless_it_was_named():
-    assert "Logging 6" in plan(Logging, required=False).reason
+    assert "no ClusterLogForwarder" in plan(Logging, required=False).reason
     with pytest.raises(InputError, match=r"no Elasticsearch.*windows_logging_es_host"):
         plan(Logging)
     assert "restart_docker" not in plan(Logging, es_host="store.test", restart_docker=True).given

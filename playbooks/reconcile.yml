@@ -1,0 +1,5 @@
+---
+- name: Bring what is installed up to date with the cluster
+  ansible.builtin.import_playbook: plays/change.yml
+  vars:
+    __blindspot_operation: reconcile

@@ -1,0 +1,137 @@
+"""The alerts of the role hypershift_metrics, from the state in its record. The platform's Prometheus loads them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+
+from .._core.objects import Object, dig
+from .._kube.alerts import Alert, verify
+from .._prometheus import re2
+from .settings import ROLE
+from .telemetry.feature import QUEUE
+
+_VERIFY = verify(ROLE)
+_RECONCILE = "`ansible-playbook blindspot.openshift.reconcile`"
+_FAILING = 'hypershift_fleet_failing_condition{{kind="{}",condition="{}"}}'
+_UNAVAILABLE = _FAILING.format("HostedCluster", "Available")
+_INSTALLED = 'hypershift_fleet_hostedcluster_info{version!=""}'
+_MIRROR = 'job="hypershift-mirror"'
+_MIRROR_FIX = "Remove that cause. If the log shows none, delete the pod."
+_MIRROR_LOG = "Read `oc -n openshift-hypershift-metrics logs deployment/hypershift-mirror`."
+
+
+def _named(expression: str, label: str) -> str:
+    """An alert's own `namespace` is ours, so the object's goes into one label with its name."""
+    return f'max by ({label}) (label_join({expression}, "{label}", "/", "namespace", "name"))'
+
+
+_OF_THE_MIRROR = [
+    Alert(
+        "ControlPlaneMirrorDown",
+        f"absent(up{{{_MIRROR}}} == 1)",
+        "15m",
+        "Replaced control-plane pods are not scraped.",
+        "The Deployment hypershift-mirror is not scraped.",
+        "Pods that are replaced, and certificates that are renewed, drop out of monitoring and telemetry.",
+        _MIRROR_LOG,
+        _MIRROR_FIX,
+    ),
+    Alert(
+        "ControlPlaneMirrorStale",
+        f"hypershift_mirror_in_sync{{{_MIRROR}}} == 0",
+        "15m",
+        "The addresses or certificates of a control plane are not being refreshed.",
+        "The mirror cannot read {{ $labels.plane }}, or cannot write its copies.",
+        "That plane's replaced pods and renewed certificates drop out of monitoring and telemetry.",
+        _MIRROR_LOG,
+        f"If the hosted cluster has been deleted, run {_RECONCILE}. Otherwise: {_MIRROR_FIX}",
+    ),
+]
+_ON_REQUEST = [
+    Alert(
+        "HostedClusterUnavailable",
+        _named(f"({_UNAVAILABLE} and on (namespace, name) {_INSTALLED})", "hostedcluster"),
+        "10m",
+        "A hosted cluster is not available.",
+        "The HostedCluster {{ $labels.hostedcluster }} was installed, but its condition Available is no longer true.",
+        "Its users cannot reach its API server.",
+        "Read its conditions with `oc -n NAMESPACE describe hostedcluster NAME`, and list its control plane's pods.",
+        "Mend the component that the conditions name.",
+    ),
+    Alert(
+        "NodePoolNotReady",
+        _named(
+            f"({_FAILING.format('NodePool', 'Ready')} unless on (namespace, name) "
+            'hypershift_fleet_failing_condition{kind="NodePool",condition=~"Updating.*"})',
+            "nodepool",
+        ),
+        "30m",
+        "A NodePool is not ready.",
+        "The NodePool {{ $labels.nodepool }} is not being updated, and its condition Ready is not true.",
+        "Its hosted cluster has fewer working nodes than it asks for.",
+        "Read its conditions with `oc -n NAMESPACE describe nodepool NAME`.",
+        "Mend or delete the Machines that the conditions name.",
+    ),
+]
+
+
+def _one_of(words: list[str]) -> str:
+    return json.dumps(re2.any_of(map(re2.escape, words)))
+
+
+def _not_adopted(state: Object) -> Alert:
+    """A plane that a run has deliberately left on HyperShift's own monitors counts as settled."""
+    planes = state["features"]["adoption"]["planes"]
+    settled = {namespace: entry["id"] for namespace, entry in planes.items() if not entry.get("waits")}
+    chosen = [word.lower().rpartition("/")[2] for word in state["given"].get("clusters", [])]
+    if "fleet" in state["features"]:
+        matchers = f"_id!~{_one_of([*settled.values()])}" + (f",name=~{_one_of(chosen)}" if chosen else "")
+        found = f"(hypershift_fleet_hostedcluster_info{{{matchers}}} unless on (namespace, name) {_UNAVAILABLE})"
+        expression = _named(found, "hostedcluster")
+    else:  # only kube-state-metrics knows of new planes then
+        names = json.dumps(f".*-(?:{re2.any_of(map(re2.escape, chosen))})" if chosen else ".+")
+        matchers = f'label_hypershift_openshift_io_hosted_control_plane="true",namespace!~{_one_of([*settled])}'
+        found = f"kube_namespace_labels{{{matchers},namespace=~{names}}}"
+        expression = f'max by (hostedcluster) (label_replace({found}, "hostedcluster", "$1", "namespace", "(.*)"))'
+    return Alert(
+        "ControlPlaneNotAdopted",
+        expression,
+        "10m",
+        "A hosted control plane's metrics are not collected.",
+        "The hosted cluster {{ $labels.hostedcluster }} has come up since the last run.",
+        "Red Hat gets only a part of its telemetry, because its recording rules are missing.",
+        f"{_VERIFY} The hop `adoption` says why.",
+        f"Run {_RECONCILE}. If the rulebook `follow` should have done that, read its output.",
+    )
+
+
+def _telemetry_failing(expression: str, receiver: str) -> Alert:
+    return Alert(
+        "ControlPlaneTelemetryFailing",
+        expression,
+        "15m",
+        "The hosted control planes' metrics do not reach their receiver.",
+        f"{receiver} takes no samples, or refuses most.",
+        "The receiver has a gap for every hosted cluster. After about two hours, the samples cannot be sent later.",
+        f"{_VERIFY} Its fix names the log that has the receiver's answer.",
+        f"Mend the receiver, the proxy or the credentials. After a change of the pull secret, run {_RECONCILE}.",
+    )
+
+
+def of(state: Object) -> Iterator[Alert]:
+    features = state["features"]
+    if "adoption" in features:
+        yield _not_adopted(state)
+        yield from _OF_THE_MIRROR if features["adoption"]["layouts"] else ()
+    if "selectors" in features.get("telemetry", {}) and dig(features, "adoption", "planes"):
+        refused, tried = (
+            f"sum(rate(prometheus_remote_storage_samples{part}_total{QUEUE}[10m]))" for part in ("_failed", "")
+        )
+        silence = f"time() - max(prometheus_remote_storage_queue_highest_sent_timestamp_seconds{QUEUE})"
+        yield _telemetry_failing(f"{refused} > {tried} / 2 or {silence} > 600", "Red Hat's Telemeter")
+    if "agent" in features:
+        stuck = "max(blindspot_agent_delivering == 0 and on (instance) blindspot_agent_targets)"
+        yield _telemetry_failing(f"{stuck} or absent(blindspot_agent_delivering)", "The Observatorium tenant")
+    if "fleet" in features and state["given"].get("fleet_alerts"):
+        yield from _ON_REQUEST

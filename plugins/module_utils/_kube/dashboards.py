@@ -1,0 +1,39 @@
+"""Dashboards for the console, which reads a part of Grafana's format."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from .._core.objects import Object
+
+GRAPH, TABLE, FIGURE = "graph", "table", "singlestat"
+Panel = tuple[str, str, str, str]  # its title, its type, its query, and the labels that it shows in place of {}
+
+
+def rows(panels: Mapping[str, Sequence[Panel]]) -> list[Object]:
+    found: list[Object] = [
+        {"title": title, "showTitle": True, "panels": [_panel(*panel, span=12 // len(some)) for panel in some]}
+        for title, some in panels.items()
+    ]
+    for number, panel in enumerate((panel for row in found for panel in row["panels"]), 1):
+        panel["id"] = number
+    return found
+
+
+def _panel(title: str, kind: str, query: str, shown: str, span: int) -> Object:
+    labels = shown.split()
+    target: Object = {"expr": query.replace("{}", ", ".join(labels)), "refId": "A"}
+    panel: Object = {"title": title, "type": kind, "span": span, "targets": [target]}
+    if kind == GRAPH:
+        target["legendFormat"] = " ".join(f"{{{{{label}}}}}" for label in labels)
+        panel.update(stack=True, legend={"show": True})
+    elif kind == TABLE:
+        # The console makes a table's row of each value of the first label, so that must tell the rows apart.
+        quoted = ", ".join(f'"{label}"' for label in labels)
+        joined = f'max by (row) (label_join({target["expr"]}, "row", " / ", {quoted}))'
+        target.update(expr=joined, format="table", instant=True)
+        panel["styles"] = [
+            {"pattern": "row", "alias": " / ".join(labels), "type": "string"},
+            {"pattern": "Value #A", "alias": "count", "type": "number", "decimals": 0, "unit": "short"},
+        ]
+    return panel

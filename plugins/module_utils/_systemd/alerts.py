@@ -1,0 +1,39 @@
+"""The alerts of the role systemd_exporter."""
+
+from __future__ import annotations
+
+from .._core.objects import Object
+from .._kube.alerts import ON_A_READY_NODE, Alert, verify
+from . import series
+from .settings import ROLE, SIDECAR
+
+_WORKING = f"({series.SUCCESS} == 1 and time() - {series.LAST_SUCCESS} < {2 * series.STALE_AFTER})"
+_CRASH_LOOPING = Alert(
+    "SystemdUnitCrashLooping",
+    series.CRASH_LOOP_QUERY,
+    "5m",
+    "A systemd unit keeps restarting.",
+    "{{ $labels.name }} on {{ $labels.instance }} has restarted more than twice in 15 minutes.",
+    "Whatever depends on the unit is disturbed each time. For the kubelet or CRI-O, that is every pod on the node.",
+    "Read the unit's log with `oc adm node-logs NODE -u UNIT`.",
+    "Remove the cause that the log shows. If that takes long, drain the node.",
+)
+
+
+def of(state: Object) -> list[Alert]:
+    if state["mode"] == SIDECAR:  # a node_exporter that is down has the platform's own alert
+        expected, absent = 'up{job="node-exporter"} == 1', ""
+    else:
+        expected = 'up{job="systemd-exporter"}'
+        absent = f" or absent({expected})"
+    down = Alert(
+        "SystemdExporterDown",
+        f"(max by (instance) ({expected}) unless on (instance) {_WORKING} {ON_A_READY_NODE}){absent}",
+        "15m",
+        "The state of systemd's units is not being reported.",
+        'The exporter on {{ or $labels.instance "every node" }} is not scraped, or cannot read systemd.',
+        "Restarts of units go unnoticed there.",
+        f"{verify(ROLE)} It names the pod and the cause.",
+        "Follow the fix that it prints. `ansible-playbook blindspot.openshift.reconcile` puts missing objects back.",
+    )
+    return [down, _CRASH_LOOPING] if state["given"].get("alerts") else [down]

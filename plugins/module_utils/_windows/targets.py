@@ -1,0 +1,104 @@
+"""Makes the platform's Prometheus scrape one program on Windows nodes, and tells whether it does."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from .._core import health
+from .._core.errors import ClusterError
+from .._core.objects import Object
+from .._kube import manifests
+from .._kube.manifests import MONITORING, manifest
+from .._kube.prometheus import Prometheus
+from .._kube.reader import Reader
+
+Nodes = Mapping[str, Mapping[str, Any]]  # the ip, port and tls of each, by its Node's name
+
+
+def _port_name(tls: bool) -> str:
+    return "https-metrics" if tls else "metrics"
+
+
+def _subsets(nodes: Nodes) -> list[Object]:
+    """Nodes may differ in port and scheme, so each combination gets its own subset."""
+    groups: dict[tuple[bool, int], list[Object]] = {}
+    for name, node in sorted(nodes.items()):
+        address = {"ip": node["ip"], "targetRef": {"kind": "Node", "name": name}}
+        groups.setdefault((node["tls"], node["port"]), []).append(address)
+    return [
+        {"addresses": addresses, "ports": [{"name": _port_name(tls), "port": port, "protocol": "TCP"}]}
+        for (tls, port), addresses in sorted(groups.items())
+    ]
+
+
+def _url(node: Mapping[str, Any]) -> str:
+    host = f"[{node['ip']}]" if ":" in node["ip"] else node["ip"]
+    return f"{'https' if node['tls'] else 'http'}://{host}:{node['port']}/metrics"
+
+
+@dataclass(frozen=True)
+class Targets:
+    name: str  # of the Service, which Prometheus takes for the job
+    namespace: str
+    port: int = 0  # the usual one. The Service is headless, so its own numbers are never dialled.
+
+    def objects(self, nodes: Nodes, certificate: str = "") -> list[Object]:
+        """`certificate` names the Secret that the service CA is to fill, for the nodes that serve TLS."""
+        name, namespace, labels = self.name, self.namespace, {"app.kubernetes.io/name": self.name}
+        schemes = (False, True) if certificate else (False,)
+        ports = [{"name": _port_name(tls), "port": self.port + tls, "protocol": "TCP"} for tls in schemes]
+        annotations = {manifests.SERVING_CERTIFICATE: certificate} if certificate else {}
+        service = {"clusterIP": "None", "ports": ports}
+        monitor = {"selector": {"matchLabels": labels}, "endpoints": [self._endpoint(tls) for tls in schemes]}
+        subsets = manifests.without_empty({"subsets": _subsets(nodes)})
+        return [
+            *manifests.discovery_grant("prometheus-k8s", namespace),
+            manifest("v1", "Service", name, namespace, labels=labels, annotations=annotations, spec=service),
+            manifest("v1", "Endpoints", name, namespace, labels=labels, **subsets),
+            manifest(MONITORING, "ServiceMonitor", name, namespace, spec=monitor),
+        ]
+
+    def _endpoint(self, tls: bool) -> Object:
+        endpoint: Object = {
+            "port": _port_name(tls),
+            "honorLabels": True,  # container metrics name their own namespace and pod
+            "relabelings": [manifests.copy_label("__meta_kubernetes_endpoint_address_target_name", "instance")],
+        }
+        if tls:
+            endpoint.update(scheme="https", tlsConfig=manifests.service_ca_tls(self.name, self.namespace))
+        return endpoint
+
+    def by_node(self, now: Reader) -> dict[str, list[Object]] | str:
+        """Prometheus' targets, or why it cannot tell."""
+
+        def ask() -> dict[str, list[Object]] | str:
+            found: dict[str, list[Object]] = {}
+            try:
+                for number in range(2):  # HTTP and HTTPS
+                    for one in Prometheus(now.cluster).targets(f"serviceMonitor/{self.namespace}/{self.name}/{number}"):
+                        found.setdefault(one["labels"]["instance"], []).append(one)
+            except ClusterError as error:
+                return str(error)
+            return found
+
+        return now.once(self, ask)
+
+    def hops(self, now: Reader, name: str, node: Mapping[str, Any] | None, fix: str) -> Iterator[health.Hop]:
+        """Without a `node`, it must be no target any more. `fix` is for a scrape that fails."""
+        by_node = self.by_node(now)
+        if isinstance(by_node, str):
+            yield health.check("prometheus", by_node, "Check it with `oc get clusteroperator monitoring`.")
+            return
+        targets, wanted = by_node.get(name, []), [_url(node)] if node else []
+        urls = [target["scrapeUrl"] for target in targets]
+        problem = f"Prometheus has {', '.join(urls) or 'no target'} in place of {''.join(wanted) or 'none'}"
+        logs = "Read the logs of prometheus-operator and prometheus-k8s."
+        yield health.check("discovery", problem if urls != wanted else None, logs)
+        for target in targets:
+            yield health.check("scrape", failure(target), fix, target["scrapeUrl"])
+
+
+def failure(target: Object) -> str | None:
+    return None if target["health"] == "up" else target["lastError"] or "not scraped yet"

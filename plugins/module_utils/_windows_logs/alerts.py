@@ -1,0 +1,76 @@
+"""The alerts of the role windows_logging, on the series of fluentd/blindspot_metrics.rb."""
+
+from __future__ import annotations
+
+from .._kube.alerts import ON_A_READY_NODE, Alert, verify
+
+_VERIFY = verify("windows_logging")
+_RECONCILE = "`ansible-playbook blindspot.openshift.reconcile`"
+_LOG = r"fluentd's own log is in `C:\Program Files\blindspot\windows_logging\state\log` on the node."
+_IN_FILES = "Lines wait in their files, and are lost if those are deleted meanwhile."
+_BY_OUTPUT = "max by (instance, output)"
+_WHERE = "{{ $labels.instance }} for the output {{ $labels.output }}"
+
+ALWAYS = [
+    Alert(
+        "WindowsLogCollectorDown",
+        f'max by (instance) (up{{job="windows-logging"}}) == 0 {ON_A_READY_NODE}',
+        "5m",
+        "A Windows node's log collector cannot be scraped.",
+        "The Node {{ $labels.instance }} is ready, but its fluentd does not answer Prometheus.",
+        f"If fluentd has stopped, no logs leave the node. {_IN_FILES}",
+        f"{_VERIFY} It tells a stopped service from a firewall. {_LOG}",
+        f"Run {_RECONCILE}, which starts the service and follows a new address.",
+    ),
+    Alert(
+        "WindowsLogDeliveryFailing",
+        f"{_BY_OUTPUT} (blindspot_logs_failing) == 1",
+        "5m",
+        "A Windows node cannot deliver its logs.",
+        f"Every delivery fails on {_WHERE}.",
+        "Records wait in the node's buffer. Nothing is lost until that is full.",
+        f"{_VERIFY} The hop `delivery` has the store's answer.",
+        f"Mend the store or the way to it. After a change of its address or certificates, run {_RECONCILE}.",
+    ),
+    Alert(
+        "WindowsLogBufferFilling",
+        f"{_BY_OUTPUT} (blindspot_logs_buffer_bytes / blindspot_logs_buffer_limit_bytes) > 0.5",
+        "10m",
+        "A Windows node's log buffer is over half full.",
+        f"The buffer is {{{{ $value | humanizePercentage }}}} full on {_WHERE}.",
+        "When it is full, reading pauses for all outputs, or this one's records are dropped if it is `AtMostOnce`.",
+        f"{_VERIFY} If delivery works, the node writes more than the store takes.",
+        "Mend the store, raise its limits, drop noisy lines, or raise `windows_logging_buffer_limit_mib`.",
+    ),
+    Alert(
+        "WindowsLogReadingPaused",
+        "max by (instance) (blindspot_logs_paused) == 1",
+        "10m",
+        "A Windows node does not read its logs.",
+        "fluentd on {{ $labels.instance }} has no room for more records.",
+        _IN_FILES,
+        f"{_VERIFY} The cause is a full buffer or a full disk. {_LOG}",
+        "Mend the failing output, or free some space. Reading then resumes by itself.",
+    ),
+    Alert(
+        "WindowsLogRecordsLost",
+        f"{_BY_OUTPUT} (increase(blindspot_logs_lost_total[15m])) > 0",
+        "",
+        "Some of a Windows node's log records will not arrive.",
+        f"Records were lost or set aside in the last 15 minutes on {_WHERE}.",
+        "The store lacks those records. Those that were set aside are in `rejected.jsonl` on the node.",
+        f"{_VERIFY} The hops `lost` and `rejected` have the latest reason.",
+        "Remove that cause. The alert ends 15 minutes after the last loss.",
+    ),
+    Alert(
+        "WindowsLogCredentialExpiring",
+        "min by (instance, output, credential) (blindspot_logs_credential_expiry_timestamp_seconds)"
+        " - time() < 14 * 86400",
+        "1h",
+        "A certificate with which a Windows node delivers logs expires within two weeks.",
+        f"The {{{{ $labels.credential }}}} certificate expires soon on {_WHERE}.",
+        "Once it has expired, delivery fails.",
+        f"{_VERIFY} The hop `certificate` has the date, and tells whether the cluster has a newer one.",
+        f"Renew it where it comes from, and run {_RECONCILE}. Give it again if it came from a variable.",
+    ),
+]

@@ -1,0 +1,91 @@
+"""Turns the differences between two views of a cluster into the event that asks for one run of `reconcile`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from ...module_utils._core.objects import Object
+from ...module_utils._core.run import ROLES, WINDOWS_ROLES
+from ...module_utils._lifecycle.selection import CLUSTERS_GROUP
+
+Key = tuple[str, str, str]  # kind, namespace and name
+View = dict[Key, Any]  # of each object, only what a run depends on: no heartbeat, and no Secret's content
+HOSTED_CLUSTER, MONITOR, NODE, FORWARDER = "HostedCluster", "ServiceMonitor", "Node", "ClusterLogForwarder"
+_METRICS, _LOGGING = WINDOWS_ROLES
+_HYPERSHIFT = "hypershift_metrics"
+# With the role that hands each out. A forwarder adds those that it names.
+CERTIFICATES = {
+    ("Secret", "openshift-windows", "windows-exporter-tls"): _METRICS,
+    ("Secret", "openshift-logging", "collector"): _LOGGING,
+    ("Secret", "openshift-logging", "fluentd"): _LOGGING,
+    ("ConfigMap", "openshift-config-managed", "default-ingress-cert"): _LOGGING,
+    ("Secret", "openshift-config", "pull-secret"): _HYPERSHIFT,
+}
+_FOR_THE_CLUSTER = ["localhost", CLUSTERS_GROUP]
+_QUIET, _LONGEST_BURST = 5, 60  # seconds
+_MAX_REASONS = 20
+
+
+def references(value: Any) -> Iterator[tuple[str, str]]:
+    """The kind and name of each Secret and ConfigMap in a forwarder's spec."""
+    if isinstance(value, dict):
+        names = {"Secret": value.get("secretName"), "ConfigMap": value.get("configMapName")}
+        if value.get("from") == "secret":
+            names["Secret"] = value.get("secret", {}).get("name")
+        yield from ((kind, name) for kind, name in names.items() if isinstance(name, str))
+    for part in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from references(part)
+
+
+def _event(roles: set[str], hosts: set[str], reasons: list[str]) -> Object:
+    """ansible-rulebook passes `meta.hosts` to --limit."""
+    nodes = ["all"] if "all" in hosts else sorted(hosts)
+    chosen = [role for role in ROLES if role in roles]
+    return {"roles": chosen, "reasons": reasons[:_MAX_REASONS], "meta": {"hosts": [*_FOR_THE_CLUSTER, *nodes]}}
+
+
+def everything(reason: str) -> Object:
+    return _event(set(ROLES), {"all"}, [reason])
+
+
+def between(old: View, new: View) -> Object | None:
+    roles, hosts, reasons = set[str](), set[str](), []
+    for key in sorted(key for key in {*old, *new} if old.get(key) != new.get(key)):
+        (kind, namespace, name), before, after = key, old.get(key), new.get(key)
+        if kind in (HOSTED_CLUSTER, MONITOR):
+            roles.add(_HYPERSHIFT)
+        elif kind == NODE:
+            if before and after and {**before, "ready": False} == after:
+                continue  # it has only stopped being ready, and comes again when it is
+            roles.update(WINDOWS_ROLES)
+            hosts.update(filter(None, [name, after["ip"]]) if after and after["ready"] else ())
+        elif kind != FORWARDER and not (before and after):
+            continue  # a certificate that appears is our own doing, or its forwarder changes with it
+        else:
+            roles.add(role := CERTIFICATES.get(key, _LOGGING))
+            hosts.update(["all"] if role in WINDOWS_ROLES else ())
+        verb = "changed" if before and after else "appeared" if after else "went"
+        reasons.append(f"{kind} {'/'.join(filter(None, [namespace, name]))} {verb}")
+    return _event(roles, hosts, reasons) if roles else None
+
+
+class Bursts:
+    """Gathers changes until they pause. Every `period` seconds it asks for everything, in case a run was missed."""
+
+    def __init__(self, view: View, now: float, period: float) -> None:
+        self._told = self._seen = view
+        self._period, self._everything_at = period, now
+        self._began = self._changed = now
+
+    def event(self, view: View, now: float) -> Object | None:
+        if view != self._seen:
+            self._began = self._began if self._seen != self._told else now
+            self._seen, self._changed = view, now
+        if self._period and now - self._everything_at >= self._period:
+            self._told, self._everything_at = view, now
+            return everything("it is time for a full run")
+        if view == self._told or (now - self._changed < _QUIET and now - self._began < _LONGEST_BURST):
+            return None
+        told, self._told = self._told, view
+        return between(told, view)
