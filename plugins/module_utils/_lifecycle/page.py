@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
@@ -16,7 +17,7 @@ _MANY = 12  # healthy subjects of one role, beyond which they are folded away
 _NAMED = 8  # subjects that share one problem
 _STYLE = """
 :root { color-scheme: light dark; --ok: #2e8540; --warning: #b97700; --broken: #d1302a; --line: #8884; }
-body { font: 15px/1.45 system-ui, sans-serif; max-width: 72rem; margin: 2rem auto; padding: 0 1rem; }
+body { font: 15px/1.45 system-ui, sans-serif; max-width: 80rem; margin: 2rem auto; padding: 0 1rem; }
 h1, h2, h3 { margin: 1.2em 0 .3em; } h1 { margin-top: 0; color: var(--tone); } p { margin: .2em 0; }
 small { font-weight: normal; opacity: .7; } summary { cursor: pointer; margin: .3em 0; }
 .ok { --tone: var(--ok); } .warning { --tone: var(--warning); } .broken { --tone: var(--broken); }
@@ -56,6 +57,10 @@ def _name(cluster: Mapping[str, Any]) -> str:
     return str(cluster["server"] or "A cluster that was not reached")
 
 
+def _prose(text: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
+
+
 def _problems(cluster: Mapping[str, Any], names_cluster: bool) -> Iterator[str]:
     """One that many nodes share stands once."""
     subjects: dict[tuple[str, ...], list[str]] = {}
@@ -71,7 +76,7 @@ def _problems(cluster: Mapping[str, Any], names_cluster: bool) -> Iterator[str]:
         where = f"{role}, at the hop {name}" + (f", in {_name(cluster)}" if names_cluster else "")
         yield (
             f'<div class="problem {state}"><p><b>{_SIGNS[state]} {escape(", ".join(all_of_them[:_NAMED]) + more)}</b> '
-            f"<small>{escape(where)}</small></p><p>{escape(detail)}</p><p><b>Fix:</b> {escape(fix)}</p></div>"
+            f"<small>{escape(where)}</small></p><p>{_prose(detail)}</p><p><b>Fix:</b> {_prose(fix)}</p></div>"
         )
 
 
