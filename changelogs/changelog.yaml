@@ -8,7 +8,8 @@ releases:
   0.2.0:
     changes:
       release_summary: >-
-        Works on a current OpenShift and a stock Windows server. All stored formats are still 1.
+        Works on a current OpenShift and a stock Windows server. All stored formats are still 1, except for a record that
+        format 1 cannot hold.
       major_changes:
         - The controller needs ``google-re2``, so run ``pip install -r requirements.txt`` again.
         - The roles are made of public modules, such as ``systemd_exporter``, ``win_exporter`` and ``win_fluentd``. The
@@ -18,7 +19,13 @@ releases:
         - The playbook ``reconcile`` and the rulebook ``follow`` keep an installation up to date with its cluster.
         - Alerts say when data stops, and a dashboard shows whether it arrives. For those, fluentd serves its state on
           port 9183, unless ``windows_logging_metrics`` is false.
+        - hypershift_metrics - the mirror has one set of watches for all control planes, and a new plane does not
+          restart it. For that, it may now read Pods, and the Secrets and ConfigMaps of certain names, in every
+          namespace. It requests 128 MiB.
       minor_changes:
+        - A record that passes 1 MiB is compressed, and more than 1,000 Windows nodes are spread over several Endpoints.
+        - An input of more than 4 MiB, more than 1,000 ``windows_logging_extra_files``, and an object that Kubernetes
+          could not hold are refused before the first write.
         - verify - it can show only the problems, write an HTML page, and follow the exporter of the Windows Machine
           Config Operator.
         - A wait says how far it has come, and a pod that cannot pull its image is reported at once.

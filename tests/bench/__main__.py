@@ -9,6 +9,7 @@ from pathlib import Path
 
 PARTS = {
     "control_planes": "hypershift",
+    "mirror": "hypershift",
     "windows_nodes": "windows,logging",
     "hardware_scrape": "baremetal",
     "systemd_collection": "systemd",

@@ -94,11 +94,16 @@ def compare():
     seconds = {name: median(costs).seconds for name, costs in runs.items()}
     for what, above, below, goal, at_least in (
         ("first apply, kubernetes.core.k8s / ours", "task", "ours", 2, True),
-        ("first apply, ours / kubectl", "ours", "kubectl", 1.5, False),
-        ("unchanged rerun, kubernetes.core.k8s / ours", "task again", "ours again", 5, True),
+        ("first apply, ours / kubectl", "ours", "kubectl", 1.15, False),
+        ("unchanged rerun, kubernetes.core.k8s / ours", "task again", "ours again", 7, True),
     ):
         figures = f"{seconds[above]:.1f} s / {seconds[below]:.1f} s for {count} objects"
         report(f"100 control planes, {what}", seconds[above] / seconds[below], goal, at_least, figures)
+
+
+def one_more(count):
+    grow_to(count)
+    return cost(playbooks.command("reconcile", inventory="localhost,", blindspot_wait=False))
 
 
 def main():
@@ -108,7 +113,12 @@ def main():
     grow_to(100)
     compare()
     grow_to(500)
-    report_growth("50 -> 500 control planes", small, median(first_apply(OURS) for _ in range(ROUNDS)))
+    large = median(first_apply(OURS) for _ in range(ROUNDS))
+    report_growth("50 -> 500 control planes", small, large)
+    cost(OURS)
+    seconds = median(one_more(count) for count in range(501, 501 + ROUNDS)).seconds
+    figures = f"{seconds:.1f} s / {large.seconds:.1f} s"
+    report("1 new plane among 500, reconcile / first apply", seconds / large.seconds, 0.25, False, figures)
 
 
 if __name__ == "__main__":

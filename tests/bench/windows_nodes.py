@@ -44,6 +44,13 @@ def registering(count):
         return cost(playbooks.command("windows_monitoring", inventory=FOLDER / "fleet.yml", **options))
 
 
+def trivial():
+    """On the hosts that were registered last."""
+    play = {"hosts": "windows", "gather_facts": False, "tasks": [{"ansible.builtin.debug": {}}]}
+    (FOLDER / "trivial.yml").write_text(yaml.safe_dump([play]))
+    return cost(playbooks.command(FOLDER / "trivial.yml", inventory=FOLDER / "fleet.yml"))
+
+
 def main():
     playbooks.play("install", "--limit=win-a")
     plain = plain_playbook()
@@ -54,6 +61,14 @@ def main():
     quieten()
     small, large = (median(registering(count) for _ in range(ROUNDS)) for count in (20, 200))
     report_growth("20 -> 200 registered Windows nodes", small, large)
+    ours, theirs = registering(1000).seconds, trivial().seconds
+    report(
+        "1,000 registered Windows nodes, ours / one trivial task",
+        ours / theirs,
+        3,
+        False,
+        f"{ours:.0f} s / {theirs:.1f} s",
+    )
 
 
 if __name__ == "__main__":

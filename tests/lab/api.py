@@ -17,6 +17,7 @@ API_VERSIONS = {
     "apiextensions.k8s.io/v1": "CustomResourceDefinition",
     "apps/v1": "DaemonSet Deployment StatefulSet",
     "config.openshift.io/v1": "ClusterOperator ClusterVersion Network",
+    "discovery.k8s.io/v1": "EndpointSlice",
     "image.openshift.io/v1": "ImageStream",
     "loki.grafana.com/v1": "LokiStack",
     "monitoring.coreos.com/v1": "PodMonitor Probe Prometheus PrometheusRule ServiceMonitor",

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import requests
 
 ROUNDS = 3
-_ETCD = "http://127.0.0.1:2379/v3/kv"
+ETCD = "http://127.0.0.1:2379/v3/kv"
 _EVERY_KEY = {"key": "L3JlZ2lzdHJ5Lw==", "range_end": "L3JlZ2lzdHJ5MA=="}  # from /registry/ to /registry0, in Base64
 _BYSTANDERS = ("-m\0lab.monitoring", "-m\0lab.pods", "-m\0lab.hypershift", "prometheus", "kube-controller-manager")
 
@@ -73,7 +73,7 @@ def rewound():
         pairs, page = {}, {"more": True, "kvs": [_EVERY_KEY]}
         while page.get("more"):  # an answer may have 4 MiB
             query = {**_EVERY_KEY, "key": page["kvs"][-1]["key"], "limit": 100}
-            page = requests.post(f"{_ETCD}/range", json=query).json()
+            page = requests.post(f"{ETCD}/range", json=query).json()
             pairs.update({pair["key"]: pair["value"] for pair in page["kvs"]})
         return pairs
 
@@ -83,5 +83,5 @@ def rewound():
     steps = [{"requestDeleteRange": {"key": key}} for key in after.keys() - before.keys()]
     steps += [{"requestPut": {"key": key, "value": value}} for key, value in before.items() if after.get(key) != value]
     for start in range(0, len(steps), 50):
-        requests.post(f"{_ETCD}/txn", json={"success": steps[start : start + 50]}).raise_for_status()
+        requests.post(f"{ETCD}/txn", json={"success": steps[start : start + 50]}).raise_for_status()
     time.sleep(2)  # for the API server's cache

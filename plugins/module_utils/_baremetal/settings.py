@@ -23,7 +23,9 @@ def _duration(name: str, value: Any) -> int:
     parts = re.findall(r"(\d+)(\w)", word) if re.fullmatch(r"([0-9]{1,9}[wdhms]){1,5}", word) else []
     seconds = sum(int(count) * _UNITS[unit] for count, unit in parts)
     if not 0 < seconds <= _LONGEST_ALERT:
-        raise InputError(f"{name} is {value!r}. Write a time with its unit, up to 365d: for example 24h, 90m or 1d12h.")
+        raise InputError(
+            f"{name} is {value!r:.100}. Write a time with its unit, up to 365d: for example 24h, 90m or 1d12h."
+        )
     return seconds
 
 

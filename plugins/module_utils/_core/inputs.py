@@ -16,6 +16,8 @@ Reader = Callable[[str, Any], T]
 
 MAX_TEXT = 1024 * 1024
 MAX_ITEMS = 10_000
+MAX_BYTES = 4 * MAX_TEXT  # of one whole value; a character may have four
+_BYTES_PER_ENTRY = 8
 _TRUE = ("true", "yes", "on", "y", "1")
 _FALSE = ("false", "no", "off", "n", "0")
 _HOST_NAME = re.compile(r"(?=.{1,253}$)[a-z0-9_]([a-z0-9_-]*[a-z0-9])?(\.[a-z0-9_]([a-z0-9_-]*[a-z0-9])?)*")
@@ -24,7 +26,7 @@ _HOST_NAME = re.compile(r"(?=.{1,253}$)[a-z0-9_]([a-z0-9_-]*[a-z0-9])?(\.[a-z0-9
 def suggestion(word: str, known: Iterable[str]) -> str:
     """The sentence that ends an error about an unknown word."""
     choices = {choice.lower(): choice for choice in sorted(known)}
-    close = difflib.get_close_matches(word.lower(), choices, n=1)
+    close = difflib.get_close_matches(word[:100].lower(), choices, n=1)
     return f"Did you mean {choices[close[0]]}?" if close else f"Choose from: {', '.join(choices.values())}."
 
 
@@ -44,6 +46,21 @@ def read_as_numbers(prefix: str, given: Mapping[str, Any], values: Mapping[str, 
     ]
 
 
+def require_small(name: str, value: Any) -> None:
+    """Before anything copies the value: with YAML's aliases, a short file can stand for any size, or have no end."""
+    size, pending = 0, [value]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, str):
+            size += len(part.encode(errors="replace"))
+        elif isinstance(part, (Mapping, list, tuple)):
+            inner = [*part, *part.values()] if isinstance(part, Mapping) else part
+            size += _BYTES_PER_ENTRY * len(inner)
+            pending += inner
+        if size > MAX_BYTES:
+            raise InputError(f"{name} has more than {MAX_BYTES:,} bytes, counting what aliases stand for. Shorten it.")
+
+
 def literal(name: str, value: Any) -> str:
     """Text in which every character counts, such as a password."""
     if isinstance(value, bool) or not isinstance(value, (str, int)):
@@ -60,7 +77,7 @@ def text(name: str, value: Any) -> str:
 def boolean(name: str, value: Any) -> bool:
     word = str(value).strip().lower()
     if word not in _TRUE + _FALSE:
-        raise InputError(f"{name} is {value!r}. Write true or false.")
+        raise InputError(f"{name} is {value!r:.100}. Write true or false.")
     return word in _TRUE
 
 
@@ -68,7 +85,7 @@ def integer(low: int, high: int) -> Reader[int]:
     def read(name: str, value: Any) -> int:
         digits = str(value).strip()
         if not re.fullmatch(r"[0-9]{1,18}", digits) or not low <= int(digits) <= high:
-            raise InputError(f"{name} is {value!r}. Write a whole number from {low} to {high}.")
+            raise InputError(f"{name} is {value!r:.100}. Write a whole number from {low} to {high}.")
         return int(digits)
 
     return read
@@ -83,7 +100,7 @@ def choice(*choices: str) -> Reader[str]:
         for candidate in choices:
             if candidate.lower().replace("-", "_") == word:
                 return candidate
-        raise InputError(f"{name} is {value!r}. Choose from: {', '.join(choices)}.")
+        raise InputError(f"{name} is {value!r:.100}. Choose from: {', '.join(choices)}.")
 
     return read
 
@@ -122,14 +139,14 @@ def ip_address(name: str, value: Any) -> str:
     try:
         return str(ipaddress.ip_address(text(name, value).strip("[]")))
     except ValueError:
-        raise InputError(f"{name} is {value!r}, which is not an IPv4 or IPv6 address.") from None
+        raise InputError(f"{name} is {value!r:.100}, which is not an IPv4 or IPv6 address.") from None
 
 
 def ip_network(name: str, value: Any) -> str:
     try:
         return str(ipaddress.ip_network(text(name, value), strict=False))
     except ValueError:
-        raise InputError(f"{name} holds {value!r}. Write an address or a network such as 10.0.0.0/16.") from None
+        raise InputError(f"{name} holds {value!r:.100}. Write an address or a network such as 10.0.0.0/16.") from None
 
 
 def host(name: str, value: Any) -> str:
@@ -145,7 +162,7 @@ def host(name: str, value: Any) -> str:
 def sha256(name: str, value: Any) -> str:
     digest = text(name, value).lower().removeprefix("sha256:").strip()
     if not re.fullmatch(r"[0-9a-f]{64}", digest):
-        raise InputError(f"{name} is {value!r}. Write a SHA-256 checksum: 64 hexadecimal digits.")
+        raise InputError(f"{name} is {value!r:.100}. Write a SHA-256 checksum: 64 hexadecimal digits.")
     return digest
 
 
@@ -153,7 +170,7 @@ def uuid(name: str, value: Any) -> str:
     try:
         return str(UUID(text(name, value)))
     except ValueError:
-        raise InputError(f"{name} is {value!r}. Write a UUID, with 32 hexadecimal digits.") from None
+        raise InputError(f"{name} is {value!r:.100}. Write a UUID, with 32 hexadecimal digits.") from None
 
 
 def version(name: str, value: Any) -> str:
@@ -167,7 +184,7 @@ def version(name: str, value: Any) -> str:
         value = str(value)
     match = re.fullmatch(r"v?([0-9]{1,5}(\.[0-9]{1,5}){1,2})", text(name, value).lower())
     if not match:
-        raise InputError(f"{name} is {value!r}. Write a version such as 1.2.3.")
+        raise InputError(f"{name} is {value!r:.100}. Write a version such as 1.2.3.")
     return ".".join(str(int(part)) for part in match[1].split("."))
 
 
@@ -189,9 +206,10 @@ def read_all(prefix: str, given: Mapping[str, Any], readers: Mapping[str, Reader
     for key, value in given.items():
         if key not in readers:
             hint = suggestion(str(key), readers).replace("mean ", f"mean {prefix}")
-            problems.append(f"{prefix}{key} is not a known setting. {hint}")
+            problems.append(f"{prefix}{key!s:.100} is not a known setting. {hint}")
         elif not is_blank(value):
             try:
+                require_small(prefix + key, value)
                 values[key] = readers[key](prefix + key, value)
             except InputError as error:
                 problems.append(str(error))

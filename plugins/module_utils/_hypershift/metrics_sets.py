@@ -67,7 +67,7 @@ def read_extra(name: str, value: Any) -> dict[str, list[str]]:
     for key, given in value.items():
         component = spellings.get(_folded(str(key)))
         if component is None:
-            raise InputError(f"{name} has the unknown component {key!r}. {inputs.suggestion(str(key), BY_KEY)}")
+            raise InputError(f"{name} has the unknown component {key!r:.100}. {inputs.suggestion(str(key), BY_KEY)}")
         if inputs.is_blank(given):
             continue
         if isinstance(given, str) and "{" in given:
@@ -87,7 +87,7 @@ def _check_pattern(name: str, pattern: str, component: Component) -> None:
         raise InputError(f"{name} has a pattern of more than {MAX_PATTERN} characters. Split it.")
     problem = "a set cannot choose by label" if '"' in pattern else re2.problem(pattern)
     if problem:
-        raise InputError(f"{name} has {pattern!r}: {problem}. Write a metric's name or an RE2 pattern for names.")
+        raise InputError(f"{name} has {pattern!r:.100}: {problem}. Write a metric's name or an RE2 pattern for names.")
     if re2.is_name(pattern) and component.drops(pattern):
         raise InputError(f"{name} has {pattern}, which even the set All drops from {component.key}. Remove it.")
 

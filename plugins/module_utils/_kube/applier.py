@@ -18,7 +18,7 @@ from .._core import health, progress, versions
 from .._core.errors import ClusterError
 from .._core.objects import CONFIG_MAP, NAMESPACE, Object, Ref, dig
 from .._core.run import Run
-from . import diff, permissions, record
+from . import diff, limits, permissions, record
 from .client import ApiError, Cluster, concurrently, poll
 from .permissions import Need
 from .plan import CREATE, DELETE, RELEASE, TERMINATION_TIMEOUT, Plan, Planner, Write
@@ -111,6 +111,10 @@ class Applier:
             plan = Planner(self.cluster, self.reader, stored).plan(wanted)
             planned = self._describe(stored, final, plan)
             if planned.changes:
+                for item in filter(
+                    None, [final.manifest() if final else None, *(write.wanted for write in plan.writes)]
+                ):
+                    limits.require_fit(item)
                 verbs = "get delete" if final is None else "get update" if stored.exists else "get create update"
                 own = permissions.to(self.cluster, verbs, CONFIG_MAP, record.NAMESPACE)
                 self.require([*plan.needs, *own, *needs])

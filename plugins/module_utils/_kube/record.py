@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import base64
+import gzip
 import hashlib
 import json
+import zlib
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from .._core.errors import ClusterError
 from .._core.objects import CONFIG_MAP, MANAGER, Kind, Object, Ref, annotations_of
+from . import limits
 from .client import Cluster
 
-FORMAT = 1
+FORMAT = 2  # the newest. It is used only for a state that does not fit into format 1.
 NAMESPACE = "openshift-config"
 PART_OF = "applyset.kubernetes.io/part-of"
-_KEY = "record.json"
+_KEY, _PACKED_KEY = "record.json", "state.json.gz"
 _KINDS = "applyset.kubernetes.io/contains-group-kinds"
 _NAMESPACES = "applyset.kubernetes.io/additional-namespaces"
 
@@ -44,8 +48,34 @@ class Record:
 
     @property
     def text(self) -> str:
-        content = {"format": FORMAT, "release": self.release, "state": self.state}
-        return json.dumps(content, indent=1, sort_keys=True) + "\n"
+        return json.dumps(self._content, indent=1, sort_keys=True) + "\n"
+
+    @property
+    def _content(self) -> Object:
+        return {"format": 1, "release": self.release, "state": self.state}
+
+    def _data(self) -> Object:
+        """The most readable form that fits. Release 0.1.0 reads the first two."""
+        tight = partial(json.dumps, separators=(",", ":"), sort_keys=True)
+        if len(unspaced := tight(self._content)) <= limits.DATA:
+            text = self.text
+            return {"data": {_KEY: text if len(text) <= limits.DATA else unspaced}}
+        packed = base64.b64encode(gzip.compress(tight(self.state).encode(), mtime=0)).decode()
+        return {"data": {_KEY: tight({"format": 2, "release": self.release})}, "binaryData": {_PACKED_KEY: packed}}
+
+    def manifest(self) -> Object:
+        ref = reference(self.role)
+        metadata = {
+            "name": ref.name,
+            "namespace": ref.namespace,
+            "labels": {"applyset.kubernetes.io/id": applyset_id(self.role)},
+            "annotations": {
+                "applyset.kubernetes.io/tooling": f"{MANAGER}/v{self.release}",
+                _KINDS: ",".join(sorted(map(str, self.kinds))),
+                _NAMESPACES: ",".join(sorted(self.namespaces - {NAMESPACE})),
+            },
+        }
+        return {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, **self._data()}
 
 
 def read(cluster: Cluster, role: str) -> Record:
@@ -60,6 +90,8 @@ def read(cluster: Cluster, role: str) -> Record:
                 f"{ref} has format {content['format']}, and this release reads only up to {FORMAT}. "
                 f"Nothing was changed. Use release {content.get('release')} or a newer one."
             )
+        if content["format"] == 2:
+            content["state"] = json.loads(gzip.decompress(base64.b64decode(item["binaryData"][_PACKED_KEY])))
         return Record(
             role,
             str(content["release"]),
@@ -68,7 +100,7 @@ def read(cluster: Cluster, role: str) -> Record:
             frozenset(filter(None, annotations_of(item).get(_NAMESPACES, "").split(","))),
             item["metadata"]["resourceVersion"],
         )
-    except (KeyError, TypeError, ValueError) as error:
+    except (KeyError, TypeError, ValueError, EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise ClusterError(
             f"{ref}, the record of what is installed, is damaged ({type(error).__name__}: {error}). Nothing was "
             "changed. Restore it from a backup, or delete it and run install with the whole inventory."
@@ -77,20 +109,9 @@ def read(cluster: Cluster, role: str) -> Record:
 
 def write(cluster: Cluster, record: Record) -> Record:
     """Store a record. Fails with status 409 if anyone has written since it was read."""
-    ref = reference(record.role)
-    metadata: Object = {
-        "name": ref.name,
-        "namespace": ref.namespace,
-        "labels": {"applyset.kubernetes.io/id": applyset_id(record.role)},
-        "annotations": {
-            "applyset.kubernetes.io/tooling": f"{MANAGER}/v{record.release}",
-            _KINDS: ",".join(sorted(map(str, record.kinds))),
-            _NAMESPACES: ",".join(sorted(record.namespaces - {NAMESPACE})),
-        },
-    }
-    item = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": {_KEY: record.text}}
+    ref, item = reference(record.role), record.manifest()
     if record.exists:
-        metadata["resourceVersion"] = record.resource_version
+        item["metadata"]["resourceVersion"] = record.resource_version
         path = cluster.require(CONFIG_MAP).path(ref.namespace, ref.name)
         stored = cluster.request("PUT", path, f"update {ref}", query={"fieldManager": MANAGER}, body=item)
     else:

@@ -7,6 +7,7 @@ import sys
 from dataclasses import dataclass, field
 from typing import Any
 
+from .._core import inputs
 from .._core.errors import InputError, MissingLibraryError
 
 try:
@@ -104,7 +105,9 @@ def _read(name: str, text: str) -> Document:
 
     for tag in ("timestamp", "value"):
         Loader.add_constructor(f"tag:yaml.org,2002:{tag}", lambda _loader, node: node.value)
-    return Document(yaml.load(text, Loader), root)
+    data = yaml.load(text, Loader)
+    inputs.require_small(name, data)
+    return Document(data, root)
 
 
 def _tree(name: str, text: str) -> Element | None:

@@ -16,7 +16,6 @@ from .kube import Api, ApiError, with_query
 T = TypeVar("T")
 Key = tuple[str, str]  # namespace and name
 
-_PAGE_SIZE = 100
 _WATCH_SECONDS = 60  # also bounds how long a silently cut connection goes unnoticed
 _LONGEST_PAUSE = 10
 _MISSING_KIND_PAUSE = 30
@@ -39,9 +38,10 @@ class Informer(Generic[T]):
         query: Mapping[str, str] | None = None,
         optional: bool = False,
         on_change: Callable[[], None] = lambda: None,
+        page_size: int = 100,
     ) -> None:
         self._api, self._paths, self._keep, self._query = api, paths, keep, dict(query or {})
-        self._optional, self._on_change = optional, on_change
+        self._optional, self._on_change, self._page_size = optional, on_change, page_size
         self._items: dict[Key, T] = {}
         self.synced = threading.Event()  # set once the copy has been complete
         self.healthy = False
@@ -58,6 +58,9 @@ class Informer(Generic[T]):
     def items(self) -> dict[Key, T]:
         return self._items.copy()
 
+    def get(self, namespace: str, name: str) -> T | None:
+        return self._items.get((namespace, name))
+
     def _run(self) -> None:
         failures = 0
         while not self._stopped:
@@ -71,7 +74,8 @@ class Informer(Generic[T]):
                 log.warning("Lost %s: %s", self._paths[0], error)
                 self.healthy = False
                 failures += 1
-                backoff = min(0.25 * 2 ** min(failures, 10), _LONGEST_PAUSE) * random.uniform(0.8, 1.2)
+                # The random part keeps all watches from coming back at once.
+                backoff = min(0.25 * 2 ** min(failures, 10), _LONGEST_PAUSE) * random.uniform(0.5, 1.2)
                 time.sleep(max(backoff, getattr(error, "retry_after", 0)))
 
     def _list(self) -> tuple[str, str]:
@@ -102,7 +106,7 @@ class Informer(Generic[T]):
         items: dict[Key, T] = {}
         token = None
         while True:
-            page = self._api.call("GET", path, query={**self._query, "limit": _PAGE_SIZE, "continue": token})
+            page = self._api.call("GET", path, query={**self._query, "limit": self._page_size, "continue": token})
             for item in page["items"] or []:
                 self._store(items, item)
             token = page["metadata"].get("continue")
@@ -138,9 +142,9 @@ class Informer(Generic[T]):
         except Exception:  # one odd object must not hide the others
             log.exception("Cannot read %s in %s", "/".join(key), self._paths[0])
             return False
-        changed = items.get(key) != value
+        changed = self._items.get(key) != value
         if value is None:
             items.pop(key, None)
         else:
-            items[key] = value
+            items[key] = value if changed else self._items[key]  # so that a new list does not double the memory
         return changed

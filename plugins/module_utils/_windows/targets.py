@@ -15,6 +15,7 @@ from .._kube.prometheus import Prometheus
 from .._kube.reader import Reader
 
 Nodes = Mapping[str, Mapping[str, Any]]  # the ip, port and tls of each, by its Node's name
+_MIRRORED = 1000  # the addresses of one Endpoints object that Kubernetes copies into EndpointSlices
 
 
 def _port_name(tls: bool) -> str:
@@ -49,23 +50,31 @@ class Targets:
         name, namespace, labels = self.name, self.namespace, {"app.kubernetes.io/name": self.name}
         schemes = (False, True) if certificate else (False,)
         ports = [{"name": _port_name(tls), "port": self.port + tls, "protocol": "TCP"} for tls in schemes]
-        annotations = {manifests.SERVING_CERTIFICATE: certificate} if certificate else {}
-        service = {"clusterIP": "None", "ports": ports}
-        monitor = {"selector": {"matchLabels": labels}, "endpoints": [self._endpoint(tls) for tls in schemes]}
-        subsets = manifests.without_empty({"subsets": _subsets(nodes)})
-        return [
-            *manifests.discovery_grant("prometheus-k8s", namespace),
-            manifest("v1", "Service", name, namespace, labels=labels, annotations=annotations, spec=service),
-            manifest("v1", "Endpoints", name, namespace, labels=labels, **subsets),
-            manifest(MONITORING, "ServiceMonitor", name, namespace, spec=monitor),
-        ]
+        service, entries = {"clusterIP": "None", "ports": ports}, sorted(nodes.items())
+        parts = [dict(entries[start : start + _MIRRORED]) for start in range(0, len(entries) or 1, _MIRRORED)]
+        objects = manifests.discovery_grant("prometheus-k8s", namespace)
+        for number, part in enumerate(parts, 1):
+            own = name if number == 1 else f"{name}-{number}"
+            annotations = {manifests.SERVING_CERTIFICATE: certificate} if certificate and number == 1 else {}
+            subsets = manifests.without_empty({"subsets": _subsets(part)})
+            objects += [
+                manifest("v1", "Service", own, namespace, labels=labels, annotations=annotations, spec=service),
+                manifest("v1", "Endpoints", own, namespace, labels=labels, **subsets),
+            ]
+        endpoints = [self._endpoint(tls, len(parts) > 1) for tls in schemes]
+        monitor = {"selector": {"matchLabels": labels}, "endpoints": endpoints}
+        return [*objects, manifest(MONITORING, "ServiceMonitor", name, namespace, spec=monitor)]
 
-    def _endpoint(self, tls: bool) -> Object:
+    def _endpoint(self, tls: bool, is_split: bool) -> Object:
         endpoint: Object = {
             "port": _port_name(tls),
             "honorLabels": True,  # container metrics name their own namespace and pod
             "relabelings": [manifests.copy_label("__meta_kubernetes_endpoint_address_target_name", "instance")],
         }
+        if is_split:  # a node's series are the same whichever Service lists it
+            endpoint["relabelings"] += [
+                {"action": "replace", "targetLabel": label, "replacement": self.name} for label in ("job", "service")
+            ]
         if tls:
             endpoint.update(scheme="https", tlsConfig=manifests.service_ca_tls(self.name, self.namespace))
         return endpoint

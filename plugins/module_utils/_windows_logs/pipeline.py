@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -26,6 +27,7 @@ ENCODINGS = (
     *(f"Windows-{page}" for page in (874, *range(1250, 1258))),
     *("Windows-31J", "Shift_JIS", "GBK", "Big5", "CP949"),
 )
+_MAX_EXTRA_FILES = 1000  # each has a thread and a file of positions on the node
 _WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|\\\\")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 
@@ -135,16 +137,16 @@ def file_pattern(name: str, value: Any) -> str:
     if _WINDOWS_PATH.match(path):
         path = path.replace("\\", "/")
     elif not path.startswith("/"):
-        raise InputError(f"{name} is {path!r}. Write an absolute path, such as C:\\logs\\app.log.")
+        raise InputError(f"{name} is {path!r:.100}. Write an absolute path, such as C:\\logs\\app.log.")
     if "|" in path or "?" in path:
-        raise InputError(f"{name} is {path!r}. Leave out | and ?, which Windows allows in no path.")
+        raise InputError(f"{name} is {path!r:.100}. Leave out | and ?, which Windows allows in no path.")
     return path.rstrip("/") or "/"
 
 
 def directory(name: str, value: Any) -> str:
     path = file_pattern(name, value)
     if "*" in path:
-        raise InputError(f"{name} is {path!r}. Name one folder, without *.")
+        raise InputError(f"{name} is {path!r:.100}. Name one folder, without *.")
     return path
 
 
@@ -156,7 +158,7 @@ def encoding(name: str, value: Any) -> str:
     known.update({"utf16": "UTF-16LE", "unicode": "UTF-16LE", "ascii": "UTF-8", "932": "Windows-31J", "936": "GBK"})
     word = line(name, value)
     if bare(word) not in known:
-        raise InputError(f"{name} is {word!r}. Choose from: {', '.join(ENCODINGS)}.")
+        raise InputError(f"{name} is {word!r:.100}. Choose from: {', '.join(ENCODINGS)}.")
     return known[bare(word)]
 
 
@@ -172,10 +174,11 @@ def extra_file(name: str, value: Any) -> ExtraFile:
 def extra_files(name: str, value: Any) -> tuple[ExtraFile, ...]:
     # A path may hold a comma, so one text is one path.
     files = inputs.list_of(extra_file)(name, [value] if isinstance(value, (str, Mapping)) else value)
-    paths = [file.path for file in files]
-    for path in paths:
-        if paths.count(path) > 1:
-            raise InputError(f"{name} gives {path} two encodings. Keep one.")
+    if len(files) > _MAX_EXTRA_FILES:
+        raise InputError(f"{name} has more than {_MAX_EXTRA_FILES} entries. Name many files at once with *.")
+    for path, count in Counter(file.path for file in files).items():
+        if count > 1:
+            raise InputError(f"{name} gives {path:.100} two encodings. Keep one.")
     return tuple(files)
 
 

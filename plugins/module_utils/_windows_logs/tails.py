@@ -25,6 +25,15 @@ def _within(folder: str, names: tuple[str, ...] = _LOGS) -> list[str]:
     return [f"{folder}/{name}" for name in names]
 
 
+def _may_overlap(*patterns: str) -> bool:
+    """Whether one file could match both, going by what stands before the first and after the last wildcard."""
+    if any(".." in one or "/./" in one for one in patterns):
+        return True
+    heads = sorted((one.lower().partition("*")[0] for one in patterns), key=len)
+    ends = sorted((one.lower().rpartition("*")[2] for one in patterns), key=len)
+    return heads[1].startswith(heads[0]) and ends[1].endswith(ends[0])
+
+
 def tails(pipeline: Pipeline) -> list[Tail]:
     root, old = pipeline.log_root, pipeline.old_log_root
     kubelet, others = _within(f"{root}/kubelet"), _within(f"{root}/*")
@@ -43,6 +52,6 @@ def tails(pipeline: Pipeline) -> list[Tail]:
         result.append(Tail("pods", "cri", tuple(pods)))
     for position, file in enumerate(pipeline.extra_files):
         name = "extra-" + hashlib.sha256(file.path.encode()).hexdigest()[:12]
-        taken = (*kubelet, *pods, links_to_pods, *extras[:position])
+        taken = (*kubelet, *pods, links_to_pods, *(one for one in extras[:position] if _may_overlap(one, file.path)))
         result.append(Tail(name, "plain", (file.path,), taken, file.encoding))
     return result

@@ -57,7 +57,7 @@ def _collector(name: str, value: Any) -> str:
     # YAML reads an unquoted [defaults] as a list.
     word = inputs.text(name, "defaults" if value == ["defaults"] else value).lower().strip("[]")
     if not re.fullmatch(r"[a-z0-9_]+", word):
-        raise InputError(f"{name} holds {value!r}, which is not a collector's name. Separate names with commas.")
+        raise InputError(f"{name} holds {value!r:.100}, which is not a collector's name. Separate names with commas.")
     return word
 
 

@@ -39,8 +39,8 @@ def references(value: Any) -> Iterator[tuple[str, str]]:
 
 
 def _event(roles: set[str], hosts: set[str], reasons: list[str]) -> Object:
-    """ansible-rulebook passes `meta.hosts` to --limit."""
-    nodes = ["all"] if "all" in hosts else sorted(hosts)
+    """ansible-rulebook passes `meta.hosts` to --limit, and Ansible refuses a limit that leaves no inventory host."""
+    nodes = ["all"] if "all" in hosts or not hosts else sorted(hosts)
     chosen = [role for role in ROLES if role in roles]
     return {"roles": chosen, "reasons": reasons[:_MAX_REASONS], "meta": {"hosts": [*_FOR_THE_CLUSTER, *nodes]}}
 

@@ -3,6 +3,7 @@
 import base64
 import itertools
 import json
+import random
 import time
 import uuid
 
@@ -104,7 +105,8 @@ def test_an_older_release_prunes_fields_and_kinds_that_it_never_had(name, api):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [('{"format": 2, "release": "9.0.0"}', "has format 2"), ("{", "is damaged")]
+    ("text", "message"),
+    [('{"format": 3, "release": "9.0.0"}', "has format 3"), ('{"format": 2}', "is damaged"), ("{", "is damaged")],
 )
 def test_a_record_that_cannot_be_read_is_refused_untouched(name, api, text, message):
     api.apply(manifest("ConfigMap", f"blindspot-{name}", "openshift-config", data={"record.json": text}))
@@ -123,6 +125,29 @@ def test_a_record_of_format_1_opens(name, api):
         {"given": {"a": 1}},
         {("apps", "Deployment"), ("", "Namespace")},
     )
+
+
+def test_a_record_has_format_2_only_while_format_1_cannot_hold_it(name, api):
+    for count, stored_format in ((10, 1), (70_000, 1), (200_000, 2), (10, 1)):
+        state = {"planes": [[f"p{number}"] for number in range(count)]}
+        assert applier(name).converge(lambda old, state=state: state, lambda new: []).changes
+        item = api.get("ConfigMap", f"blindspot-{name}", "openshift-config")
+        assert (json.loads(item["data"]["record.json"])["format"], "binaryData" in item) == (
+            stored_format,
+            stored_format == 2,
+        )
+        assert applier(name).record().state == state
+
+
+@pytest.mark.parametrize("check_mode", [False, True])
+def test_what_kubernetes_cannot_hold_is_refused_before_the_first_write(name, check_mode):
+    noise = random.Random(0).randbytes(1_100_000).hex()
+    for state, objects, what in (({"a": noise}, [], f"blindspot-{name}"), ({}, settings(name, a=noise), "settings")):
+        with api_writes() as writes, pytest.raises(BlindspotError, match=rf"{what} would need .* at most 1,048,576"):
+            applier(name, check_mode=check_mode).converge(
+                lambda old, state=state: state, lambda new, objects=objects: objects
+            )
+        assert writes == []
 
 
 def test_an_object_of_someone_else_is_never_taken(name, api):

@@ -131,7 +131,29 @@ def test_the_mirror_serves_only_prometheus_and_reads_only_what_it_copies(api):
         ).returncode
 
     assert may("watch", "secrets/metrics-client")
-    assert not may("list", "secrets")
+    assert not any(may(*request) for request in (("list", "secrets"), ("watch", "secrets/other"), ("patch", "pods")))
+
+
+@pytest.mark.slow
+def test_a_new_plane_restarts_nothing_and_leaves_no_gap(api):
+    plane, pod, began = planes.Plane("clusters", "late"), role.mirror_pod(api), time.time()
+    scraped = {(one["scrapeUrl"], one["labels"]["pod"]) for one in role.targets(ALPHA)}
+    plane.create(api)
+    try:
+        playbooks.play("reconcile", **role.ROLE)
+        role.await_scraped_once(api, plane)
+        now = role.mirror_pod(api)
+        assert (now["metadata"]["uid"], now["status"]["containerStatuses"]) == (
+            pod["metadata"]["uid"],
+            pod["status"]["containerStatuses"],
+        )
+        seconds = int(time.time() - began)
+        fewest = f'min_over_time(count(up{{_id="{ALPHA.cluster_id}"}} == 1)[{seconds}s:1s]) >= {len(scraped)}'
+        assert monitoring.query(fewest, os.environ["UWM_URL"])
+    finally:
+        plane.delete(api)
+        wait_for(lambda: not api.get("Namespace", plane.namespace), "the plane to go", 120)
+        playbooks.play("reconcile", **role.ROLE)
 
 
 def test_verify_names_drift_and_what_nothing_produces(api):

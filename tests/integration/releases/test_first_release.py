@@ -1,12 +1,16 @@
 """One story, in order: release 0.1.0 installs all five roles, this tree upgrades them, and 0.1.0 takes them back."""
 
 import shutil
+import threading
+import time
+from contextlib import contextmanager
 from pprint import pformat
 
 import pytest
 
 from lab import logging as store
 from lab import windows
+from lab.api import Api
 from lab.demo import ROLES
 from lab.world import wait_for
 from support import docs, everything, playbooks, releases
@@ -26,6 +30,24 @@ def first(tmp_path_factory):
 @pytest.fixture(scope="module")
 def states():
     return {"untouched": state()}
+
+
+@contextmanager
+def as_before_openshift_4_20():
+    """Release 0.1.0 needs an operator that wakes when the mirror has copied the keys."""
+    done, api = threading.Event(), Api()
+
+    def wake():
+        while not done.wait(5):
+            for namespace in api.list("Namespace", labels="blindspot.openshift/mirror"):
+                change = {"metadata": {"labels": {WAKE_UP: str(time.time())}}}
+                api.patch("ServiceMonitor", "control-plane", namespace["metadata"]["name"], change)
+
+    threading.Thread(target=wake).start()
+    try:
+        yield
+    finally:
+        done.set()
 
 
 def state():
@@ -60,7 +82,8 @@ def assert_data_flows(step, env=None):
 
 
 def test_the_first_release_installs(first, states):
-    play("install", ONE_NODE, env=first, blindspot_roles="all", **SETTINGS)
+    with as_before_openshift_4_20():
+        play("install", ONE_NODE, env=first, blindspot_roles="all", **SETTINGS)
     states["installed"] = state()
     windows.append("win-a", POD_LOG, pod_line("release installed"))
 

@@ -11,10 +11,10 @@ WINDOWS = ["windows_monitoring", "windows_logging"]
 @pytest.mark.parametrize(
     ("key", "before", "after", "expected"),
     [
-        (CLUSTER, None, 1, (["hypershift_metrics"], [])),
+        (CLUSTER, None, 1, (["hypershift_metrics"], ["all"])),
         (NODE, READY, {**READY, "ip": "192.0.2.12"}, (WINDOWS, ["192.0.2.12", "win-a"])),
         (NODE, {**READY, "ready": False}, READY, (WINDOWS, ["192.0.2.10", "win-a"])),
-        (NODE, READY, None, (WINDOWS, [])),
+        (NODE, READY, None, (WINDOWS, ["all"])),
         (NODE, READY, {**READY, "ready": False}, None),
         (EXPORTER_TLS, "old", "new", (["windows_monitoring"], ["all"])),
         (EXPORTER_TLS, None, "new", None),

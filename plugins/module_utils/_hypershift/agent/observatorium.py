@@ -40,7 +40,7 @@ def _url(name: str, value: Any) -> str:
 def _tenant(name: str, value: Any) -> str:
     text = inputs.text(name, value)
     if not re.fullmatch(r"[A-Za-z0-9][\w.-]*", text, re.ASCII):
-        raise InputError(f"{name} is {text!r}. Write the tenant's name, in letters, digits, dots and dashes.")
+        raise InputError(f"{name} is {text!r:.100}. Write the tenant's name, in letters, digits, dots and dashes.")
     return text
 
 

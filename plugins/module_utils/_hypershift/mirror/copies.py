@@ -11,6 +11,7 @@ from ..scrape_sources import Source, Target, TlsFile
 NAME = "control-plane"  # of the Service, the Endpoints, the Secret and the ServiceMonitor
 LABEL = KEY_PREFIX + "mirror"
 TLS_VERSION = KEY_PREFIX + "tls-version"  # the monitor's label, which holds the Secret's resourceVersion
+LAYOUT_LABEL, LAYOUT_KEY = KEY_PREFIX + "mirror-layout", "layout.json"  # of the ConfigMaps that say what to mirror
 
 
 def tls_files(sources: Iterable[Source]) -> list[TlsFile]:

@@ -7,6 +7,7 @@ import json
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict
 from functools import cached_property
+from itertools import chain
 
 from ..._core import health
 from ..._core.objects import Kind, Object, labels_of
@@ -121,22 +122,10 @@ class Adoption(Part):
 
     def objects(self, state: Object) -> Sequence[Object]:
         planes = recorded_planes(state)
-        config = {
-            "layouts": state["layouts"],
-            "planes": {
-                one.destination: {"namespace": one.namespace, "layout": one.layout} for one in planes if one.layout
-            },
-        }
-        memory = f"{40 + len(config['planes'])}Mi"
-        program = PodProgram(
-            render.PROGRAM,
-            NAMESPACE,
-            self.estate.image,
-            self.estate.context.program("_hypershift.mirror.program.main"),
-            config,
-            memory,
-        )
-        objects = render.workload(program) if config["planes"] else []
+        archive = self.estate.context.program("_hypershift.mirror.program.main")
+        config = {"namespace": NAMESPACE}
+        program = PodProgram(render.PROGRAM, NAMESPACE, self.estate.image, archive, config, render.MEMORY)
+        objects = _for_program(program, [plane for plane in planes if plane.layout])
         sets = {name: MetricsSet.from_data(fields) for name, fields in state["sets"].items()}
         for plane in planes:
             if not plane.exists_in(self.estate.discovery):
@@ -145,7 +134,7 @@ class Adoption(Part):
                 chosen = sets[plane.set_name]
                 objects += [
                     render.namespace(plane.namespace, plane.uid, plane.cluster),
-                    *render.copies(plane.namespace, plane.destination, plane.sources, program.account),
+                    *render.copies(plane.namespace, plane.destination, program.account),
                     render.monitor(plane.namespace, plane.destination, plane.cluster_id, plane.sources, chosen),
                 ]
                 if self._carries_rules(plane):
@@ -217,6 +206,15 @@ class Adoption(Part):
             elif set_name != self.estate.set_name(plane):
                 problem = f"the cluster's set is now {self.estate.set_name(plane)}, and {set_name} is collected"
         return health.check("adoption", problem, fix, set_name, health.WARNING)
+
+
+def _for_program(program: PodProgram, planes: Sequence[RecordedPlane]) -> list[Object]:
+    sources = {plane.layout: plane.sources for plane in planes}
+    members: dict[str, dict[str, str]] = {digest: {} for digest in sources}
+    for plane in planes:
+        members[plane.layout][plane.destination] = plane.namespace
+    layouts = [render.layout(program, digest, sources[digest], members[digest]) for digest in sources]
+    return [*render.workload(program, chain.from_iterable(sources.values())), *layouts] if planes else []
 
 
 def _digest(data: object) -> str:

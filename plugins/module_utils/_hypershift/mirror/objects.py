@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from ..._core.objects import KEY_PREFIX, Object
 from ..._kube import manifests
@@ -14,10 +14,11 @@ from ..._prometheus.selectors import CLUSTER_ID
 from .. import components
 from ..control_planes import dns_label
 from ..metrics_sets import MetricsSet
-from ..scrape_sources import OWN_NAMESPACE, Source
+from ..scrape_sources import OWN_NAMESPACE, Source, TlsFile
 from . import copies as mirror
 
 PROGRAM = "control-plane-mirror"
+MEMORY = "128Mi"  # enough for 500 planes, and the same for any number, so that a new plane restarts nothing
 _GRANT = "blindspot-mirror"
 _FROM_NOTHING = re.compile(r"\b(absent|absent_over_time|vector)\s*\(")  # what gives a result without any series
 _POD = "__meta_kubernetes_endpoint_address_target_name"
@@ -36,24 +37,19 @@ def namespace(plane: str, uid: str, cluster: str) -> Object:
     return item
 
 
-def copies(plane: str, destination: str, sources: Sequence[Source], account: Object) -> list[Object]:
+def copies(plane: str, destination: str, account: Object) -> list[Object]:
     """The empty objects that the program fills, and its right to do so."""
     labels, own = {mirror.LABEL: plane}, [mirror.NAME]
-    reads = [rule("", "pods", "list watch")]
-    for kind in ("ConfigMap", "Secret"):
-        if names := sorted({file.name for file in mirror.tls_files(sources) if file.kind == kind}):
-            reads.append(rule("", f"{kind.lower()}s", "list watch", names))
     writes = [
         rule("", "endpoints", "patch", own),
         rule("", "endpoints/restricted", "create", own),  # OpenShift demands it for addresses in the pod network
-        rule("", "secrets", "list watch patch", own),
+        rule("", "secrets", "patch", own),
         rule("monitoring.coreos.com", "servicemonitors", "patch", own),
     ]
     return [
         manifest("v1", "Service", mirror.NAME, destination, labels=labels, spec={"clusterIP": "None"}),
         manifest("v1", "Endpoints", mirror.NAME, destination, labels=labels),
         manifest("v1", "Secret", mirror.NAME, destination, type="Opaque"),
-        *manifests.grant(account, _GRANT, plane, reads),
         *manifests.grant(account, _GRANT, destination, writes),
     ]
 
@@ -107,9 +103,24 @@ def _endpoint(plane: str, cluster_id: str, source: Source, chosen: MetricsSet) -
     return manifests.without_empty(fields)
 
 
-def workload(program: PodProgram) -> list[Object]:
+def layout(program: PodProgram, digest: str, sources: Sequence[Source], planes: Mapping[str, str]) -> Object:
+    """Tells the running program to mirror these sources. `planes` has each plane's namespace, by its mirror's."""
+    needed = [{"name": one.name, "selectors": one.selectors, "port": one.port, "tls": one.tls} for one in sources]
+    data = {mirror.LAYOUT_KEY: json.dumps({"planes": planes, "sources": needed}, sort_keys=True)}
+    labels = {mirror.LAYOUT_LABEL: digest}
+    return manifest("v1", "ConfigMap", f"{program.name}-{digest}", program.namespace, labels=labels, data=data)
+
+
+def workload(program: PodProgram, sources: Iterable[Source]) -> list[Object]:
+    """One watch serves all planes, so its right holds in every namespace. For keys, it holds only for their names."""
+    files = [TlsFile("Secret", mirror.NAME, ""), *mirror.tls_files(sources)]
+    reads = [rule("", "endpoints pods", "list watch")]
+    for kind in ("ConfigMap", "Secret"):
+        if names := sorted({file.name for file in files if file.kind == kind}):
+            reads.append(rule("", f"{kind.lower()}s", "list watch", names))
     return [
         *program.deployment(),
         *program.monitor(),
-        *manifests.grant(program.account, f"blindspot-{program.name}", "", [rule("", "endpoints", "list watch")]),
+        *manifests.grant(program.account, f"blindspot-{program.name}", "", reads),
+        *manifests.grant(program.account, _GRANT, program.namespace, [rule("", "configmaps", "list watch")]),
     ]

@@ -34,6 +34,7 @@ def parse(selectors: Any) -> dict[str, Selector]:
         raise InputError("The telemetry selectors must be a list, such as ['{__name__=\"cluster_version\"}'].")
     if len(selectors) > MAX_SELECTORS:
         raise InputError(f"There are more than {MAX_SELECTORS} telemetry selectors. Shorten the list.")
+    inputs.require_small("The list of telemetry selectors", selectors)
     parsed = {}
     for number, given in enumerate(selectors, 1):
         if inputs.is_blank(given):

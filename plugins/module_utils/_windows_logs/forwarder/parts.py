@@ -88,4 +88,6 @@ def name(where: str, value: Any) -> str:
 
 
 def texts(where: str, value: Any) -> dict[str, str]:
-    return {str(key): inputs.literal(f"{where}.{key}", text) for key, text in inputs.mapping(where, value).items()}
+    return {
+        str(key): inputs.literal(f"{where}.{key!s:.100}", text) for key, text in inputs.mapping(where, value).items()
+    }

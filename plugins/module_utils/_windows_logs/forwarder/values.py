@@ -51,7 +51,7 @@ def _text(value: Any) -> str:
 
 
 def _secrets(name: str, value: Any) -> dict[str, dict[str, str]]:
-    return {str(key): parts.texts(f"{name}.{key}", keys) for key, keys in inputs.mapping(name, value).items()}
+    return {str(key): parts.texts(f"{name}.{key!s:.100}", keys) for key, keys in inputs.mapping(name, value).items()}
 
 
 SECRETS = options.mapping(

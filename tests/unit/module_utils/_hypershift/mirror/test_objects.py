@@ -3,6 +3,7 @@ import re
 from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift.mirror import copies as model
 from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift.mirror import objects as mirror
 from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift.scrape_sources import Source, Target
+from ansible_collections.blindspot.openshift.plugins.module_utils._kube.pod_program import PodProgram
 
 
 def test_namespaces_are_valid_and_distinct():
@@ -19,11 +20,12 @@ def test_targets_survive_the_way_through_endpoints():
     assert model.targets_in({"subsets": subsets}) == targets
 
 
-def test_a_plane_without_client_keys_grants_no_secret():
+def test_keys_are_granted_only_by_their_names():
     source = Source("a", "a", [{}], 1, tls={"ca": ["ConfigMap", "root-ca", "ca.crt"]})
-    objects = mirror.copies("plane", "copy", [source], {})
-    (role,) = (item for item in objects if item["kind"] == "Role" and item["metadata"]["namespace"] == "plane")
+    objects = mirror.workload(PodProgram("mirror", "ours", "image", ""), [source])
+    (role,) = (item for item in objects if item["kind"] == "ClusterRole")
     assert [(rule["resources"], rule.get("resourceNames")) for rule in role["rules"]] == [
-        (["pods"], None),
+        (["endpoints", "pods"], None),
         (["configmaps"], ["root-ca"]),
+        (["secrets"], ["control-plane"]),
     ]
