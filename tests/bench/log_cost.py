@@ -1,6 +1,6 @@
 """Usage, in a lab with the part logging: python tests/bench/log_cost.py
 
-What fluentd's worker costs with long lines, with many files, and with a store that takes only small requests.
+What fluentd costs beside a flood, with long lines, with many files, and with a store that takes only small requests.
 """
 
 import shutil
@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 
+from support.flood import flood, quiet_line
 from support.forwarding import output, spec_with
 from support.log_node import LogNode, Node, cri, fresh, pod_log
 from support.receiver import receiver
@@ -17,6 +18,15 @@ IDLE_SECONDS = 20
 
 def show(title, value, goal, is_met, detail=""):
     print(f"{title}: {value} (goal: {goal}, {'met' if is_met else 'missed'}){detail}", flush=True)
+
+
+def beside_a_flood(folder):
+    with LogNode(folder) as node, flood(node):
+        delays = []
+        for number in range(10):
+            time.sleep(3)
+            delays.append(quiet_line(node, number))
+    show("a quiet pod's slowest line beside a flood", f"{max(delays):.1f} s", "5 s", max(delays) < 5)
 
 
 def long_lines(folder):
@@ -69,6 +79,6 @@ def small_requests(folder):
 if __name__ == "__main__":
     if not shutil.which("fluentd"):
         sys.exit("fluentd is not on PATH: the log pipeline was not measured.")
-    for measure in (long_lines, many_files, small_requests):
+    for measure in (beside_a_flood, long_lines, many_files, small_requests):
         with tempfile.TemporaryDirectory() as scratch:
             measure(scratch)

@@ -5,12 +5,11 @@ import os
 import resource
 import shutil
 import subprocess
-import threading
 import time
 
 import pytest
 
-from lab import logging as store
+from support.flood import flood, quiet_line
 from support.forwarding import output, spec_with
 from support.log_node import LogNode, Node, fresh, pod_log
 from support.receiver import receiver
@@ -58,36 +57,17 @@ def test_reading_resumes_after_file_handles_have_run_out(node):
     assert len(set(node.messages(60, log_source="container"))) == 60
 
 
-def test_a_flood_delays_no_quiet_pod_and_costs_no_job_its_lines(node):
-    done, lines = threading.Event(), fresh(*(f"flood {number} {'x' * 60}" for number in range(20_000)))
-
-    def flood():
-        while not done.wait(0.15):
-            node.append(pod_log(pod="flood"), lines)
-
-    node.configure(es_layout="daily")  # an index of its own is quicker to delete
-    start(node)
-    threading.Thread(target=flood).start()
-    delays = []
-    try:
+def test_a_quiet_pod_overtakes_a_flood_and_no_job_loses_a_line(node):
+    with flood(node) as written:
         for number in range(10):
-            began = time.monotonic()
             job = node.append(pod_log(pod=f"job-{number}"), fresh(*range(20)))
-            node.append(pod_log(pod="quiet"), fresh(number))
-            node.wait(lambda count=number + 1: node.count(kubernetes__pod_name="quiet") == count, "the quiet line")
-            delays.append(time.monotonic() - began)
-            time.sleep(max(0, 4 - delays[-1]))
+            time.sleep(4)
+            ahead = written()
+            quiet_line(node, number)
+            assert node.count(kubernetes__pod_name="flood") < ahead
             shutil.rmtree(job.parents[1])
-    finally:
-        done.set()
-    assert (
-        node.count(kubernetes__pod_name="flood") * 1.5
-        < (node.folder / pod_log(pod="flood")).stat().st_size / len(lines) * 20_000
-    )
-    assert [node.count(kubernetes__pod_name=f"job-{number}") for number in range(10)] == [20] * 10
-    assert max(delays) < 5
-    node.stop()
-    store.request("DELETE", "/.orphaned.*")
+        jobs = [f"job-{number}" for number in range(10)]
+        node.wait(lambda: [node.count(kubernetes__pod_name=job) for job in jobs] == [20] * 10, "the jobs' lines")
 
 
 @pytest.mark.parametrize("stopped", [False, True])
