@@ -4,6 +4,7 @@ import pytest
 import yaml
 
 from lab import cluster
+from lab.hypershift import telemeter
 from support import playbooks
 
 NODES = {"one": "192.0.2.13", "two": "192.0.2.14"}
@@ -26,7 +27,10 @@ def inventory(tmp_path):
 
     def write(hosts, **variables):
         path = tmp_path / "inventory.yml"
-        path.write_text(yaml.safe_dump({"windows": {"hosts": hosts, "vars": {**REGISTER_ONLY, **variables}}}))
+        group = {"hosts": hosts, "vars": {**REGISTER_ONLY, **variables}}
+        path.write_text(
+            yaml.safe_dump({"windows": group, "all": {"vars": {"hypershift_metrics_telemetry_url": telemeter.URL}}})
+        )
         return path
 
     return write

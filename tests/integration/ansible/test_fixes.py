@@ -2,7 +2,6 @@
 
 import pytest
 
-from lab.hypershift import telemeter
 from support import playbooks
 from support.playbooks import play
 
@@ -18,7 +17,7 @@ from support.playbooks import play
 )
 def test_a_role_that_is_missing_or_damaged_is_repaired(role, inventory, api):
     answers = {"windows_monitoring_node_ip": "192.0.2.1", "windows_monitoring_port": playbooks.empty_exporter()}
-    hosts = inventory({"one": answers}, blindspot_wait=True, hypershift_metrics_telemetry_url=telemeter.URL)
+    hosts = inventory({"one": answers}, blindspot_wait=True)
 
     def repair(hop):
         findings = playbooks.verify(inventory=hosts, blindspot_roles=role, fails=True)

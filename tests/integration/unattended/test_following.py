@@ -155,7 +155,7 @@ def test_with_nobody_running_anything_a_new_plane_is_scraped_and_a_moved_node_is
 def test_a_node_that_is_gone_is_dropped_and_the_page_shows_what_is_left(api, least, tmp_path):
     api.delete("Node", "win-b")
     try:
-        play("reconcile", "--limit=localhost", env=least)
+        play("reconcile", env=least)  # with the node still in the inventory
         await_scraped("win-a")
         assert broken(verify(ONE_NODE, blindspot_verify_html=str(tmp_path / "page.html"))) == []
         assert "All data arrives" in (tmp_path / "page.html").read_text()
