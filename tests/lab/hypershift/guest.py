@@ -101,6 +101,7 @@ def start(world):
     account = {"kind": "ServiceAccount", "name": "prometheus-k8s", "namespace": monitoring.NAMESPACE}
     guest.apply(
         manifest("Namespace", "openshift-config"),
+        manifest("Namespace", "openshift-config-managed"),
         manifest("Namespace", monitoring.NAMESPACE, labels=monitoring.MONITORED),
         manifest("ServiceAccount", "prometheus-k8s", monitoring.NAMESPACE),
         *role_for(account, "prometheus-k8s", None, [("", "namespaces", "get")]),
