@@ -234,7 +234,7 @@ class Installer:
             return not problem
 
         program = self.program
-        if not poll(lambda: f"waiting for {program.title}: {problem}", is_well, timeout):
+        if not poll(lambda: f"waiting for {program.title}: {problem or 'a first look'}", is_well, timeout):
             raise NodeError(
                 f"{program.title} {program.version} on {self._remote.host} {symptom} in {timeout} s: {problem}."
             )

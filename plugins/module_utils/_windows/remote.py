@@ -75,7 +75,7 @@ class Remote:
         self._checked("write files", result)
 
     def upload(self, local: Path, remote: str) -> None:
-        with progress.doing(f"copying the installer, of {local.stat().st_size >> 20} MiB"):
+        with progress.doing(f"copying the installer, of {local.stat().st_size / 2**20:.1f} MiB"):
             self._checked("copy the installer", self._connection.upload(local, remote))
 
     def run(self, doing: str, *argv: str) -> str:

@@ -44,6 +44,7 @@ def test_starting_in_the_middle_is_refused_with_the_reason(inventory):
     assert writes == []
 
 
+@pytest.mark.slow
 def test_the_strategy_free(inventory, installed, api, tmp_path):
     options = {"inventory": inventory({"one": {}, "two": {}}), "env": {"ANSIBLE_STRATEGY": "free"}}
     play(own_play(tmp_path), **options)

@@ -6,13 +6,14 @@ from support import playbooks
 from support.playbooks import play
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "role",
     [
         pytest.param("windows_monitoring", marks=pytest.mark.lab("monitoring")),
-        pytest.param("systemd_exporter", marks=[pytest.mark.lab("systemd"), pytest.mark.slow]),
-        pytest.param("hypershift_metrics", marks=[pytest.mark.lab("hypershift"), pytest.mark.slow]),
-        pytest.param("baremetal_hw", marks=[pytest.mark.lab("baremetal"), pytest.mark.slow]),
+        pytest.param("systemd_exporter", marks=pytest.mark.lab("systemd")),
+        pytest.param("hypershift_metrics", marks=pytest.mark.lab("hypershift")),
+        pytest.param("baremetal_hw", marks=pytest.mark.lab("baremetal")),
     ],
 )
 def test_a_role_that_is_missing_or_damaged_is_repaired(role, inventory, api):

@@ -24,7 +24,7 @@ def from_git(tmp_path):
     return f"git+file://{source},v1"
 
 
-@pytest.mark.parametrize("source", [from_tarball, from_git])
+@pytest.mark.parametrize("source", [from_tarball, pytest.param(from_git, marks=pytest.mark.slow)])
 def test_an_installed_copy_runs(source, tmp_path, api):
     options = {"env": releases.install(source(tmp_path), tmp_path / "installed"), "inventory": tmp_path / "hosts"}
     options["inventory"].write_text(

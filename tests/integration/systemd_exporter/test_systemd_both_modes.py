@@ -13,13 +13,14 @@ pytestmark = pytest.mark.lab("systemd")
 slow = pytest.mark.slow
 
 
+@slow
 @pytest.mark.parametrize(
     ("mode", "version"),
     [
         ("sidecar", "0.4.0"),
-        pytest.param("sidecar", "0.7.0", marks=slow),
-        pytest.param("daemonset", "0.2.0", marks=slow),
-        pytest.param("daemonset", "0.7.0", marks=slow),
+        ("sidecar", "0.7.0"),
+        ("daemonset", "0.2.0"),
+        ("daemonset", "0.7.0"),
     ],
 )
 def test_the_upstream_exporter_gives_the_same_series(mode, version):

@@ -120,6 +120,7 @@ def targets():
     return requests.get(f"{os.environ['PROMETHEUS_URL']}/api/v1/targets?state=active", timeout=30).text
 
 
+@pytest.mark.slow
 def test_switching_modes_never_leaves_both(api):
     before = playbooks.dump()
     with role.installed(mode="daemonset", wait=False):

@@ -14,7 +14,7 @@ from lab.world import wait_for
 from support.playbooks import api_writes, dump
 from support.windows import fluentd_starts, home, remote_tasks, service
 
-pytestmark = pytest.mark.lab("windows", "logging")
+pytestmark = [pytest.mark.lab("windows", "logging"), pytest.mark.slow]  # Molecule covers the way in brief
 
 
 def test_check_mode_stores_nothing(play, before):

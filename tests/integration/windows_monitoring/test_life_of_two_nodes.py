@@ -160,6 +160,7 @@ def test_uninstall_with_a_limit_removes_only_that_node():
     assert not home("win-b", "").exists()
 
 
+@pytest.mark.slow
 def test_the_old_address_goes_when_a_node_moves():
     windows.set_ip("win-a", "192.0.2.12")
     try:
