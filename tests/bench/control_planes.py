@@ -3,6 +3,7 @@
 The whole playbook hypershift_metrics, beside two tools that are handed the finished objects.
 """
 
+import base64
 import json
 import os
 from concurrent.futures import ThreadPoolExecutor
@@ -106,6 +107,27 @@ def one_more(count):
     return cost(playbooks.command("reconcile", inventory="localhost,", blindspot_wait=False))
 
 
+def all_different():
+    """No two planes share an entry of the record any more."""
+    api = Api()
+
+    def vary(number, monitor):
+        where = monitor["metadata"]["name"], monitor["metadata"]["namespace"]
+        endpoints = [{**one, "interval": f"{30 + number}s"} for one in monitor["spec"]["endpoints"]]
+        api.patch("ServiceMonitor", *where, {"spec": {"endpoints": endpoints}})
+
+    for number, monitor in enumerate(api.list("ServiceMonitor")):
+        if monitor["metadata"]["namespace"].startswith("clusters-"):
+            vary(number, monitor)
+    cost(OURS)
+    with api_writes() as writes:
+        cost(OURS)
+    assert not writes, writes
+    packed = api.get("ConfigMap", "blindspot-hypershift-metrics", "openshift-config")["binaryData"]["state.json.gz"]
+    size = len(base64.b64decode(packed))
+    report("500 planes whose monitors all differ, record / 1 MiB", size / 2**20, 1, False, f"{size >> 10} KiB")
+
+
 def main():
     quieten()
     grow_to(50)
@@ -119,6 +141,7 @@ def main():
     seconds = median(one_more(count) for count in range(501, 501 + ROUNDS)).seconds
     figures = f"{seconds:.1f} s / {large.seconds:.1f} s"
     report("1 new plane among 500, reconcile / first apply", seconds / large.seconds, 0.25, False, figures)
+    all_different()
 
 
 if __name__ == "__main__":

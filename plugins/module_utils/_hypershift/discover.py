@@ -8,7 +8,7 @@ from functools import cached_property
 
 from .._core.objects import NAMESPACE, POD, PROMETHEUS_RULE, SERVICE, Kind, Object, dig, labels_of
 from .._kube.client import concurrently
-from .._kube.reader import Reader
+from .._kube.reader import WORTH_A_LIST, Reader
 from .control_planes import (
     COREOS,
     HOSTED_CLUSTER,
@@ -33,10 +33,9 @@ def by_namespace(items: Iterable[Object]) -> dict[str, list[Object]]:
 def pods(reader: Reader, namespaces: Sequence[str]) -> dict[str, list[Pod]]:
     """The running pods of each namespace, as they are now."""
 
-    def running(namespace: str) -> list[Pod]:
-        return [pod for pod in map(Pod.of, reader.items(POD, namespace)) if pod]
-
-    return dict(zip(namespaces, concurrently(running, namespaces)))
+    scopes = [""] if len(namespaces) > WORTH_A_LIST else namespaces
+    found = by_namespace(item for items in concurrently(lambda one: reader.items(POD, one), scopes) for item in items)
+    return {name: [pod for pod in map(Pod.of, found[name]) if pod] for name in namespaces}
 
 
 class Discovery:

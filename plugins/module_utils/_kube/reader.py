@@ -12,7 +12,7 @@ from .client import ApiError, Cluster, concurrently
 from .permissions import MissingError, Need, require, to
 
 T = TypeVar("T")
-_WORTH_A_LIST = 16
+WORTH_A_LIST = 16
 
 
 class RefusedError(BlindspotError):
@@ -89,7 +89,7 @@ class Reader:
         groups = defaultdict(list)
         for ref in refs:
             groups[ref.kind, ref.name if ref.namespace else ""].append(ref)
-        many = [key for key, group in groups.items() if len(group) > _WORTH_A_LIST]
+        many = [key for key, group in groups.items() if len(group) > WORTH_A_LIST]
         listed = {Ref.of(item): item for items in concurrently(lambda key: self.named(*key), many) for item in items}
         few = [ref for key, group in groups.items() if key not in many for ref in group]
         found = {**listed, **dict(zip(few, concurrently(self.get, few)))}
