@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import base64
 import json
 
 from .._core.errors import ClusterError
@@ -16,7 +15,7 @@ _OBJECT = 1536 * 1024  # what etcd takes in one request
 def _data_size(item: Object) -> int:
     encoded = item.get("data" if item["kind"] == "Secret" else "binaryData") or {}
     plain = item.get("stringData" if item["kind"] == "Secret" else "data") or {}
-    return sum(len(base64.b64decode(text)) for text in encoded.values()) + sum(
+    return sum(len(text.rstrip("=")) * 3 // 4 for text in encoded.values()) + sum(
         len(text.encode()) for text in plain.values()
     )
 
