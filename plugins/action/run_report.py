@@ -69,7 +69,7 @@ class ActionModule(Action):
                 by_role[role] = report.merged(parts)
             elif not failed:
                 by_role[role] = report.skipped(self._why_not_run(cluster, role))
-        title = f"blindspot.openshift {_release.version()}: {self._operation} on {_name(cluster)}"
+        title = f"blindspot.openshift {_release.VERSION}: {self._operation} on {_name(cluster)}"
         lines = [f"{title} (check mode: nothing was changed)" if self.check_mode else title]
         lines += report.summary(
             by_role, self._other_roles(cluster) if self._operation == "install" and not failed else []

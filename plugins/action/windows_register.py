@@ -40,7 +40,7 @@ class ActionModule(BatchAction):
 
         if self.given.get("state") in _WITHOUT_JOBS:
             operation, stage = _WITHOUT_JOBS[self.given["state"]]
-            own_run = Run.of(_release.version(), {**self.given, "operation": operation})
+            own_run = Run.of(_release.VERSION, {**self.given, "operation": operation})
             result, is_mine = self.for_batch(lambda jobs: self._change(feature(stage=stage), own_run), True)
         else:
             result, is_mine = self.for_batch(register, finished=True)

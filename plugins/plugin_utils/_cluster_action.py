@@ -84,7 +84,7 @@ class ClusterAction(Action):
 
     @property
     def this_run(self) -> Run:
-        return Run.of(_release.version(), self.given)
+        return Run.of(_release.VERSION, self.given)
 
     def hidden(self) -> set[str]:
         return {*super().hidden(), *auth.secrets(self._way_to_cluster())}
