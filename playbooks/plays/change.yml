@@ -10,6 +10,11 @@
   strategy: linear
   vars_files: [vars.yml]
   tasks:
+    - name: Leave out the hosts that are no Windows nodes
+      ansible.builtin.meta: end_host
+      when: not __blindspot.node_roles
+      tags: [always]
+
     - name: Check windows_monitoring
       ansible.builtin.include_role:
         name: blindspot.openshift.windows_monitoring
@@ -109,6 +114,11 @@
         name: blindspot.openshift.baremetal_hw
       when: "'baremetal_hw' in __blindspot.cluster_roles"
       tags: [baremetal_hw]
+
+    - name: Leave out the hosts that have no Windows role to change without its nodes
+      ansible.builtin.meta: end_host
+      when: not __blindspot.without_nodes
+      tags: [always]
 
     - name: Update or remove the cluster's side of windows_monitoring, without its nodes
       blindspot.openshift.windows_register:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 from collections.abc import Sequence
 from dataclasses import replace
@@ -132,3 +133,7 @@ class ActionModule(Action):
         except BlindspotError as error:
             return {**cluster, "problem": cluster["problem"] or str(error)}
         return {**cluster, "roles": choice.roles, "required": choice.required}
+
+
+# Ansible imports this file first. What is loaded by now lives until the end, so no collection need walk through it.
+gc.freeze()

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from ..module_utils._baremetal.settings import ACCEPT_VARIABLES
 from ..module_utils._core import inputs, run
 from ..module_utils._core.options import Table
-from ._features import TABLES
+from ._tables import TABLES
 
 
 def _unknown(table: Table, variables: Iterable[str]) -> dict[str, str]:

@@ -16,8 +16,9 @@ from ..module_utils._windows.nodes import Node
 from ..module_utils._windows.planning import Host
 from . import _scratch
 from ._cluster_action import ClusterAction
-from ._features import TABLES, WINDOWS_FEATURES
+from ._features import WINDOWS_FEATURES
 from ._node_action import downloader
+from ._tables import TABLES
 
 _NODE = Table("", options.mapping("node_info", "What `windows_node_info` has returned for this host.", required=True))
 

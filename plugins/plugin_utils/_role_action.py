@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from abc import abstractmethod
 from typing import Any, ClassVar
 
 from ..module_utils._core import run
@@ -13,7 +14,7 @@ from ..module_utils._lifecycle.lifecycle import Lifecycle
 from ..module_utils._lifecycle.selection import CLUSTERS_GROUP
 from . import _scratch, _zipapp
 from ._cluster_action import ClusterAction
-from ._features import CLUSTER_FEATURES, TABLES
+from ._tables import TABLES
 
 _HEAD_START = 3  # seconds, in case the play's first host skips the task
 
@@ -40,8 +41,8 @@ class RoleAction(ClusterAction):
             )
         return {**done["result"], "changed": False, "diff": [], "warnings": []}
 
-    def feature(self) -> Feature:
-        return CLUSTER_FEATURES[self.role]
+    @abstractmethod
+    def feature(self) -> Feature: ...
 
     def _change(self) -> dict[str, Any]:
         _scratch.is_first("leading", self._task._uuid, self.host)

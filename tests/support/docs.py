@@ -12,7 +12,7 @@ import textwrap
 import yaml
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._core import run as common
-from ansible_collections.blindspot.openshift.plugins.plugin_utils._features import TABLES
+from ansible_collections.blindspot.openshift.plugins.plugin_utils._tables import TABLES
 from support import ROOT
 from support.releases import run
 

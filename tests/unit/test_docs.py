@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._core import run
-from ansible_collections.blindspot.openshift.plugins.plugin_utils._features import TABLES
+from ansible_collections.blindspot.openshift.plugins.plugin_utils._tables import TABLES
 from support import ROOT, docs
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors import InputError
-from ansible_collections.blindspot.openshift.plugins.plugin_utils._features import TABLES
+from ansible_collections.blindspot.openshift.plugins.plugin_utils._tables import TABLES
 
 LONG = "[? " * 100_000
 CAPPED = """
