@@ -71,7 +71,8 @@ BARE_LOKI = """
 require 'fluent/plugin/out_http'
 class BareLoki < Fluent::Plugin::HTTPOutput
   Fluent::Plugin.register_output('bare_loki', self)
-  def format(_tag, time, record) = %(["#{(time.sec * 10**9) + time.nsec}",#{record['message'].to_json}],)
+  def format_json_array(_tag, at, record) = %(["#{(at.sec * 10**9) + at.nsec}",#{record['message'].to_json}],)
+  def format(...) = super
   def write(chunk) = super
   def create_request(*) = super.tap { _1.body = %({"streams":[{"stream":{"a":"#{$$}"},"values":#{_1.body}}]}) }
 end
