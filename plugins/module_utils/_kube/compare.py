@@ -51,7 +51,7 @@ def _owns(owned: Object, wanted: Any, live: Any) -> bool:
     if not owned:
         # A scalar or an atomic value, unless others took every member: then what is there tells.
         return _contains(live, wanted)
-    if isinstance(wanted, Mapping):
+    if isinstance(wanted, dict):
         return all(
             _owns(owned[f"f:{key}"], value, dig(live, key)) if f"f:{key}" in owned else value in ([], {})
             for key, value in wanted.items()
@@ -73,6 +73,6 @@ def _owns_element(owned: Object, element: Any, live: list[Any]) -> bool:
 
 
 def _contains(live: Any, wanted: Any) -> bool:
-    if isinstance(wanted, Mapping) and wanted:
-        return isinstance(live, Mapping) and all(key in live or not value for key, value in wanted.items())
+    if isinstance(wanted, dict) and wanted:
+        return isinstance(live, dict) and all(key in live or not value for key, value in wanted.items())
     return bool(live) or not wanted

@@ -82,13 +82,20 @@ class Adoption(Part):
         names = {file[:2] for plane in self.estate.planes for file in copies.tls_files(plane.sources)}
         return {found for some in concurrently(find, names) for found in some}
 
+    @cached_property
+    def _usable(self) -> dict[str, list[Source]]:
+        """Without the sources whose certificates are not there yet: one such would void the whole ServiceMonitor."""
+
+        def has_keys(source: Source, namespace: str) -> bool:
+            return all((kind, name, namespace) in self._tls_objects for kind, name, _key in source.tls.values())
+
+        return {
+            plane.namespace: [source for source in plane.sources if has_keys(source, plane.namespace)]
+            for plane in self.estate.planes
+        }
+
     def _sources(self, plane: ControlPlane) -> list[Source]:
-        """Without those whose certificates are not there yet: one such would void the whole ServiceMonitor."""
-        return [
-            source
-            for source in plane.sources
-            if all((file.kind, file.name, plane.namespace) in self._tls_objects for file in source.tls_files.values())
-        ]
+        return self._usable[plane.namespace]
 
     def _waiting(self, plane: ControlPlane) -> list[Source]:
         usable = {source.name for source in self._sources(plane)}
