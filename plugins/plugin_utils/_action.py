@@ -63,8 +63,7 @@ class Action(ActionBase):
         problems = [
             f"{name} is not a known option. {inputs.suggestion(name, known)}" for name in args if name not in known
         ]
-        in_our_role = self.in_our_role
-        if in_our_role:
+        if self.in_our_role:
             problems += _names.check(self._task._role._role_name, self.task_vars, self.warnings)
         for table in self.tables:
             try:
@@ -75,7 +74,9 @@ class Action(ActionBase):
                 self.given.update(public)
                 self.secrets.update(secret)
                 # Before 2.19, Ansible turns a number into text on its way from the variable to the option.
-                written = {key: self.task_vars.get(table.prefix + key) for key in args if in_our_role and table.prefix}
+                written = {
+                    key: self.task_vars.get(table.prefix + key) for key in args if self.in_our_role and table.prefix
+                }
                 self._advice += inputs.read_as_numbers(table.prefix, {**args, **written}, {**public, **secret})
         if problems:
             raise InputError(" ".join(problems))

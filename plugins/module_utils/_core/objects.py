@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -59,6 +61,16 @@ def dig(item: Any, *path: str, default: Any = None) -> Any:
             return default
         item = item[key]
     return item
+
+
+def digest_of(data: object) -> str:
+    """Parts of it are stored in clusters, so it must never change."""
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
+
+
+def has_condition(item: Object, condition: str) -> bool:
+    conditions = dig(item, "status", "conditions", default=[])
+    return any(one["type"] == condition and one["status"] == "True" for one in conditions)
 
 
 def labels_of(item: Mapping[str, Any] | None) -> dict[str, str]:

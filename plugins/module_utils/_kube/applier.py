@@ -111,9 +111,9 @@ class Applier:
             plan = Planner(self.cluster, self.reader, stored).plan(wanted)
             planned = self._describe(stored, final, plan)
             if planned.changes:
-                for item in filter(
-                    None, [final.manifest() if final else None, *(write.wanted for write in plan.writes)]
-                ):
+                if final:
+                    limits.require_fit(final.manifest())
+                for item in filter(None, (write.wanted for write in plan.writes)):
                     limits.require_fit(item)
                 verbs = "get delete" if final is None else "get update" if stored.exists else "get create update"
                 own = permissions.to(self.cluster, verbs, CONFIG_MAP, record.NAMESPACE)

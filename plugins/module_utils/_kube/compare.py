@@ -7,12 +7,11 @@ Values are never compared, so the server's defaults and normalised forms cannot 
 
 from __future__ import annotations
 
-import hashlib
 import json
 from collections.abc import Mapping
 from typing import Any
 
-from .._core.objects import KEY_PREFIX, MANAGER, Object, annotations_of, dig
+from .._core.objects import KEY_PREFIX, MANAGER, Object, annotations_of, dig, digest_of
 
 DIGEST = KEY_PREFIX + "digest"
 _IDENTITY = ("apiVersion", "kind", "name", "namespace")  # nobody owns these
@@ -24,7 +23,7 @@ def with_metadata(item: Object, field: str, values: Mapping[str, str]) -> Object
 
 
 def stamp(item: Object) -> Object:
-    digest = hashlib.sha256(json.dumps(item, sort_keys=True).encode()).hexdigest()[:32]
+    digest = digest_of(item)[:32]
     return with_metadata(item, "annotations", {DIGEST: digest})
 
 

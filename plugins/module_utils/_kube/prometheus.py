@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from .._core.errors import ClusterError
-from .._core.objects import POD, Object, dig
+from .._core.objects import POD, Object, dig, has_condition
 from .client import Cluster
 from .permissions import Need, Permission
 
@@ -25,9 +25,7 @@ class Series(NamedTuple):
 
 
 def is_ready(pod: Object) -> bool:
-    conditions = dig(pod, "status", "conditions", default=[])
-    ready = any(condition["type"] == "Ready" and condition["status"] == "True" for condition in conditions)
-    return ready and not dig(pod, "metadata", "deletionTimestamp")
+    return has_condition(pod, "Ready") and not dig(pod, "metadata", "deletionTimestamp")
 
 
 class Prometheus:

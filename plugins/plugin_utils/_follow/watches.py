@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Callable
 
 from ...module_utils._core.errors import ClusterError
-from ...module_utils._core.objects import OS_LABEL, Object, dig
+from ...module_utils._core.objects import OS_LABEL, Object, dig, digest_of, has_condition
 from ...module_utils._hypershift.control_planes import HYPERSHIFT
 from ...module_utils._kube import client
 from ...module_utils._pod import kube
@@ -45,36 +43,34 @@ class _Api(kube.Api):
             response.close()
 
 
-def _holds(item: Object, condition: str) -> bool:
-    conditions = dig(item, "status", "conditions", default=[])
-    return any((one["type"], one["status"]) == (condition, "True") for one in conditions)
-
-
-def _digest(data: object) -> str:
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
-
-
 def _hosted_cluster(item: Object) -> object:
     spec = item.get("spec", {})
-    return item["metadata"]["uid"], spec.get("clusterID"), spec.get("monitoring"), _holds(item, "Available")
+    return item["metadata"]["uid"], spec.get("clusterID"), spec.get("monitoring"), has_condition(item, "Available")
 
 
 def _monitor(item: Object) -> object:
     owners = dig(item, "metadata", "ownerReferences", default=[])
-    return _digest(item["spec"]) if any(one["apiVersion"].startswith(HYPERSHIFT) for one in owners) else None
+    return digest_of(item["spec"]) if any(one["apiVersion"].startswith(HYPERSHIFT) for one in owners) else None
 
 
 def _node(item: Object) -> object:
     node = Node.of(item)
-    return {"ready": _holds(item, "Ready"), "ip": node.ip, "is": [item["metadata"]["uid"], node.wmco, node.runtime]}
+    return {
+        "ready": has_condition(item, "Ready"),
+        "ip": node.ip,
+        "is": [item["metadata"]["uid"], node.wmco, node.runtime],
+    }
 
 
 def _forwarder(item: Object) -> object:
-    return {"is": [_digest(item["spec"]), _holds(item, "Ready")], "refers_to": sorted(references(item["spec"]))}
+    return {
+        "is": [digest_of(item["spec"]), has_condition(item, "Ready")],
+        "refers_to": sorted(references(item["spec"])),
+    }
 
 
 def _content(item: Object) -> object:
-    return _digest(item["data"]) if item.get("data") else None
+    return digest_of(item["data"]) if item.get("data") else None
 
 
 _KEEP: dict[str, Callable[[Object], object]] = {

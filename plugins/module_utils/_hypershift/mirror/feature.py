@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict
@@ -10,7 +9,7 @@ from functools import cached_property
 from itertools import chain
 
 from ..._core import health
-from ..._core.objects import Kind, Object, labels_of
+from ..._core.objects import Kind, Object, digest_of, labels_of
 from ..._kube import permissions
 from ..._kube.applier import Applier, Outcome
 from ..._kube.client import concurrently
@@ -225,4 +224,4 @@ def _for_program(program: PodProgram, planes: Sequence[RecordedPlane]) -> list[O
 
 
 def _digest(data: object) -> str:
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:12]
+    return digest_of(data)[:12]
