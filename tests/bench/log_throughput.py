@@ -1,10 +1,13 @@
 """Usage, in a lab with the parts logging and loki: python tests/bench/log_throughput.py
 
 Lines a second from a pod's file into each store: our pipeline, beside the least that fluentd's own plugins can do.
+OpenSearch also gets release 0.1.0's pipeline. Loki also gets the bare one with a file of finished records, which shows
+what Loki itself allows.
 A run is timed from the file's arrival to the store's last record, so Ruby's start does not count.
 """
 
 import argparse
+import json
 import os
 import re
 import shutil
@@ -12,6 +15,7 @@ import statistics
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import requests
@@ -19,7 +23,8 @@ import requests
 from lab import logging as store
 from lab import loki
 from lab.world import wait_for
-from support.forwarding import output, spec_with
+from support import releases
+from support.forwarding import output, pod_line, records, spec_with
 from support.log_node import LogNode, Node, pod_log
 
 # No parsing, no added fields and no IDs, with the same buffer and flush threads as ours.
@@ -77,11 +82,19 @@ class BareLoki < Fluent::Plugin::HTTPOutput
   def create_request(*) = super.tap { _1.body = %({"streams":[{"stream":{"a":"#{$$}"},"values":#{_1.body}}]}) }
 end
 """
+FIRST_RELEASE = """
+import json, pathlib, sys
+from ansible_collections.blindspot.openshift.plugins.module_utils._model.log_pipeline import read_pipeline
+from ansible_collections.blindspot.openshift.plugins.plugin_utils import _fluentd, _fluentd_folder
+pipeline = read_pipeline("", json.loads(sys.argv[1]))
+_fluentd_folder.synchronize(pathlib.Path(pipeline.config_dir), _fluentd.render(pipeline), check_mode=False)
+"""
 FILTERS = [
     {"type": "drop", "drop": [{"test": [{"field": ".level", "matches": "^(debug|trace)$"}]}]},
     {"type": "prune", "prune": {"in": [".kubernetes.annotations", ".kubernetes.namespace_labels"]}},
     {"type": "openshiftLabels", "openshiftLabels": {"site": "east"}},
 ]
+FINISHED = "bare with finished records"
 # So that Loki's speed is measured, and not its limits.
 UNLIMITED = {"ingestion_rate_mb": 1000, "ingestion_burst_size_mb": 1000, "per_stream_rate_limit": "1GB"}
 
@@ -95,11 +108,30 @@ def log_lines(count):
     )
 
 
-def timed(node, bare_output, count, stored):
-    if bare_output:
-        Path(node.config, "fluentd.conf").write_text(BARE.format(folder=node.folder, output=bare_output))
-        Path(node.config, "plugins/out_bare_loki.rb").write_text(BARE_LOKI)
-    draft, file = node.append("draft", log_lines(count)), node.folder / pod_log()
+def finished_records(lines):
+    """Each line as the whole record that we make of it."""
+    (record,) = records(spec_with(filters=FILTERS), [pod_line()])
+    return "".join(json.dumps({**record, "message": line[40:]}, separators=(",", ":")) + "\n" for line in lines)
+
+
+def make_bare(node, bare_output):
+    Path(node.config, "fluentd.conf").write_text(BARE.format(folder=node.folder, output=bare_output))
+    Path(node.config, "plugins/out_bare_loki.rb").write_text(BARE_LOKI)
+
+
+def make_first_release(node):
+    shutil.rmtree(node.config)
+    releases.released("0.1.0", node.folder / "release")
+    environment = {**os.environ, "PYTHONPATH": str(node.folder / "release")}
+    releases.run(sys.executable, "-c", FIRST_RELEASE, json.dumps(node.settings), env=environment)
+    # Ours looks for new files as often.
+    config = node.config / "fluentd.conf"
+    config.write_text(re.sub(r"refresh_interval .*", "refresh_interval 0.5", config.read_text()))
+    node.command = lambda: ["fluentd", "-c", config, "-p", node.config / "plugins"]
+
+
+def timed(node, text, stored):
+    draft, file, count = node.append("draft", text), node.folder / pod_log(), text.count("\n")
     file.parent.mkdir(parents=True)
     node.start()
     try:
@@ -118,47 +150,57 @@ def point_alias(source, target):
     store.request("POST", "/_aliases", {"actions": actions})
 
 
-def into_opensearch(folder, is_bare, count):
+def into_opensearch(folder, kind, count):
     """Each run gets an empty index."""
 
     def indexed():
         return store.request("GET", "/app-bench/_stats/indexing")["_all"]["primaries"]["indexing"]["index_total"]
 
+    node = LogNode(folder)
+    if kind == "bare":
+        make_bare(node, TO_OPENSEARCH.format(host=store.ADDRESS, **os.environ))
+    elif kind == "release 0.1.0":
+        make_first_release(node)
     store.request("PUT", "/app-bench")
     point_alias("app-000001", "app-bench")
     try:
-        return timed(
-            LogNode(folder), is_bare and TO_OPENSEARCH.format(host=store.ADDRESS, **os.environ), count, indexed
-        )
+        return timed(node, log_lines(count), indexed)
     finally:
         point_alias("app-bench", "app-000001")
         store.request("DELETE", "/app-bench")
 
 
-def into_loki(folder, is_bare, count):
+def into_loki(folder, kind, count):
     def received():
         metrics = requests.get(f"{loki.PLAIN_URL}/metrics", timeout=30).text
         return sum(map(float, re.findall(r'^loki_distributor_lines_received_total\{.*"bench"\} (.*)', metrics, re.M)))
 
     loki.set_limits(bench={**UNLIMITED, "per_stream_rate_limit_burst": "1GB"})
     spec = spec_with(output("loki", url=loki.PLAIN_URL, tenantKey="bench"), filters=FILTERS, refs=["application"])
-    return timed(Node(folder, forwarder=spec), is_bare and TO_LOKI, count, received)
+    node, text = Node(folder, forwarder=spec), log_lines(count)
+    if kind != "ours":
+        make_bare(node, TO_LOKI)
+    return timed(node, finished_records(text.splitlines()) if kind == FINISHED else text, received)
 
 
-def compare(title, measure, goal, options):
+def compare(title, measure, goals, rounds):
+    """`goals` has the least ratio to each peer, or None."""
+
     def rate(kind):
         with tempfile.TemporaryDirectory() as folder:
-            return measure(folder, kind == "bare", options.lines)
+            return measure(folder, kind)
 
-    rates = {"ours": [], "bare": []}
+    rates = {kind: [] for kind in ("ours", *goals)}
     for kind in [*rates] * 2:
         rate(kind)  # until then, the store's compiler takes more time than its work
-    for number in range(options.rounds):
+    for number in range(rounds):
         for kind in sorted(rates, reverse=bool(number % 2)):
             rates[kind].append(rate(kind))
-    ours, bare = map(statistics.median, rates.values())
-    verdict = "met" if ours / bare >= goal else "missed"
-    print(f"{title}, ours / bare: {ours / bare:.0%} (goal: {goal:.0%}, {verdict}); {ours:,.0f} / {bare:,.0f} lines/s")
+    ours = statistics.median(rates["ours"])
+    for peer, goal in goals.items():
+        theirs = statistics.median(rates[peer])
+        verdict = f" (goal: {goal:.0%}, {'met' if ours / theirs >= goal else 'missed'})" if goal else ""
+        print(f"{title}, ours / {peer}: {ours / theirs:.0%}{verdict}; {ours:,.0f} / {theirs:,.0f} lines/s", flush=True)
 
 
 def main():
@@ -170,11 +212,15 @@ def main():
     if not shutil.which("fluentd"):
         sys.exit("fluentd is not on PATH: the log pipeline was not measured.")
     if options.store != "loki":
-        compare("into OpenSearch", into_opensearch, 0.92, options)
+        # The lab's heap is small, and the breaker counts garbage.
+        store.request("PUT", "/_cluster/settings", {"transient": {"indices.breaker.total.limit": "100%"}})
+        goals = {"release 0.1.0": 1, "bare": None}
+        compare("into OpenSearch", partial(into_opensearch, count=options.lines), goals, options.rounds)
     if not shutil.which("loki"):
         sys.exit("loki is not on PATH: the rate into Loki was not measured.")
     if options.store != "opensearch":
-        compare("into Loki, with three filters", into_loki, 0.9, options)
+        goals = {"bare": 0.9, FINISHED: None}
+        compare("into Loki, with three filters", partial(into_loki, count=options.lines), goals, options.rounds)
 
 
 if __name__ == "__main__":

@@ -90,6 +90,7 @@ module Fluent
     Buffer = Struct.new(:path, :total_limit_size) do
       def chunks = Dir.glob('buffer.*.log', base: path).map { "#{path}/#{_1}" }
       def stage_size = 0
+      def enqueue_all = nil
       def queue_size = chunks.sum { File.size?(_1).to_i }
       def storable? = queue_size < total_limit_size
     end

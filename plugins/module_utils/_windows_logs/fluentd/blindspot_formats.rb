@@ -14,6 +14,7 @@ module Blindspot
     WAIT_SECONDS = 3
     MAX_JOINED_BYTES = 16 * 1024 * 1024
     RFC3339 = /(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.(\d{1,9}))?(Z|[+-]\d\d:\d\d)/
+    SCALES = Array.new(10) { |digits| 10**(9 - digits) }.freeze # of a second's fraction
 
     # A file's name before it was rotated, to NAME.log.ANYTHING or to NAME-20260202-141403.log.
     def self.family(path)
@@ -67,16 +68,18 @@ module Blindspot
     # The same input gets the same ID, so the store drops a line that a crash makes us read twice.
     # Only for input that carries its own time: without one, equal text at the same place may be a new line.
     def id(time, source, position, text)
-      @source = [source, *Digest::SHA256.digest("#{@hostname} #{source}").unpack('NN')] if @source&.first != source
-      Blindspot.message_id(time, [@source[1] ^ position, Zlib.crc32(text, @source[2])].pack('NN'))
+      @high, @low = Digest::SHA256.digest("#{@hostname} #{@source = source}").unpack('NN') unless @source == source
+      Blindspot.message_id(time, @high ^ position, Zlib.crc32(text, @low))
     end
 
-    # From a match that begins with RFC3339.
-    def time_of(match)
-      second = match[1] << match[3]
-      @second = [second, Time.iso8601(second).to_i] unless @second&.first == second
-      fraction = match[2] || ''
-      @second.last * NANOSECONDS + fraction.to_i * 10**(9 - fraction.size)
+    # From the parts of RFC3339.
+    def time_of(second, fraction, zone)
+      unless second == @second && zone == @zone
+        @whole = Time.iso8601(second + zone).to_i * NANOSECONDS
+        @second = second
+        @zone = zone
+      end
+      fraction ? @whole + (fraction.to_i * SCALES[fraction.size]) : @whole
     rescue ArgumentError
       nil
     end
@@ -84,26 +87,26 @@ module Blindspot
 
   # pods/NAMESPACE_POD_UID/CONTAINER/RESTARTS.log, as containerd writes it.
   class CriFormat < Format
-    LINE = /\A#{RFC3339} (stdout|stderr) ([PF])\S*(?: |\z)/
+    LINE = /\A#{RFC3339} std(?:out|(e)rr) (?:F|(P))\S*(?: |\z)/
     PATH = %r{/([a-z0-9-]+)_([a-z0-9.-]+)_([\w-]+)/([^/]+)/(\d*)[^/]*\z}
 
     def read(lines, path, offset)
       family = Format.family(path)
-      keys = { 'stdout' => "#{family} stdout", 'stderr' => "#{family} stderr" }
-      match = PATH.match(family)
-      pod = match && %w[namespace name uid container restarts].zip(match.captures).to_h
-      lines.each_with_object([]) do |line, entries|
+      pod = PATH.match(family)&.then { |match| %w[namespace name uid container restarts].zip(match.captures).to_h }
+      entries = []
+      lines.each do |line|
         offset += line.bytesize
-        match = LINE.match(line.chomp)
-        time = match && time_of(match)
-        next entries << { 'message' => line.chomp, 'path' => family, 'pod' => pod } unless time
+        second, fraction, zone, error, partial = (match = LINE.match(bare = line.chomp))&.captures
+        time = match && time_of(second, fraction, zone)
+        next entries << { 'message' => bare, 'path' => family, 'pod' => pod } unless time
 
-        stream = match[4]
-        join_piece(keys[stream], match.post_match, match[5] == 'F', entries) do |text|
-          { 'message' => text, 'time' => time, 'id' => id(time, family, offset, line), 'path' => family, 'pod' => pod,
-            'stream' => stream }
-        end
+        entry = { 'message' => match.post_match, 'time' => time, 'id' => id(time, family, offset, line),
+                  'path' => family, 'pod' => pod, 'stream' => error ? 'stderr' : 'stdout' }
+        next entries << entry if !partial && @waiting.empty?
+
+        join_piece("#{family} #{entry['stream']}", entry['message'], !partial, entries) { entry }
       end
+      entries
     end
   end
 
@@ -170,7 +173,7 @@ module Blindspot
         { 'time' => @klog.last && @klog.last * NANOSECONDS + match[3].to_i * 1000, 'pid' => match[4],
           'part' => 'klog' }
       elsif (match = LOGFMT.match(line))
-        { 'time' => time_of(match) }
+        { 'time' => time_of(*match.captures) }
       end
     end
 

@@ -14,9 +14,11 @@ module Blindspot
     FORMS = /\A[IWEF](?=\d{4}\ \d\d:)                                       # klog
             |[Ll]evel(?:"?[=:]\ ?"?|>)\K[A-Za-z]+|"@l":"\K[A-Za-z]+         # a field, also in LogMonitor's XML
             |\b(?:FATAL|CRITICAL|ERROR|WARN(?:ING)?|INFO|DEBUG)\b           # a word in capitals
-            |[\[\ ]\K(?:VRB|DBG|INF|WRN|ERR|FTL)(?=\])                      # Serilog
+            |(?<=[\[\ ])(?:VRB|DBG|INF|WRN|ERR|FTL)(?=\])                   # Serilog
             |\|\K(?:TRACE|Trace|Debug|Info|Warn|Error|Fatal)(?=\|)          # NLog
             /x
+    # Naming the first letters lets the search skip most of a line.
+    FIRST_FORM = /(?=[CDEFILVWl"|])#{FORMS}/
     WITHIN = 200 # characters
     LOG_MONITOR = ['<Source>', '<Log>', '{"Source"'].freeze
     WITHIN_LOG_MONITOR = 1000 # it names an event's provider, process and time first
@@ -24,12 +26,15 @@ module Blindspot
     module_function
 
     def dotnet(message)
-      BY_WORD[message[DOTNET, 1]]
+      BY_WORD[message[DOTNET, 1]] if DOTNET.match?(message)
     end
 
     def of(message)
-      within = message.start_with?(*LOG_MONITOR) ? WITHIN_LOG_MONITOR : WITHIN
-      BY_WORD[(message.bytesize > within ? message[0, within] : message)[FORMS]&.downcase]
+      if message.bytesize > WITHIN
+        message = message[0, message.start_with?(*LOG_MONITOR) ? WITHIN_LOG_MONITOR : WITHIN]
+      end
+      word = message[FIRST_FORM]
+      word && BY_WORD[word.downcase(:ascii)]
     end
   end
 end

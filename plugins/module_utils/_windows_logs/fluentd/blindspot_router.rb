@@ -9,7 +9,7 @@ module Blindspot
   # Sends entries through the pipelines into the outputs' buffers.
   #
   # An outlet is one output with its buffer. It has `name`, `destination`, `pauses?` (it is full, and must not drop),
-  # `working?`, `crowded?` (enough waits to keep it busy), and `store(lines)`.
+  # `working?`, `crowded?` (enough waits to keep it busy), `store(lines)` and `send_now`.
   class Router
     UNSURE = 'the pod was gone before its labels were known, and a filter depends on them'
 

@@ -29,8 +29,9 @@ module Blindspot
   end
 
   # A viaq_msg_id: 16 bytes, like a UUID. With the time first, the store can skip old segments in its search for a twin.
-  def message_id(time, eight_bytes = SecureRandom.bytes(8))
-    [[time, eight_bytes].pack('Q>a8')].pack('m0')
+  def message_id(time, high = nil, low = nil)
+    high, low = SecureRandom.bytes(8).unpack('NN') unless high
+    [[time, high, low].pack('Q>NN')].pack('m0')
   end
 
   # Raises on Windows while another program has the file open; callers try again at their next turn.

@@ -85,9 +85,12 @@ module Blindspot
     end
 
     def serve(family)
+      took_backlog = family.outlets
       family.outlets = nil
       oldest_first = family.files.sort_by { |file| [file.moved_at ? 0 : 1, file.modified, -file.path.size] }
-      return if oldest_first.any? { |file| read(file, family) }
+      has_read = oldest_first.any? { |file| read(file, family) }
+      took_backlog&.each(&:send_now) unless family.outlets # its last lines have waited long enough
+      return if has_read
 
       @behind.delete(family.name)
       family.not_before = Blindspot.clock + ROUND_SECONDS

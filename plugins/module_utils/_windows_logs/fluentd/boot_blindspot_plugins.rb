@@ -19,7 +19,7 @@ module Blindspot
     Fluent::FileWrapper.singleton_class => %i[open stat],
     Fluent::EventRouter => %i[match],
     Fluent::Plugin::Output => %i[emit_events buffer],
-    Fluent::Plugin::Buffer => %i[storable? stage_size queue_size total_limit_size],
+    Fluent::Plugin::Buffer => %i[enqueue_all storable? stage_size queue_size total_limit_size],
     Fluent::PluginHelper::Timer => %i[timer_execute]
   }.freeze
 

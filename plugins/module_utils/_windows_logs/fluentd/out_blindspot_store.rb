@@ -68,6 +68,10 @@ module Fluent
         raise Blindspot::Full, "the buffer of #{@name} is full"
       end
 
+      def send_now
+        buffer.enqueue_all
+      end
+
       def status
         { **@destination.health.to_h, buffered_bytes: buffer.stage_size + buffer.queue_size,
                                       buffer_limit_bytes: buffer.total_limit_size }

@@ -84,11 +84,21 @@ def test_a_file_deleted_during_a_pause_is_read_if_it_was_open_and_else_counted(r
 
 def test_a_backlog_waits_for_a_crowded_output_while_a_quiet_file_is_read(run):
     found = run("""
-        outlet = Struct.new(:working?, :crowded?).new(true, true)
+        outlet = Struct.new(:working?, :crowded?, :send_now).new(true, true)
         append('logs/busy.log', "busy\\n" * 50_000); start(outlets: [outlet]); pass
         append('logs/quiet.log', "quiet\\n"); pass(3)
         [$read.size, $read.last].tap { outlet[:working?] = false; pass }""")
     assert (found["it"][0] <= 2001, found["it"][1], len(found["read"])) == (True, "quiet", 50_001)
+
+
+def test_only_the_end_of_a_backlog_is_sent_ahead_of_its_time(run):
+    found = run("""
+        $sent = []
+        outlet = Struct.new(:working?) { def send_now = $sent << $read.size }.new(false)
+        append('logs/a.log', "busy\\n" * 5000); start(outlets: [outlet]); pass
+        append('logs/a.log', "quiet\\n"); pass
+        $sent""")
+    assert (found["it"], len(found["read"])) == ([5000], 5001)
 
 
 def test_the_cost_of_a_round_and_the_open_files_are_bounded(run):
