@@ -103,6 +103,11 @@
       when: "'hypershift_metrics' in __blindspot.cluster_roles"
       tags: [hypershift_metrics]
 
+    - name: Leave out the hosts that have no further role
+      ansible.builtin.meta: end_host
+      when: __blindspot.cluster_roles == ['hypershift_metrics'] and not __blindspot.without_nodes
+      tags: [always]
+
     - name: Run systemd_exporter
       ansible.builtin.import_role:
         name: blindspot.openshift.systemd_exporter

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 
-from ..module_utils._baremetal.settings import ACCEPT_VARIABLES
 from ..module_utils._core import inputs, run
 from ..module_utils._core.options import Table
-from ._tables import TABLES
+from ._tables import variables_of
+
+_ACCEPT_PREFIX = "baremetal_hw_accept_"  # a playbook's variables, which that playbook checks
 
 
 def _unknown(table: Table, variables: Iterable[str]) -> dict[str, str]:
@@ -28,8 +29,8 @@ def strangers(table: Table, variables: Iterable[str]) -> list[str]:
 
 def check(role: str, variables: Collection[str], warnings: list[str]) -> list[str]:
     """The refusals. Other collections use a role's prefix too, so a name that is far from ours only adds a warning."""
-    table = TABLES[role]
-    unknown = _unknown(table, (name for name in variables if not name.startswith(ACCEPT_VARIABLES.prefix)))
+    table = variables_of(role)
+    unknown = _unknown(table, (name for name in variables if not name.startswith(_ACCEPT_PREFIX)))
     near = [name for name, key in unknown.items() if inputs.is_near_miss(key, table.options)]
     if ignored := sorted(unknown.keys() - set(near)):
         warnings.append(

@@ -18,13 +18,13 @@ from . import _scratch
 from ._cluster_action import ClusterAction
 from ._features import WINDOWS_FEATURES
 from ._node_action import downloader
-from ._tables import TABLES
+from ._tables import variables_of
 
 _NODE = Table("", options.mapping("node_info", "What `windows_node_info` has returned for this host.", required=True))
 
 
 def tables_of(role: str) -> tuple[Table, ...]:
-    return TABLES[role], _NODE, run.FOR_WINDOWS_ROLES, run.WAITING, run.DOWNLOADS
+    return variables_of(role), _NODE, run.FOR_WINDOWS_ROLES, run.WAITING, run.DOWNLOADS
 
 
 class PlanAction(ClusterAction):
@@ -36,7 +36,7 @@ class PlanAction(ClusterAction):
         """Fetches an installer that the user has named, so that a wrong one is refused before anything changes."""
 
     def work(self) -> dict[str, Any]:
-        feature, table, this_run = WINDOWS_FEATURES[self.role], TABLES[self.role], self.this_run
+        feature, table, this_run = WINDOWS_FEATURES[self.role], variables_of(self.role), self.this_run
         given, found = self.only(table), self.given["node_info"]
         installs = this_run.operation not in ("uninstall", "verify", run.RECONCILE) and given.get("state") != "absent"
         if installs and (version := self.version_of_named_installer({**given, **self.secrets}, downloader(self))):

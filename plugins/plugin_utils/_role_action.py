@@ -14,13 +14,13 @@ from ..module_utils._lifecycle.lifecycle import Lifecycle
 from ..module_utils._lifecycle.selection import CLUSTERS_GROUP
 from . import _scratch, _zipapp
 from ._cluster_action import ClusterAction
-from ._tables import TABLES
+from ._tables import variables_of
 
 _HEAD_START = 3  # seconds, in case the play's first host skips the task
 
 
 def tables_of(role: str) -> tuple[Table, ...]:
-    return TABLES[role], run.FOR_CLUSTER_ROLES, run.WAITING
+    return variables_of(role), run.FOR_CLUSTER_ROLES, run.WAITING
 
 
 class RoleAction(ClusterAction):
@@ -46,7 +46,7 @@ class RoleAction(ClusterAction):
 
     def _change(self) -> dict[str, Any]:
         _scratch.is_first("leading", self._task._uuid, self.host)
-        given = self.only(TABLES[self.role])
+        given = self.only(variables_of(self.role))
         if "tools_image" in self.given:
             given[cluster_wide.TOOLS_IMAGE] = self.given["tools_image"]
         lifecycle = Lifecycle(

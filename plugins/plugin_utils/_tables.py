@@ -1,18 +1,20 @@
-"""Each role's table of variables. Apart from the features, which Ansible would compile anew in every run."""
+"""Each role's table of variables. Ansible compiles what is imported anew in every run, so each loads on demand."""
 
 from __future__ import annotations
 
-from ..module_utils._baremetal import settings as baremetal
-from ..module_utils._core.options import Table
-from ..module_utils._hypershift import settings as hypershift
-from ..module_utils._systemd import settings as systemd
-from ..module_utils._windows_logs import settings as windows_logs
-from ..module_utils._windows_metrics import settings as windows_metrics
+from importlib import import_module
 
-TABLES: dict[str, Table] = {
-    "windows_monitoring": windows_metrics.VARIABLES,
-    "windows_logging": windows_logs.VARIABLES,
-    "hypershift_metrics": hypershift.VARIABLES,
-    "systemd_exporter": systemd.VARIABLES,
-    "baremetal_hw": baremetal.VARIABLES,
+from ..module_utils._core.options import Table
+
+_FOLDERS = {
+    "windows_monitoring": "_windows_metrics",
+    "windows_logging": "_windows_logs",
+    "hypershift_metrics": "_hypershift",
+    "systemd_exporter": "_systemd",
+    "baremetal_hw": "_baremetal",
 }
+
+
+def variables_of(role: str) -> Table:
+    table: Table = import_module(f"..module_utils.{_FOLDERS[role]}.settings", __package__).VARIABLES
+    return table

@@ -6,6 +6,7 @@ import ast
 import base64
 import importlib.metadata
 import io
+import re
 import sys
 import zipfile
 from functools import cache
@@ -18,6 +19,8 @@ _SOURCES = Path(__file__).parents[1] / "module_utils"
 _PACKAGE = "blindspot"
 # Parts of the libraries that no program of ours uses.
 _UNUSED = {"tests", "twisted", "django", "aiohttp", "bridge", "integrate"}
+# Parsing only these statements takes a fraction of the time that whole files do.
+_IMPORT = re.compile(rb"^ *(import .+|from [\w.]+ import (?:\([^)]*\)|.+))", re.M)
 _MAIN = "from {0}._pod import runtime\nfrom {0}.{1} import main\n\nruntime.run(main)\n"
 
 
@@ -25,7 +28,7 @@ _MAIN = "from {0}._pod import runtime\nfrom {0}.{1} import main\n\nruntime.run(m
 def _imports(path: Path) -> tuple[set[Path], set[str]]:
     """The files of ours, and the top-level packages of others, that a file imports."""
     ours, others = set(), set()
-    for node in ast.walk(ast.parse(path.read_bytes())):
+    for node in ast.parse(b"\n".join(_IMPORT.findall(path.read_bytes()))).body:
         if isinstance(node, ast.Import):
             others |= {alias.name.partition(".")[0] for alias in node.names}
         elif isinstance(node, ast.ImportFrom) and not node.level:

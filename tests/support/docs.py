@@ -12,7 +12,7 @@ import textwrap
 import yaml
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._core import run as common
-from ansible_collections.blindspot.openshift.plugins.plugin_utils._tables import TABLES
+from ansible_collections.blindspot.openshift.plugins.plugin_utils._tables import variables_of
 from support import ROOT
 from support.releases import run
 
@@ -76,7 +76,7 @@ def module_options(name):
 def argument_specs(role):
     options = {
         f"{role}_{option.name}": {**specification(option), **({"no_log": True} if option.secret else {})}
-        for option in TABLES[role]
+        for option in variables_of(role)
     }
     purpose = yaml.safe_load((ROOT / f"roles/{role}/meta/main.yml").read_text())["galaxy_info"]["description"]
     entries = {"main": {"short_description": purpose.rstrip("."), "options": options}}
@@ -91,7 +91,7 @@ def as_written(value):
 
 def defaults(role):
     parts = [f"---\n{GENERATED}# Nothing is set here, so that `upgrade` can tell a given value from a default.\n"]
-    for option in TABLES[role]:
+    for option in variables_of(role):
         lines = textwrap.wrap(option.description, 110)
         lines.append(f"{role}_{option.name}:" + ("" if option.default is None else f" {as_written(option.default)}"))
         parts.append("".join(f"# {line}\n" for line in lines))
@@ -99,7 +99,7 @@ def defaults(role):
 
 
 def table(name):
-    variables = common.VARIABLES if name == "blindspot" else TABLES[name]
+    variables = common.VARIABLES if name == "blindspot" else variables_of(name)
     rows = ["| Variable | Default | Meaning |", "|---|---|---|"]
     for option in variables:
         default = "" if option.default in (None, []) else f"`{as_written(option.default)}`"
@@ -113,7 +113,7 @@ def files():
     """Each file, and the text that it should have."""
     for page in sorted((ROOT / "docs").glob("*.md")):
         yield page, MARKED.sub(lambda match: match[1] + table(match[2]) + match[3], page.read_text())
-    for role in TABLES:
+    for role in common.ROLES:
         yield ROOT / f"roles/{role}/meta/argument_specs.yml", argument_specs(role)
         yield ROOT / f"roles/{role}/defaults/main.yml", defaults(role)
     for name in sorted(path.stem for path in ROOT.glob("plugins/action/*.py")):

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._core import run
-from ansible_collections.blindspot.openshift.plugins.plugin_utils._tables import TABLES
+from ansible_collections.blindspot.openshift.plugins.plugin_utils._tables import variables_of
 from support import ROOT, docs
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -30,13 +30,13 @@ def test_a_role_has_the_common_skeleton(role):
 def test_a_task_passes_each_variable_by_name_to_the_option_of_that_name(role):
     tasks = "".join(path.read_text() for path in ROOT.glob(f"roles/{role}/tasks/*.yml"))
     passed = re.findall(rf'^ +(\w+): "{{{{ {role}_\1 \| default\(omit\) }}}}"$', tasks, re.M)
-    assert set(passed) == set(TABLES[role].options)
+    assert set(passed) == set(variables_of(role).options)
 
 
 @pytest.mark.parametrize("role", run.ROLES)
 def test_each_default_is_a_value_that_the_option_takes(role):
-    defaults = {option.name: option.default for option in TABLES[role] if option.default is not None}
-    assert TABLES[role].read(defaults).public.keys() == defaults.keys()
+    defaults = {option.name: option.default for option in variables_of(role) if option.default is not None}
+    assert variables_of(role).read(defaults).public.keys() == defaults.keys()
 
 
 def test_every_module_that_reaches_a_cluster_takes_the_defaults_of_the_group():

@@ -6,7 +6,8 @@ import sys
 import pytest
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors import InputError
-from ansible_collections.blindspot.openshift.plugins.plugin_utils._tables import TABLES
+from ansible_collections.blindspot.openshift.plugins.module_utils._core.run import ROLES
+from ansible_collections.blindspot.openshift.plugins.plugin_utils._tables import variables_of
 
 LONG = "[? " * 100_000
 CAPPED = """
@@ -49,7 +50,7 @@ def test_under_a_cap_on_memory_and_time(work, answer):
     assert answer in done.stdout, done.stderr[-2000:]
 
 
-@pytest.mark.parametrize("table", TABLES.values(), ids=TABLES)
+@pytest.mark.parametrize("table", map(variables_of, ROLES), ids=ROLES)
 def test_no_error_quotes_a_whole_value(table):
     errors = {}
     for option in table:

@@ -57,9 +57,8 @@ CLUSTER_VERSION = Ref(Kind("config.openshift.io", "ClusterVersion"), "", "versio
 def dig(item: Any, *path: str, default: Any = None) -> Any:
     """The value at a path of keys, or `default` where the path ends early."""
     for key in path:
-        if not isinstance(item, (dict, Mapping)) or item.get(key) is None:  # the check for dict is quicker
+        if not isinstance(item, (dict, Mapping)) or (item := item.get(key)) is None:  # the check for dict is quicker
             return default
-        item = item[key]
     return item
 
 

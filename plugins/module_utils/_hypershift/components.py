@@ -7,6 +7,7 @@ support/metrics/sets.go, except that Telemetry also has the allow-listed series 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cache
 
 from .._prometheus import re2
 from .._prometheus.selectors import NAME, Selector
@@ -265,6 +266,7 @@ _NETWORK = (
 )
 
 
+@cache
 def for_monitor(monitor: str, path: str | None = None) -> Component:
     """The component behind one endpoint of one of HyperShift's monitors. An unknown one has no key."""
     path = path or "/metrics"
