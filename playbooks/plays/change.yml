@@ -133,6 +133,7 @@
           kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
           context: "{{ blindspot_context | default(omit) }}"
         cluster_id: "{{ blindspot_cluster_id }}"
+        objects: "{{ blindspot_objects | default(omit) }}"
         wait: "{{ blindspot_wait | default(omit) }}"
         wait_timeout: "{{ blindspot_wait_timeout | default(omit) }}"
       register: __windows_monitoring_result
@@ -147,6 +148,7 @@
           kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
           context: "{{ blindspot_context | default(omit) }}"
         cluster_id: "{{ blindspot_cluster_id }}"
+        objects: "{{ blindspot_objects | default(omit) }}"
         wait: "{{ blindspot_wait | default(omit) }}"
         wait_timeout: "{{ blindspot_wait_timeout | default(omit) }}"
       register: __windows_logging_result
@@ -171,23 +173,39 @@
   strategy: linear
   vars_files: [vars.yml]
   tasks:
-    - name: Run windows_monitoring
-      ansible.builtin.include_role:
-        name: blindspot.openshift.windows_monitoring
-        tasks_from: apply
-        apply:
+    - name: Run the Windows roles
+      block:
+        - name: Run windows_monitoring
+          ansible.builtin.include_role:
+            name: blindspot.openshift.windows_monitoring
+            tasks_from: apply
+            apply:
+              tags: [windows_monitoring]
+          when: "'windows_monitoring' in __blindspot.node_roles and not __blindspot.follows_failure"
           tags: [windows_monitoring]
-      when: "'windows_monitoring' in __blindspot.node_roles and not __blindspot.follows_failure"
-      tags: [windows_monitoring]
 
-    - name: Run windows_logging
-      ansible.builtin.include_role:
-        name: blindspot.openshift.windows_logging
-        tasks_from: apply
-        apply:
+        - name: Run windows_logging
+          ansible.builtin.include_role:
+            name: blindspot.openshift.windows_logging
+            tasks_from: apply
+            apply:
+              tags: [windows_logging]
+          when: "'windows_logging' in __blindspot.node_roles and not __blindspot.follows_failure"
           tags: [windows_logging]
-      when: "'windows_logging' in __blindspot.node_roles and not __blindspot.follows_failure"
-      tags: [windows_logging]
+      rescue:
+        - name: Keep the failure until the summary is out
+          blindspot.openshift.run_failure:
+          tags: [always]
 
 - name: Finish
   ansible.builtin.import_playbook: summary.yml
+
+- name: Report the Windows nodes that have failed
+  hosts: "{{ lookup('blindspot.openshift.run_hosts', 'failed') }}"
+  gather_facts: false
+  strategy: linear
+  tags: [always]
+  tasks:
+    - name: Fail
+      blindspot.openshift.run_failure:
+        report: true

@@ -23,7 +23,7 @@ _OWN = Table(
 
 
 class ActionModule(BatchAction):
-    tables = (_OWN, STEPS)
+    tables = (_OWN, STEPS, run.OBJECTS)
 
     def work(self) -> dict[str, Any]:
         found, is_mine = self.for_batch(self._findings, finished=True, question=self.given)
@@ -39,7 +39,9 @@ class ActionModule(BatchAction):
         for role in _OWN.value(self.given, "roles"):
             own_jobs = [job for job in jobs if job.role == role]
             feature = CLUSTER_FEATURES.get(role) or WINDOWS_FEATURES[role](own_jobs)
-            this_run = own_jobs[0].run if own_jobs else Run("verify", _release.VERSION)
+            this_run = (
+                own_jobs[0].run if own_jobs else Run("verify", _release.VERSION, objects=self.given.get("objects", ""))
+            )
             found = Lifecycle(feature, self.cluster, this_run, program=_zipapp.encoded).verify()
             installed[role], rows = found["installed"], found["hops"]
             if not found["installed"] and role in self.given.get("required", ()):

@@ -22,6 +22,7 @@ class ActionModule(Action):
             if set(cluster["roles"]) & set(run.WINDOWS_ROLES) and not _run.is_stopped(cluster, failed)
         ]
         size = started["batch_size"] or (1 if self.given["operation"] in run.VERSION_MOVES else None)
-        batches = selection.batches(going, size)
+        # Check mode stores nothing, so a later batch would not know of the earlier ones.
+        batches = selection.batches(going, None if self.check_mode else size)
         _run.keep("batches", batches)
         return {"batches": batches}

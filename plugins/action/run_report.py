@@ -15,7 +15,7 @@ from ..module_utils._kube.client import Cluster
 from ..module_utils._kube.identity import Identity
 from ..module_utils._lifecycle import page, report, survey
 from ..module_utils._lifecycle.selection import CLUSTERS_GROUP
-from ..plugin_utils import _release, _run
+from ..plugin_utils import _release, _review, _run
 from ..plugin_utils._action import Action
 
 JSON_FORMAT = 1
@@ -48,7 +48,9 @@ class ActionModule(Action):
         if self._operation == "verify":
             return self._findings(clusters)
         summaries = [self._summary(cluster) for cluster in clusters]
-        return {"lines": [line for one in summaries for line in one.pop("lines")], "clusters": summaries}
+        result = {"lines": [line for one in summaries for line in one.pop("lines")], "clusters": summaries}
+        diffs = _review.gathered({_name(one): {*one["hosts"], *one["nodes"]} for one in clusters})
+        return {**result, "changed": True, "diff": diffs} if diffs else result  # Ansible shows only a change's diff
 
     def _registered(self, cluster: Started, variable: str, key: str) -> list[Any]:
         """What the hosts of a cluster have registered in a variable."""
@@ -75,10 +77,21 @@ class ActionModule(Action):
             by_role, self._other_roles(cluster) if self._operation == "install" and not failed else []
         )
         if failed:
-            lines.append(f"  failed: {', '.join(failed)}")
+            lines += self._failures(cluster, failed)
         elif warning := report.why_nothing_ran(by_role):
             self.warnings.append(f"{warning} The cluster is {_name(cluster)}.")
         return {"server": cluster["server"], "id": cluster["id"], "roles": by_role, "failed": failed, "lines": lines}
+
+    def _failures(self, cluster: Started, failed: list[str]) -> list[str]:
+        noted = {host: one for host, one in _run.noted_failures().items() if host in failed}
+        lines = [f"  failed: {', '.join(failed)}"]
+        lines += [
+            f"    {host}{' is unreachable' if one['is_unreachable'] else ''}: {one['msg']}"
+            for host, one in noted.items()
+        ]
+        if waiting := [host for host in cluster["nodes"] if _run.follows_failure(host, cluster, noted)]:
+            lines.append(f"  left as they were, since an earlier batch has failed: {', '.join(waiting)}")
+        return lines
 
     def _why_not_run(self, cluster: Started, role: str) -> str:
         if role in run.WINDOWS_ROLES and not cluster["nodes"]:

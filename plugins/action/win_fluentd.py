@@ -12,7 +12,7 @@ from ..module_utils._core.errors import InputError
 from ..module_utils._core.options import Table
 from ..module_utils._windows.installer import Installer
 from ..module_utils._windows.state import Observation
-from ..module_utils._windows_logs import service, settings
+from ..module_utils._windows_logs import docker, service, settings
 from ..module_utils._windows_logs.docker import LogDriver
 from ..module_utils._windows_logs.rendered import Rendered
 from ..plugin_utils._node_action import TABLES, NodeAction, downloader
@@ -63,6 +63,8 @@ class ActionModule(NodeAction):
         if self.removes:
             installer.remove(seen)
         installer.changes += driver.changes
+        installer.foreign += driver.changes
+        installer.restarts += ["Docker and its pods"] if docker.RESTART in driver.changes else []
         installer.warnings += driver.warnings
 
     def hops(self, installer: Installer, seen: Observation) -> Iterator[health.Hop]:

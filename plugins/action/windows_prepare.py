@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ..module_utils._core import run
@@ -27,4 +29,9 @@ class ActionModule(BatchAction):
             return {}
         feature = WINDOWS_FEATURES[jobs[0].role](jobs, FINISHED if validates else PREPARED)
         lifecycle = Lifecycle(feature, self.cluster, jobs[0].run, check_mode=self.check_mode, show_diff=self.show_diff)
-        return lifecycle.validate() if validates else lifecycle.change()
+        if validates:
+            return replace(lifecycle, warn=self.warn).validate()
+        result = replace(lifecycle, claims_dashboard=partial(self.claims_dashboard, feature.role)).change()
+        # In check mode, windows_register finds the same objects missing, and shows them.
+        left_out = ("review", "diff") if self.check_mode else ("review",)
+        return {key: value for key, value in result.items() if key not in left_out}

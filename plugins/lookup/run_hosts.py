@@ -15,6 +15,7 @@ options:
       - V(everyone) gives the pattern of the hosts that stand for clusters and of the Windows nodes.
       - V(clusters) gives the first of those, with one node of each cluster. It fails whenever a node's check does.
       - V(next) gives the pattern, and V(sizes) the sizes, of the batches of M(blindspot.openshift.run_batches).
+      - V(failed) gives the pattern of the hosts whose failure M(blindspot.openshift.run_failure) has noted.
     type: list
     elements: str
 """
@@ -45,6 +46,8 @@ class LookupModule(LookupBase):
             return [",".join([clusters, *nodes, *(["all"] if variables.get("ansible_limit") else [])])]
         if terms == ["clusters"]:
             return [",".join(_run.kept("clusters") or [clusters])]
+        if terms == ["failed"]:
+            return [",".join(_run.noted_failures()) or _NO_HOST]
         batches = _run.kept("batches")
         if terms == ["sizes"]:
             return [len(batch) for batch in batches or ()]

@@ -35,6 +35,15 @@ options:
       earlier steps. The hosts of the batch that belong to one cluster are handled together.
     type: list
     elements: str
+  objects:
+    description: Who applies the cluster's objects. With C(applied), the playbooks do. With C(external),
+      a GitOps tool applies what C(render) has written. If it is not given, only C(install) takes the
+      default, and the other playbooks keep the recorded way.
+    type: str
+    choices:
+      - applied
+      - external
+    default: applied
   cluster_id:
     description: The ID that the cluster must have, which is C(spec.clusterID) of its ClusterVersion.
       Any other is refused.

@@ -61,7 +61,8 @@ options:
   operation:
     description: C(install) resets the settings that are not given. C(upgrade) and C(downgrade) keep them
       as they were installed, and each refuses the other's direction. C(reconcile) goes by the recorded
-      settings and versions alone.
+      settings and versions alone. C(render) decides as C(install) does, but writes files and only reads
+      the cluster.
     type: str
     choices:
       - install
@@ -69,6 +70,7 @@ options:
       - downgrade
       - reconcile
       - uninstall
+      - render
     default: install
   validate_only:
     description: Whether to stop after checking the input and the permissions.
@@ -90,6 +92,22 @@ options:
     description: The seconds that one wait may take. A Windows service gets at most 120 to come up.
     type: int
     default: 300
+  objects:
+    description: Who applies the cluster's objects. With C(applied), the playbooks do. With C(external),
+      a GitOps tool applies what C(render) has written. If it is not given, only C(install) takes the
+      default, and the other playbooks keep the recorded way.
+    type: str
+    choices:
+      - applied
+      - external
+    default: applied
+  render_dir:
+    description: The folder on the controller into which C(render) writes. Each cluster needs its own.
+    type: str
+  render_merge:
+    description: Your own file for each shared ConfigMap, by the ConfigMap's name. C(render) merges our
+      keys into it.
+    type: dict
   cluster_id:
     description: The ID that the cluster must have, which is C(spec.clusterID) of its ClusterVersion.
       Any other is refused.

@@ -75,7 +75,8 @@ options:
   operation:
     description: C(install) resets the settings that are not given. C(upgrade) and C(downgrade) keep them
       as they were installed, and each refuses the other's direction. C(reconcile) goes by the recorded
-      settings and versions alone.
+      settings and versions alone. C(render) decides as C(install) does, but writes files and only reads
+      the cluster.
     type: str
     choices:
       - install
@@ -83,6 +84,7 @@ options:
       - downgrade
       - reconcile
       - uninstall
+      - render
       - verify
     default: install
   required:
@@ -108,6 +110,15 @@ options:
   installers_dir:
     description: A folder whose files are used in place of URLs that end in their names.
     type: str
+  objects:
+    description: Who applies the cluster's objects. With C(applied), the playbooks do. With C(external),
+      a GitOps tool applies what C(render) has written. If it is not given, only C(install) takes the
+      default, and the other playbooks keep the recorded way.
+    type: str
+    choices:
+      - applied
+      - external
+    default: applied
   cluster_id:
     description: The ID that the cluster must have, which is C(spec.clusterID) of its ClusterVersion.
       Any other is refused.

@@ -23,9 +23,9 @@ options:
       - windows_logging
     required: true
   state:
-    description: C(present) registers or unregisters each host as its job says. C(absent) removes the
-      cluster's side for all nodes, which keep their software. C(current) drops the nodes that have left
-      the cluster, and follows the others' addresses.
+    description: C(present) registers or unregisters each host as its job says, or renders the objects
+      if that is the jobs' operation. C(absent) removes the cluster's side for all nodes, which keep their
+      software. C(current) drops the nodes that have left the cluster, and follows the others' addresses.
     type: str
     choices:
       - present
@@ -45,6 +45,22 @@ options:
     description: The seconds that one wait may take. A Windows service gets at most 120 to come up.
     type: int
     default: 300
+  objects:
+    description: Who applies the cluster's objects. With C(applied), the playbooks do. With C(external),
+      a GitOps tool applies what C(render) has written. If it is not given, only C(install) takes the
+      default, and the other playbooks keep the recorded way.
+    type: str
+    choices:
+      - applied
+      - external
+    default: applied
+  render_dir:
+    description: The folder on the controller into which C(render) writes. Each cluster needs its own.
+    type: str
+  render_merge:
+    description: Your own file for each shared ConfigMap, by the ConfigMap's name. C(render) merges our
+      keys into it.
+    type: dict
   cluster_id:
     description: The ID that the cluster must have, which is C(spec.clusterID) of its ClusterVersion.
       Any other is refused.

@@ -15,13 +15,14 @@ from ansible.plugins.action import ActionBase
 from ..module_utils._core import inputs, progress
 from ..module_utils._core.errors import BlindspotError, InputError
 from ..module_utils._core.options import Table
-from . import _names, _redaction
+from . import _names, _redaction, _review
 
 
 class Action(ActionBase):
     _requires_connection = False  # it is opened only for work on a Windows node
     tables: ClassVar[tuple[Table, ...]] = ()
     other_options: ClassVar[tuple[str, ...]] = ()  # documented and read elsewhere
+    reviews_host: ClassVar[bool] = False  # its result's `review` is about the host, and not about the cluster
 
     @abstractmethod
     def work(self) -> dict[str, Any]: ...
@@ -48,9 +49,23 @@ class Action(ActionBase):
         finally:
             self._remove_tmp_path(self._connection._shell.tmpdir)
         for warning in dict.fromkeys([*self._advice, *self.warnings, *result.pop("warnings", ())]):
-            self._display.warning(_redaction.without(self.hidden(), warning))
-        plain = json.loads(json.dumps({**self.always_returned, **result}))
-        return _redaction.in_texts(self.hidden(), plain)
+            self.warn(warning)
+        result = _redaction.in_texts(self.hidden(), json.loads(json.dumps({**self.always_returned, **result})))
+        if "review" not in result:
+            return result
+        if self.check_mode and self.in_our_playbook:
+            role = self.given.get("role") or self._task._role._role_name
+            return _review.held_back(result, role, self.host, self.reviews_host)
+        return _review.ahead_of_diff(result)
+
+    def warn(self, text: str) -> None:
+        """At once. Those in `warnings` come when the work has ended."""
+        self._display.warning(_redaction.without(self.hidden(), text))
+
+    @property
+    def in_our_playbook(self) -> bool:
+        """Whether the task is a step of the plays that end with a summary. A user's own plays may follow those."""
+        return bool(self.task_vars.get("__blindspot"))
 
     @property
     def in_our_role(self) -> bool:

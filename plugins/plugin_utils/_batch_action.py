@@ -49,6 +49,10 @@ class BatchAction(ClusterAction):
                 f"Nothing was changed in {self.identity}, because the checks of {', '.join(refused[:10])} failed."
             )
 
+    def prepared_changes(self) -> list[str]:
+        results = (result for own in self._results(self.batch).values() for result in own)
+        return [str(change) for result in results if _is_preparation(result) for change in result.get("changes", ())]
+
     def _results(self, hosts: Iterable[str]) -> dict[str, Results]:
         """Of those hosts that belong to this cluster."""
         found: dict[str, Results] = {}
@@ -60,15 +64,20 @@ class BatchAction(ClusterAction):
         return found
 
 
+def _is_preparation(result: Mapping[str, Any]) -> bool:
+    """Of the steps, only windows_prepare returns a summary. Its changes are the cluster's, and not the host's."""
+    return "summary" in result
+
+
 def _job(results: Results, finished: bool) -> Job | None:
     planned = next((result["job"] for result in results if "job" in result), None)
     if planned is None or any(result.get("failed") or result.get("unreachable") for result in results):
         return None
     job = Job.of(inputs.plain(planned))
-    if not finished:
+    if not finished or job.run.renders:
         return job
     if job.contacts_node and not any("reboot_required" in result for result in results):  # its node's step returns that
         return None
     for result in results:
-        job = job.after(inputs.plain(result))
+        job = job if _is_preparation(result) else job.after(inputs.plain(result))
     return job

@@ -86,5 +86,9 @@ class ClusterAction(Action):
     def this_run(self) -> Run:
         return Run.of(_release.VERSION, self.given)
 
+    def claims_dashboard(self, role: str) -> bool:
+        """In check mode each role finds it missing, where a real run has only the first make it."""
+        return not self.check_mode or _scratch.claims(["dashboard", self.identity.key], role)
+
     def hidden(self) -> set[str]:
         return {*super().hidden(), *auth.secrets(self._way_to_cluster())}

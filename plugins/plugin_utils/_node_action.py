@@ -13,9 +13,9 @@ from ansible.errors import AnsibleConnectionFailure
 from ..module_utils._core import health, options, run
 from ..module_utils._core.errors import BlindspotError, NodeError
 from ..module_utils._core.options import Table
-from ..module_utils._kube import diff, lease
+from ..module_utils._kube import lease
 from ..module_utils._kube.applier import Applier
-from ..module_utils._windows import roster
+from ..module_utils._windows import node_diff, roster
 from ..module_utils._windows.download import Downloader
 from ..module_utils._windows.installer import Installer
 from ..module_utils._windows.program import NodeProgram
@@ -54,6 +54,15 @@ def downloader(action: Action) -> Downloader:
     return Downloader(cache, _scratch.folder(), action.check_mode, Path(offline).expanduser() if offline else None)
 
 
+def _review(installer: Installer) -> list[str]:
+    own = [change for change in installer.changes if change not in installer.foreign]
+    return [
+        *(f"restarts: {what}" for what in installer.restarts),
+        *(f"not ours: {change}" for change in installer.foreign),
+        *([f"node: {', '.join(own)}"] if own else []),
+    ]
+
+
 class WindowsHost:
     """Runs modules on the task's host."""
 
@@ -89,6 +98,7 @@ class WindowsHost:
 
 class NodeAction(ClusterAction):
     needs_cluster = False
+    reviews_host = True
 
     @abstractmethod
     def program(self) -> NodeProgram: ...
@@ -118,6 +128,15 @@ class NodeAction(ClusterAction):
         self.remote = Remote(WindowsHost(self), self.this_run.wait_timeout)
         if self.given.get("verify"):
             return {"hops": health.follow(self.host, self._hops()), "reboot_required": False}
+        try:
+            return self._change()
+        except AnsibleConnectionFailure as error:
+            if not self.in_our_playbook:
+                raise
+            self.always_returned["is_unreachable"] = True  # which Ansible could not rescue: see run_failure
+            raise NodeError(f"Cannot reach {self.host}: {error.message.rstrip('.')}. {_CONNECTION_FIX}") from None
+
+    def _change(self) -> dict[str, Any]:
         installer = self._installer()
         seen = installer.observe()
         if reason := self.reason_to_leave(seen):
@@ -125,6 +144,7 @@ class NodeAction(ClusterAction):
         if noted := self.given.get("record_as"):
             applier = Applier(self.cluster, noted["role"], self.this_run, self.check_mode)
             applier.amend(lambda state: roster.with_unregistered(state, noted["node"], noted["ip"], noted["has_node"]))
+        diffs = node_diff.of_install(self.remote, installer.program, seen) if self.show_diff and self.installs else []
         if "lock" in self.given and not self.check_mode:
             installer = self._converge_alone(seen)
         else:
@@ -133,13 +153,13 @@ class NodeAction(ClusterAction):
             installer.warnings.append(
                 f"The installer asks for a reboot of {self.host}. Drain it, and reboot it yourself."
             )
-        return {
+        result = {
             "changed": bool(installer.changes),
             "changes": installer.changes,
             "reboot_required": self.remote.reboot_required,
             "warnings": installer.warnings,
-            "diff": diff.of_texts(self.host, "", "".join(f"{change}\n" for change in installer.changes)),
         }
+        return {**result, "diff": diffs, "review": _review(installer)} if self.show_diff else result
 
     def _converge_alone(self, seen: Observation) -> Installer:
         """A rehearsal comes first, so that a run with nothing to do writes no Lease."""

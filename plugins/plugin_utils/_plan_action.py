@@ -24,7 +24,7 @@ _NODE = Table("", options.mapping("node_info", "What `windows_node_info` has ret
 
 
 def tables_of(role: str) -> tuple[Table, ...]:
-    return variables_of(role), _NODE, run.FOR_WINDOWS_ROLES, run.WAITING, run.DOWNLOADS
+    return variables_of(role), _NODE, run.FOR_WINDOWS_ROLES, run.WAITING, run.DOWNLOADS, run.OBJECTS
 
 
 class PlanAction(ClusterAction):

@@ -7,7 +7,7 @@ from typing import Any
 
 _HIDDEN = "********"
 # Only what people read. Later tasks work with the rest, where a password such as "elastic" would spoil a user's name.
-_TEXTS = ("msg", "diff", "changes", "summary", "detail", "problem", "status")
+_TEXTS = ("msg", "diff", "review", "changes", "summary", "detail", "problem", "status")
 
 
 def texts_in(value: Any) -> list[str]:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import time
 from abc import abstractmethod
+from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar
 
 from ..module_utils._core import run
@@ -20,7 +22,7 @@ _HEAD_START = 3  # seconds, in case the play's first host skips the task
 
 
 def tables_of(role: str) -> tuple[Table, ...]:
-    return variables_of(role), run.FOR_CLUSTER_ROLES, run.WAITING
+    return variables_of(role), run.FOR_CLUSTER_ROLES, run.WAITING, run.OBJECTS, run.RENDERING
 
 
 class RoleAction(ClusterAction):
@@ -39,7 +41,8 @@ class RoleAction(ClusterAction):
             self.warnings.append(
                 f"Hosts of {self.identity} differ in {self.role}'s settings. Those of {done['host']} count."
             )
-        return {**done["result"], "changed": False, "diff": [], "warnings": []}
+        result = {key: value for key, value in done["result"].items() if key != "review"}
+        return {**result, "changed": False, "diff": [], "warnings": []}
 
     @abstractmethod
     def feature(self) -> Feature: ...
@@ -60,7 +63,14 @@ class RoleAction(ClusterAction):
             self.show_diff,
         )
         with _scratch.alone(self.role, self.identity.key):  # under the strategy `free`, tasks overlap
-            return lifecycle.validate() if self.given.get("validate_only") else lifecycle.change()
+            if self.given.get("validate_only"):
+                return lifecycle.validate()
+            lifecycle = replace(lifecycle, warn=self.warn, claims_dashboard=partial(self.claims_dashboard, self.role))
+            if not lifecycle.run.renders:
+                return lifecycle.change()
+            from . import _rendering  # only now, since Ansible compiles it anew in every run
+
+            return _rendering.into_folder(self, lifecycle)
 
     def _let_the_first_host_lead(self) -> None:
         """So that the same host's settings count in every run."""

@@ -40,10 +40,22 @@ def follows_failure(host: str, cluster: Mapping[str, Any], failed: Collection[st
     return any(stopped.intersection(batch) for batch in earlier)
 
 
+def note_failure(host: str, message: str, is_unreachable: bool) -> None:
+    with _scratch.alone("failures"), _scratch.path("failures").open("a") as file:
+        file.write(json.dumps([host, {"msg": message, "is_unreachable": is_unreachable}]) + "\n")
+
+
+def noted_failures() -> dict[str, Any]:
+    """By host, those that Ansible is told of only after the summary."""
+    with _scratch.alone("failures"):
+        file = _scratch.path("failures")
+        return dict(map(json.loads, file.read_text().splitlines())) if file.exists() else {}
+
+
 def failed_hosts(variables: Variables) -> set[str]:
     """Those of this play that have failed, in it or in an earlier one."""
     everyone, active = variables.get("ansible_play_hosts_all", ()), variables.get("ansible_play_hosts", ())
-    return set() if len(everyone) == len(active) else set(everyone) - set(active)
+    return {*noted_failures(), *(() if len(everyone) == len(active) else set(everyone) - set(active))}
 
 
 def is_stopped(cluster: Mapping[str, Any], failed: Collection[str]) -> bool:

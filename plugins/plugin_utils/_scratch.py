@@ -36,6 +36,14 @@ def is_first(*key: Any) -> bool:
     return True
 
 
+def claims(key: Any, claimant: str) -> bool:
+    """True for whoever asks first, however often."""
+    with alone(key):
+        if is_first("claim", key):
+            path("claim", key).write_text(claimant)
+        return path("claim", key).read_text() == claimant
+
+
 @contextmanager
 def alone(*key: Any) -> Iterator[None]:
     with path("lock", *key).open("w") as lock:

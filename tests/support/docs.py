@@ -23,6 +23,7 @@ ENTRY_POINTS = {
     "upgrade": "Move what is installed up to this release, keeping the settings that are not given",
     "downgrade": "Move what is installed down to this release, keeping the settings that are not given",
     "reconcile": "Bring what is installed up to date with the cluster, keeping its settings and versions",
+    "render": "Write the role's objects into blindspot_render_dir, and change nothing",
     "uninstall": "Remove what the role made, and restore what it changed",
     "verify": "Follow the role's data to its store, and fail if a hop is broken",
 }

@@ -67,6 +67,12 @@ class MemoryNode:
             inbound_rules=list(self.rules),
         )
 
+    def inspect(self, query):
+        return {"texts": {path: self.disk[path].decode() for path in query["read"] if path in self.disk}}
+
+    def run(self, doing, *argv):
+        return ""
+
     def files(self, write=None, copies=None, remove=(), private_folder=None):
         for gone in remove:
             self.disk = {path: data for path, data in self.disk.items() if not f"{path}\\".startswith(f"{gone}\\")}

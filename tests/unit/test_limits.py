@@ -50,7 +50,7 @@ def test_under_a_cap_on_memory_and_time(work, answer):
     assert answer in done.stdout, done.stderr[-2000:]
 
 
-@pytest.mark.parametrize("table", map(variables_of, ROLES), ids=ROLES)
+@pytest.mark.parametrize("table", [variables_of(role) for role in ROLES], ids=ROLES)
 def test_no_error_quotes_a_whole_value(table):
     errors = {}
     for option in table:

@@ -20,7 +20,7 @@ from . import names, objects
 from .checks import COLLECTOR_DEPLOYMENT, DAEMON_SET, Hops
 from .hardware import inventory
 from .restoration import Restoration
-from .settings import ROLE, Settings
+from .settings import ROLE, VARIABLES, Settings
 
 _RUNBOOK = Path(__file__).with_name("runbook.md")
 _INFRASTRUCTURE = Ref(Kind("config.openshift.io", "Infrastructure"), "", "cluster")
@@ -63,6 +63,7 @@ def _needs_to_restore(facts: Reader) -> list[Need]:
 
 class BareMetalHardware(Feature):
     role = ROLE
+    variables = VARIABLES
     query = "baremetal_hw_system_info"
 
     def decide(self, context: Context) -> Decision:
@@ -74,7 +75,8 @@ class BareMetalHardware(Feature):
 
     def edits(self, context: Context, state: Object | None) -> Edits:
         before, after, needs = [], [], []
-        if _updates_hosts(context.recorded) and not _updates_hosts(state):
+        # A rendered record forgets the setting as soon as it is applied.
+        if (_updates_hosts(context.recorded) or context.is_external) and not _updates_hosts(state):
             before.append(Procedure("restore the hosts", lambda applier: Restoration(applier).run()))
             needs += _needs_to_restore(context.facts)
         if state:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from .._core.objects import Object
-from .._kube import pod_program
+from .._kube import dashboards, pod_program
 from .._kube.manifests import MONITORING, grant, manifest, rule
 from .._kube.pod_program import PodProgram
 from . import alerts, dashboard, names
@@ -30,7 +30,7 @@ def build(state: Object, archives: Mapping[str, str], runbook: str) -> list[Obje
         *(manifest("v1", "ConfigMap", name, NAMESPACE, labels={baseline.LABEL: "true"}) for name in baseline.SHARDS),
         manifest(MONITORING, "PrometheusRule", RULES, NAMESPACE, spec={"groups": alerts.groups(settings, runbook_url)}),
         manifest("v1", "ConfigMap", _RUNBOOK, NAMESPACE, data={"runbook.md": runbook}),
-        pod_program.dashboard("dashboard-baremetal-hw", dashboard.content()),
+        dashboards.config_map("dashboard-baremetal-hw", dashboard.content()),
     ]
 
 

@@ -36,7 +36,10 @@ class Restoration:
 
     def run(self) -> Outcome:
         outcome = self._describe(self._changed_hosts())
-        if self._applier.check_mode:
+        is_external = self._applier.is_external
+        if is_external and outcome.changes and self._cluster.get(_WRITER) and not self._applier.run.renders:
+            return Outcome(warnings=[f"The hosts are restored by the first run after {_WRITER} has been pruned."])
+        if self._applier.check_mode or (is_external and not outcome.changes):
             return outcome
         if self._cluster.get(_WRITER):  # or the collector, which still runs, would write again
             self._cluster.delete(_WRITER)
@@ -61,6 +64,7 @@ class Restoration:
             outcome.changes.append(f"restore {Ref.of(host)}")
             if self._applier.show_diff:
                 outcome.diff.append(diff.of_texts(Ref.of(host), ours, "inspection and hardware: as before\n"))
+        outcome.foreign = list(outcome.changes)
         return outcome
 
     def _restore(self, host: Object) -> None:

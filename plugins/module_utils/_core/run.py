@@ -12,13 +12,24 @@ from .options import Option, Table
 WINDOWS_ROLES = ("windows_monitoring", "windows_logging")
 CLUSTER_ROLES = ("hypershift_metrics", "systemd_exporter", "baremetal_hw")
 ROLES = (*WINDOWS_ROLES, *CLUSTER_ROLES)
-RECONCILE = "reconcile"
+RECONCILE, RENDER = "reconcile", "render"
+APPLIED, EXTERNAL = "applied", "external"
 CHANGES = ("install", "upgrade", "downgrade", RECONCILE, "uninstall")
 VERSION_MOVES = ("upgrade", "downgrade")
+_SHARED_CONFIG_MAPS = (
+    "cluster-monitoring-config",
+    "user-workload-monitoring-config",
+    "sre-metric-set",
+    "hypershift-operator-install-flags",
+)
 
 
 def _as_given(name: str, value: Any) -> Any:
     return value
+
+
+def _own_files(name: str, value: Any) -> dict[str, str]:
+    return inputs.read_all(f"{name}.", inputs.mapping(name, value), dict.fromkeys(_SHARED_CONFIG_MAPS, inputs.text))
 
 
 VARIABLES = Table(
@@ -65,6 +76,21 @@ VARIABLES = Table(
     ),
     options.text("cache_dir", "Where installers with a checksum are kept.", default="~/.cache/blindspot.openshift"),
     options.text("installers_dir", "A folder whose files are used in place of URLs that end in their names."),
+    options.choice(
+        "objects",
+        "Who applies the cluster's objects. With `applied`, the playbooks do. With `external`, a GitOps tool applies "
+        "what `render` has written. If it is not given, only `install` takes the default, and the other playbooks "
+        "keep the recorded way.",
+        APPLIED,
+        EXTERNAL,
+        default=APPLIED,
+    ),
+    options.text("render_dir", "The folder on the controller into which `render` writes. Each cluster needs its own."),
+    options.mapping(
+        "render_merge",
+        "Your own file for each shared ConfigMap, by the ConfigMap's name. `render` merges our keys into it.",
+        _own_files,
+    ),
     options.text("verify_json", "A file to which `verify` also writes its findings, as JSON."),
     options.text("verify_html", "A file to which `verify` also writes its findings, as one HTML page."),
     options.choice(
@@ -72,23 +98,26 @@ VARIABLES = Table(
     ),
 )
 WAITING = VARIABLES.only("wait", "wait_timeout")
+OBJECTS = VARIABLES.only("objects")
+RENDERING = VARIABLES.only("render_dir", "render_merge")
 DOWNLOADS = VARIABLES.only("cache_dir", "installers_dir")
 
 _OPERATION = (
     "`install` resets the settings that are not given. `upgrade` and `downgrade` keep them as they were installed, "
-    "and each refuses the other's direction. `reconcile` goes by the recorded settings and versions alone."
+    "and each refuses the other's direction. `reconcile` goes by the recorded settings and versions alone. "
+    "`render` decides as `install` does, but writes files and only reads the cluster."
 )
 REQUIRED = options.flag("required", "Whether to fail, instead of skipping, where the role does not apply.", True)
 FOR_CLUSTER_ROLES = Table(
     "",
-    options.choice("operation", _OPERATION, *CHANGES, default="install"),
+    options.choice("operation", _OPERATION, *CHANGES, RENDER, default="install"),
     options.flag("validate_only", "Whether to stop after checking the input and the permissions.", False),
     REQUIRED,
     options.text("tools_image", VARIABLES.options["image"].description),
 )
 FOR_WINDOWS_ROLES = Table(
     "",
-    options.choice("operation", _OPERATION, *CHANGES, "verify", default="install"),
+    options.choice("operation", _OPERATION, *CHANGES, RENDER, "verify", default="install"),
     REQUIRED,
     options.flag("limited", "Whether the run has only some of the nodes, and so must leave the others alone.", False),
 )
@@ -102,11 +131,20 @@ class Run:
     wait_timeout: int = 300
     limited: bool = False  # the run names only some hosts, so it must leave the others as they are
     required: bool = True  # the user named the role, so it fails where it cannot apply instead of being skipped
+    objects: str = ""  # who applies them, if the user has said
+    renders: bool = False  # the decisions of an install go into files
 
     @classmethod
     def of(cls, release: str, given: Mapping[str, Any]) -> Run:
-        named = {name: given[name] for name in ("wait", "wait_timeout", "limited", "required") if name in given}
-        return cls(given.get("operation", "install"), release, **named)
+        names = ("wait", "wait_timeout", "limited", "required", "objects")
+        named, operation = {name: given[name] for name in names if name in given}, given.get("operation", "install")
+        return cls("install" if operation == RENDER else operation, release, **named, renders=operation == RENDER)
+
+    def leaves_objects(self, was_external: bool) -> bool:
+        """Whether a GitOps tool applies them."""
+        if self.renders or self.objects:
+            return self.renders or self.objects == EXTERNAL
+        return was_external and self.operation != "install"
 
     @property
     def moves_versions(self) -> bool:

@@ -22,7 +22,7 @@ from .guests.feature import GuestPush
 from .mirror.feature import Adoption
 from .operator_set import OperatorSet
 from .part import Part
-from .settings import ROLE
+from .settings import ROLE, VARIABLES
 from .telemetry.feature import Forwarding
 from .telemetry.rules import Telemetry
 from .user_workload import UserWorkload
@@ -38,6 +38,7 @@ def _why_not_applicable(context: Context) -> str:
 @dataclass(frozen=True)
 class HyperShiftMetrics(Feature):
     role = ROLE
+    variables = VARIABLES
     query = "sum by (_id, code) (rate(apiserver_request_total{job='apiserver', _id!=''}[5m]))"
     telemetry: Telemetry | None = None  # without it, the cluster's allow-list is read here
 
@@ -91,6 +92,12 @@ class HyperShiftMetrics(Feature):
 
     def paths(self, context: Context, state: Object, now: Reader) -> Paths:
         return (path for part, own in self._on(context, state) for path in part.paths(own, now))
+
+    def destinations(self, context: Context, state: Object) -> Sequence[str]:
+        return [line for part, own in self._on(context, state) if (line := part.destination(own))]
+
+    def resets(self, context: Context, state: Object) -> Sequence[str]:
+        return [line for part, _own in self._on(context, state) for line in part.resets()]
 
     def preview(self, context: Context, state: Object) -> Sequence[str]:
         """It lists every plane's pods."""

@@ -8,7 +8,7 @@ from typing import Any, Callable
 from .._core import health
 from .._core.errors import ClusterError
 from .._core.objects import CONFIG_MAP, DEPLOYMENT, Kind, Object, Ref, dig
-from .._kube import permissions
+from .._kube import manifests, permissions
 from .._kube.permissions import Need
 from .._kube.reader import Reader
 from .._lifecycle.edits import SharedEdit
@@ -67,7 +67,7 @@ class OperatorSet(Part):
         if state is None and context.undo.keys() & {_VARIABLE_UNDO, _SRE.undo_key, _FLAGS_UNDO}:
             flags = self._flags()
             undoing = flags.restore(context, _restored_flags) if flags else []
-            undoing += [_variable_edit(_restored_variable)] if _VARIABLE_UNDO in context.undo else []
+            undoing += [_variable_edit(_restored_variable, restores=True)] if _VARIABLE_UNDO in context.undo else []
             undoing += _SRE.restore(context, lambda text, undo: None)
             return Edits(before=undoing, needs=self._needs("get patch delete"))
         if state is None or name is None:
@@ -97,7 +97,9 @@ class OperatorSet(Part):
             yield "HyperShift's operator", [health.check("metrics set", problem, detail=live, state=health.WARNING)]
 
 
-def _variable_edit(change: Callable[[Object | None, Any], tuple[Object | None, Any]]) -> SharedEdit:
+def _variable_edit(
+    change: Callable[[Object | None, Any], tuple[Object | None, Any]], restores: bool = False
+) -> SharedEdit:
     """`change` works on the variable's entry in the operator's environment."""
 
     def changed(deployment: Object | None, undo: Any) -> tuple[Object | None, Any]:
@@ -110,7 +112,11 @@ def _variable_edit(change: Callable[[Object | None, Any], tuple[Object | None, A
     def show(deployment: Object) -> str:
         return f"{operator.VARIABLE}={dig(operator.variable(deployment), 'value', default='')}\n"
 
-    return SharedEdit(operator.OPERATOR, changed, show, _VARIABLE_UNDO, _RESTARTS)
+    def part(deployment: Object) -> Object:
+        own = {"name": operator.container(deployment)["name"], "env": [operator.variable(deployment)]}
+        return manifests.partial(deployment, spec={"template": {"spec": {"containers": [own]}}})
+
+    return SharedEdit(operator.OPERATOR, changed, show, _VARIABLE_UNDO, _RESTARTS, None if restores else part)
 
 
 def _variable_with(name: str, entry: Object | None, undo: Object | None) -> tuple[Object | None, Object | None]:

@@ -6,21 +6,22 @@ removed.
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Callable
 
 from .._core.errors import ClusterError
 from .._core.objects import NAMESPACE, Object, Ref, dig, labels_of
-from .._kube import permissions, shared
-from .._kube.applier import Applier, Outcome
+from .._kube import manifests, permissions, shared
+from .._kube.applier import Applier, Outcome, SharedKeys
 from .._kube.client import concurrently, poll
 from .._kube.permissions import Need
 from .._kube.reader import Facts, Reader
 from .._kube.workloads import CANNOT_PULL
 from .estate import OPT_OUT_UNDO
 from .part import Part
-from .user_workload import OPT_OUT
+from .user_workload import OPT_OUT, listed
 
 Values = dict[str, "str | None"]  # the label's value, by namespace
 
@@ -71,6 +72,8 @@ class OptOut:
 
     def make(self, applier: Applier) -> Outcome:
         pending = missing(applier.reader, self.namespaces)
+        if applier.is_external:
+            return self._leave_to_owner(applier, pending)
         late: dict[str, str] = {}
 
         def have_arrived() -> bool:
@@ -94,6 +97,22 @@ class OptOut:
             raise ClusterError(f"{waited}{len(late)} control planes {self.failure}. {causes}")
         return outcome
 
+    def _leave_to_owner(self, applier: Applier, pending: Values) -> Outcome:
+        late = self.late(applier.reader, list(pending)) if pending else {}
+        if late:
+            applier.postpone(f"the opt-out of {listed(sorted(late), 3)} waits until the data flows by our way")
+        ready = {name: value for name, value in pending.items() if name not in late}
+        ours = {**_earlier(applier, self.key), **ready}
+        applier.remember(self.key, ours or None)
+        _label(applier, {name: "false" for name in ours if name in self.namespaces and name not in late})
+        return self.then(applier, ready) if ready else Outcome()
+
+
+def _keys(live: Object, change: Callable[[Object], Object | None], is_added: bool) -> SharedKeys:
+    part = manifests.partial(live, labels={OPT_OUT: "false"})
+    part["metadata"]["uid"] = live["metadata"]["uid"]  # so that no apply can bring a deleted plane's namespace back
+    return SharedKeys(Ref.of(live), change(copy.deepcopy(live)) != live, part if is_added else None, change)
+
 
 def _earlier(applier: Applier, key: str) -> Values:
     return dict(dig(applier.record().state, "undo", key, default={}))
@@ -113,7 +132,11 @@ def _label(applier: Applier, values: Mapping[str, str | None]) -> Outcome:
             return f"{OPT_OUT}: {labels_of(item)[OPT_OUT]}\n" if OPT_OUT in labels_of(item) else ""
 
         ref = Ref(NAMESPACE, "", name)
-        return shared.edit(applier, ref, change, show, live.get(ref))
+        if not applier.is_external:
+            return shared.edit(applier, ref, change, show, live.get(ref))
+        if ref in live:
+            applier.leave_to_owner(_keys(live[ref], change, values[name] == "false"))
+        return Outcome()
 
     outcome = Outcome()
     for one in concurrently(edit, values):

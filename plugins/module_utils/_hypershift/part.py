@@ -41,5 +41,11 @@ class Part(ABC):
         """Also asked of a part that is off, with None: it then undoes what the record remembers."""
         return Edits()
 
+    def destination(self, state: Object) -> str:
+        return ""
+
+    def resets(self) -> Sequence[str]:
+        return []
+
     def paths(self, state: Object, now: Reader) -> Paths:
         return []

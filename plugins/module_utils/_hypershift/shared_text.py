@@ -33,7 +33,11 @@ class SharedText:
             item = item or manifest("v1", "ConfigMap", self.ref.name, self.ref.namespace)
             return {**item, "data": {**item.get("data", {}), self.key: text}}, noted
 
-        return SharedEdit(self.ref, changed, self._shown, self.undo_key, warning)
+        def part(item: Object) -> Object | None:
+            """The same edit of an empty text. The cluster's own text may hold secrets."""
+            return changed(None, None)[0]
+
+        return SharedEdit(self.ref, changed, self._shown, self.undo_key, warning, part, self.key)
 
     def restore(self, context: Context, undo: Callable[[str, Any], str | None], warning: str = "") -> list[SharedEdit]:
         """No edit, unless the record has one to take back."""
@@ -49,7 +53,7 @@ class SharedText:
             return None if stored["created"] and not item["data"] and not item.get("binaryData") else item, None
 
         return (
-            [SharedEdit(self.ref, restored, self._shown, self.undo_key, warning)]
+            [SharedEdit(self.ref, restored, self._shown, self.undo_key, warning, key=self.key)]
             if self.undo_key in context.undo
             else []
         )

@@ -104,7 +104,7 @@ class UserWorkload(Part):
 
         waits = prometheus(self.facts).needs if self.estate.context.run.wait else []
         if is_enabled(self.facts):
-            return Edits(needs=waits)
+            return Edits(after=[SWITCH.change(enable)] if self.estate.context.is_external else [], needs=waits)
         needs = permissions.to(self.facts.cluster, "create patch", CONFIG_MAP, SWITCH.ref.namespace)
         dormant = Remember(_EARLIER_USERS, " ".join(sorted(self._users())))
         return Edits(after=[dormant, SWITCH.change(enable)], needs=needs + waits)

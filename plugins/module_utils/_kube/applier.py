@@ -12,16 +12,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
-from typing import Callable
+from typing import Callable, NamedTuple
 
 from .._core import health, progress, versions
 from .._core.errors import ClusterError
 from .._core.objects import CONFIG_MAP, NAMESPACE, Object, Ref, dig
-from .._core.run import Run
-from . import diff, limits, permissions, record
+from .._core.run import APPLIED, Run
+from . import compare, diff, limits, ownership, permissions, record
 from .client import ApiError, Cluster, concurrently, poll
 from .permissions import Need
-from .plan import CREATE, DELETE, RELEASE, TERMINATION_TIMEOUT, Plan, Planner, Write
+from .plan import CREATE, DELETE, HAND_OVER, RELEASE, TAKE_OVER, TERMINATION_TIMEOUT, Plan, Planner, Write
 from .reader import Reader
 from .record import Record
 
@@ -41,15 +41,29 @@ class Outcome:
     changes: list[str] = field(default_factory=list)
     diff: list[Object] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    foreign: list[str] = field(default_factory=list)  # those of the changes that touch what is not ours
+    restarts: list[str] = field(default_factory=list)
 
     def add(self, other: Outcome) -> None:
-        self.changes += [change for change in other.changes if change not in self.changes]
+        self.changes = list(dict.fromkeys([*self.changes, *other.changes]))
+        self.warnings = list(dict.fromkeys([*self.warnings, *other.warnings]))
+        self.foreign = list(dict.fromkeys([*self.foreign, *other.foreign]))
+        self.restarts = list(dict.fromkeys([*self.restarts, *other.restarts]))
         self.diff += other.diff
-        self.warnings += [warning for warning in other.warnings if warning not in self.warnings]
 
     def result(self) -> Object:
         """As a module returns it."""
         return {"changed": bool(self.changes), "changes": self.changes, "diff": self.diff, "warnings": self.warnings}
+
+
+class SharedKeys(NamedTuple):
+    """An edit of someone else's object, for its owner to make."""
+
+    ref: Ref
+    is_pending: bool
+    part: Object | None  # a manifest with our keys alone; None where the object is to have none
+    change: Callable[[Object], Object | None]  # makes the edit in another copy of the object
+    key: str = ""  # of a ConfigMap, the one that it edits
 
 
 def _wave(write: Write) -> int:
@@ -59,6 +73,8 @@ def _wave(write: Write) -> int:
 
 
 class Applier:
+    is_external = False  # see `Bystander`
+
     def __init__(
         self,
         cluster: Cluster,
@@ -77,7 +93,7 @@ class Applier:
         """The stored record. Refuses one whose release this run's playbook must not replace."""
         read = partial(record.read, self.cluster, self.role)
         stored = self.reader.once("record", lambda: self.reader.attempt(read, "get", CONFIG_MAP, record.NAMESPACE))
-        if stored and stored.exists:
+        if stored and stored.exists and not self.run.renders:
             what = f"blindspot.openshift's {self.role}"
             versions.check_direction(self.run.operation, what, stored.release, self.run.release)
         return stored or Record(self.role)
@@ -108,7 +124,7 @@ class Applier:
             refs = [Ref.of(item) for item in wanted]
             kinds, namespaces = frozenset(ref.kind for ref in refs), frozenset(ref.namespace for ref in refs) - {""}
             final = None if state is None else Record(self.role, self.run.release, state, kinds, namespaces)
-            plan = Planner(self.cluster, self.reader, stored).plan(wanted)
+            final, plan = self._plan(stored, final, wanted)
             planned = self._describe(stored, final, plan)
             if planned.changes:
                 if final:
@@ -127,6 +143,18 @@ class Applier:
             if undisturbed:
                 return outcome
         raise self._contended()
+
+    def _plan(self, stored: Record, final: Record | None, wanted: Sequence[Object]) -> tuple[Record | None, Plan]:
+        """The record to store, and the writes."""
+        is_told_to_take_over = stored.is_external and self.run.objects == APPLIED
+        return final, Planner(self.cluster, self.reader, stored, is_told_to_take_over).plan(wanted)
+
+    def leave_to_owner(self, keys: SharedKeys) -> None:
+        raise NotImplementedError
+
+    def postpone(self, what: str) -> None:
+        """Note a step that cannot be rendered yet."""
+        raise NotImplementedError
 
     def remember(self, key: str, value: object) -> None:
         """Before a shared object is edited, store what undoes the edit under `undo` in the record. None forgets it."""
@@ -182,8 +210,11 @@ class Applier:
 
     def _describe(self, stored: Record, final: Record | None, plan: Plan) -> Outcome:
         outcome = Outcome([str(write) for write in plan.writes], warnings=list(plan.warnings))
+        outcome.foreign = [str(write) for write in plan.writes if write.is_borrowed]
         if self.show_diff:
-            outcome.diff = [diff.of_objects(write.ref, write.live, write.wanted) for write in plan.writes]
+            changing = [write for write in plan.writes if write.action != HAND_OVER]
+            outcome.diff = [diff.of_objects(write.ref, write.live, write.wanted) for write in changing]
+            outcome.restarts = [str(write.ref) for write in changing if diff.restarts(write.live, write.wanted)]
         if final != (stored if stored.exists else None):
             ref = record.reference(self.role)
             outcome.changes.append(f"{'delete' if final is None else 'update' if stored.exists else 'create'} {ref}")
@@ -198,7 +229,8 @@ class Applier:
         try:
             if final:
                 both = replace(final, kinds=final.kinds | stored.kinds, namespaces=final.namespaces | stored.namespaces)
-                stored = self._store(stored, both)
+                # Until every object is taken over, a rerun must know that it has to.
+                stored = self._store(stored, replace(both, is_external=final.is_external or stored.is_external))
             written: list[Write] = []
             with progress.doing(lambda: f"writing objects: {len(written)} of {len(plan.writes)} are done"):
                 for _number, wave in groupby(sorted(plan.writes, key=_wave), _wave):
@@ -228,6 +260,10 @@ class Applier:
     def _write(self, write: Write) -> Write:
         if write.wanted:
             self.cluster.apply(write.wanted, quietly=True)
+            if write.action == TAKE_OVER:
+                ownership.take_over(self.cluster, write.ref, compare.DIGEST)
+        elif write.action == HAND_OVER:
+            ownership.hand_over(self.cluster, write.ref)
         elif write.action == RELEASE:  # applying no field gives up those that we own
             self.cluster.apply({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": write.ref.name}})
         else:

@@ -2,7 +2,7 @@
 
 Two facts decide. A digest of what we last applied shows whether our wish has changed. The server's
 field ownership shows whether someone else has: whoever edits or removes a field takes it from us.
-Values are never compared, so the server's defaults and normalised forms cannot look like a change.
+That never compares values, so the server's defaults and normalised forms cannot look like a change.
 """
 
 from __future__ import annotations
@@ -40,6 +40,15 @@ def is_current(live: Object, stamped: Object) -> bool:
     fields = _without_identity({**stamped, "metadata": _without_identity(stamped["metadata"])})
     owned = owned_fields(live)
     return bool(owned) and _owns(owned, fields, live)
+
+
+def covers(live: Any, wanted: Any) -> bool:
+    """Equal, but for the fields that the server adds."""
+    if isinstance(wanted, Mapping):
+        return isinstance(live, Mapping) and all(covers(live.get(key), value) for key, value in wanted.items())
+    if isinstance(wanted, list):
+        return isinstance(live, list) and len(live) == len(wanted) and all(map(covers, live, wanted))
+    return bool(live == wanted)
 
 
 def _without_identity(fields: Object) -> Object:

@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping, Sequence
 
 from .._core.objects import Object
+from .manifests import manifest
 
 GRAPH, TABLE, FIGURE = "graph", "table", "singlestat"
 Panel = tuple[str, str, str, str]  # its title, its type, its query, and the labels that it shows in place of {}
+
+
+def config_map(name: str, content: Object) -> Object:
+    """A Grafana-style dashboard as the console finds it."""
+    labels = {"console.openshift.io/dashboard": "true"}
+    data = {f"{name}.json": json.dumps(content, indent=1, sort_keys=True)}
+    return manifest("v1", "ConfigMap", name, "openshift-config-managed", labels=labels, data=data)
 
 
 def rows(panels: Mapping[str, Sequence[Panel]]) -> list[Object]:

@@ -8,11 +8,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from .._core.objects import SECRET, Object, Ref
-from .compare import DIGEST, owned_fields
+from .._core.objects import SECRET, Object, Ref, dig
+from .compare import DIGEST, covers, owned_fields
 
 with suppress(ImportError):  # `kubernetes` needs it too, and reports that first
     import yaml
+
+_PODS = {"DaemonSet": ("spec", "template"), "Deployment": ("spec", "template"), "PrometheusAgent": ("spec",)}
 
 
 def _our_part(live: Any, wanted: Any, owned: Object) -> Any:
@@ -46,6 +48,13 @@ def _text(item: Object | None, other: Object | None, label: str) -> str:
     for key, value in item.get("binaryData", {}).items():
         item["binaryData"][key] = f"(binary, digest {hashlib.sha256(value.encode()).hexdigest()[:12]})"
     return str(yaml.dump(item, Dumper=getattr(yaml, "CSafeDumper", yaml.SafeDumper)))
+
+
+def restarts(live: Object | None, wanted: Object | None) -> bool:
+    """Whether applying `wanted` replaces a workload's pods."""
+    if live is None or wanted is None or not (path := _PODS.get(wanted["kind"])):
+        return False
+    return not covers(dig(live, *path), dig(wanted, *path))
 
 
 def of_texts(title: object, before: str, after: str) -> Object:

@@ -33,6 +33,12 @@ def manifest(
     return {"apiVersion": api_version, "kind": kind, "metadata": without_empty(metadata), **fields}
 
 
+def partial(item: Object, **fields: Any) -> Object:
+    """A manifest with only these fields of an object, for a server-side apply."""
+    metadata = item["metadata"]
+    return manifest(item["apiVersion"], item["kind"], metadata["name"], metadata.get("namespace", ""), **fields)
+
+
 def without_empty(fields: Mapping[str, Any]) -> Object:
     return {key: value for key, value in fields.items() if value}
 

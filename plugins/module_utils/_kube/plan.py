@@ -7,8 +7,19 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from .._core.errors import ClusterError
-from .._core.objects import KEY_PREFIX, MANAGED_BY, MANAGER, NAMESPACE, Object, Ref, annotations_of, dig, labels_of
-from . import compare, namespaces, permissions
+from .._core.objects import (
+    KEY_PREFIX,
+    MANAGED_BY,
+    MANAGER,
+    NAMESPACE,
+    SECRET,
+    Object,
+    Ref,
+    annotations_of,
+    dig,
+    labels_of,
+)
+from . import compare, namespaces, ownership, permissions
 from .client import Cluster, concurrently, poll
 from .permissions import Need
 from .reader import Reader
@@ -17,6 +28,7 @@ from .record import PART_OF, Record, applyset_id
 # Marks a namespace that was there before us. We add our labels, and later take only those away.
 BORROWED = KEY_PREFIX + "borrowed"
 CREATE, UPDATE, DELETE, RELEASE = "create", "update", "delete", "release"
+HAND_OVER, TAKE_OVER = "hand over", "take over"  # to a GitOps tool, and from one
 TERMINATION_TIMEOUT = 60
 
 
@@ -28,6 +40,10 @@ class Write(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.action} {self.ref}"
+
+    @property
+    def is_borrowed(self) -> bool:
+        return BORROWED in annotations_of(self.wanted or self.live)
 
 
 @dataclass
@@ -42,7 +58,9 @@ def _is_terminating(item: Object | None) -> bool:
 
 
 class Planner:
-    def __init__(self, cluster: Cluster, reader: Reader, record: Record) -> None:
+    def __init__(self, cluster: Cluster, reader: Reader, record: Record, takes_secrets: bool = False) -> None:
+        """It `takes_secrets` that the user has provided for a GitOps tool's objects."""
+        self._takes_secrets = takes_secrets
         self._cluster, self._reader, self._record = cluster, reader, record
         self._applyset = applyset_id(record.role)
         self._plan = Plan()
@@ -99,9 +117,20 @@ class Planner:
             )
 
     def _want(self, ref: Ref, item: Object, live: Object | None) -> None:
-        is_foreign = live is not None and not self._is_ours(live)
-        if is_foreign and ref.kind != NAMESPACE:
-            raise ClusterError(f"{ref} exists and is not ours, so nothing was changed. Delete or rename it.")
+        may_be_foreign = ref.kind == NAMESPACE or (ref.kind == SECRET and self._takes_secrets)
+        if live is not None and not self._is_ours(live) and not may_be_foreign:
+            raise ClusterError(
+                f"{ref} exists and is not ours, so nothing was changed. Delete or rename it. If a GitOps tool applies "
+                "it, use the playbook blindspot.openshift.render, and set blindspot_objects: external."
+            )
+        item = self._marked(ref, item, live)
+        if self._record.is_external and ownership.has_tool(live, compare.DIGEST):
+            self._plan.writes.append(Write(TAKE_OVER, ref, live, item))
+        elif live is None or not compare.is_current(live, item):
+            self._plan.writes.append(Write(UPDATE if live else CREATE, ref, live, item))
+
+    def _marked(self, ref: Ref, item: Object, live: Object | None) -> Object:
+        is_foreign = ref.kind == NAMESPACE and live is not None and not self._is_ours(live)
         marks = {PART_OF: self._applyset}
         if is_foreign or BORROWED in annotations_of(live):
             if is_foreign:
@@ -109,9 +138,7 @@ class Planner:
             item = compare.with_metadata(item, "annotations", {BORROWED: "true"})
         else:
             marks[MANAGED_BY] = labels_of(item).get(MANAGED_BY, MANAGER)
-        item = compare.stamp(compare.with_metadata(item, "labels", marks))
-        if live is None or not compare.is_current(live, item):
-            self._plan.writes.append(Write(UPDATE if live else CREATE, ref, live, item))
+        return compare.stamp(compare.with_metadata(item, "labels", marks))
 
     def _is_ours(self, live: Object) -> bool:
         """Also true of one that another admin has made since we listed, and of one that has lost its label."""

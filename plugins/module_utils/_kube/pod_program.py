@@ -148,10 +148,3 @@ class PodProgram:
 
 
 NODE_AS_INSTANCE = manifests.copy_label("__meta_kubernetes_pod_node_name", "instance")
-
-
-def dashboard(name: str, content: Object) -> Object:
-    """A Grafana-style dashboard as the console finds it."""
-    labels = {"console.openshift.io/dashboard": "true"}
-    data = {f"{name}.json": json.dumps(content, indent=1, sort_keys=True)}
-    return manifest("v1", "ConfigMap", name, "openshift-config-managed", labels=labels, data=data)

@@ -11,13 +11,15 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from .._core.errors import ClusterError
-from .._core.objects import CONFIG_MAP, MANAGER, Kind, Object, Ref, annotations_of
+from .._core.objects import CONFIG_MAP, KEY_PREFIX, MANAGER, Kind, Object, Ref, annotations_of
+from .._core.run import EXTERNAL
 from . import limits
 from .client import Cluster
 
 FORMAT = 2  # the newest. It is used only for a state that does not fit into format 1.
 NAMESPACE = "openshift-config"
 PART_OF = "applyset.kubernetes.io/part-of"
+OBJECTS = KEY_PREFIX + "objects"  # an annotation, so that a GitOps tool's first apply changes no field of ours
 _KEY, _PACKED_KEY = "record.json", "state.json.gz"
 _KINDS = "applyset.kubernetes.io/contains-group-kinds"
 _NAMESPACES = "applyset.kubernetes.io/additional-namespaces"
@@ -41,6 +43,7 @@ class Record:
     kinds: frozenset[Kind] = frozenset()
     namespaces: frozenset[str] = frozenset()
     resource_version: str | None = field(default=None, compare=False)
+    is_external: bool = False  # a GitOps tool applies the objects
 
     @property
     def exists(self) -> bool:
@@ -73,6 +76,7 @@ class Record:
                 "applyset.kubernetes.io/tooling": f"{MANAGER}/v{self.release}",
                 _KINDS: ",".join(sorted(map(str, self.kinds))),
                 _NAMESPACES: ",".join(sorted(self.namespaces - {NAMESPACE})),
+                **({OBJECTS: EXTERNAL} if self.is_external else {}),
             },
         }
         return {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, **self._data()}
@@ -99,6 +103,7 @@ def read(cluster: Cluster, role: str) -> Record:
             frozenset(map(Kind.parse, filter(None, annotations_of(item)[_KINDS].split(",")))),
             frozenset(filter(None, annotations_of(item).get(_NAMESPACES, "").split(","))),
             item["metadata"]["resourceVersion"],
+            annotations_of(item).get(OBJECTS) == EXTERNAL,
         )
     except (KeyError, TypeError, ValueError, EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise ClusterError(

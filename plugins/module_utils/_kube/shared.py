@@ -58,6 +58,9 @@ def edit(
         outcome.warnings = [
             f"{tool} manages {ref} and may undo our change. Make it there too." for tool in _managed_by(live)
         ]
+        outcome.foreign = list(outcome.changes)
+        if dig(live, "spec", "template") != dig(wanted, "spec", "template"):
+            outcome.restarts = [str(ref)]
         if applier.show_diff:
             outcome.diff = [diff.of_texts(ref, show(live) if live else "", show(wanted) if wanted else "")]
         try:

@@ -64,7 +64,8 @@ def read(name: str, text: str) -> Document:
         raise InputError(f"{name} has a value that does not fit its YAML type. Put it in quotes.") from None
 
 
-def dump(data: Any) -> str:
+def dump(data: Any, blocks: bool = False) -> str:
+    """With `blocks`, a text of several lines stays readable."""
     _require_yaml()
 
     class Dumper(yaml.SafeDumper):
@@ -74,7 +75,8 @@ def dump(data: Any) -> str:
     def represent_text(dumper: Any, value: str) -> Any:
         # Go takes y, n and 1e3 for booleans and numbers, which PyYAML would leave bare.
         is_word = re.fullmatch(r"[A-Za-z_][\w./:-]+", value, re.ASCII)
-        return dumper.represent_scalar("tag:yaml.org,2002:str", str(value), style=None if is_word else '"')
+        style = None if is_word else "|" if blocks and "\n" in value.strip() else '"'
+        return dumper.represent_scalar("tag:yaml.org,2002:str", str(value), style=style)
 
     Dumper.add_multi_representer(str, represent_text)
     Dumper.add_representer(str, represent_text)

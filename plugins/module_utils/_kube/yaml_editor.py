@@ -61,6 +61,28 @@ class Editor:
         padding = source[: len(source) - len(source.lstrip(" "))] if source else " "
         self.set_source(path, padding + _flow(value))
 
+    def set_lines(self, path: Path, text: str) -> None:
+        """Replace a scalar by a literal block. One that is there keeps its heading and its indentation."""
+        node = self._node(path)
+        if self.is_flow(path[:-1]) or not text.strip():
+            self.set_inline(path, text)
+            return
+        start, heading_end = self._padded(node)[0], self._line_end(node.start + 1)
+        lines = re.findall(r"(?m)^( *)\S", self._text[heading_end : node.end])
+        indent = self._indent(self._line_start(start)) + 2
+        if self._text.startswith("|", node.start) and lines:
+            heading, indent = self._text[start:heading_end], min(map(len, lines))
+            end = self._line_end(len(self._text[: node.end].rstrip()))
+        else:
+            end = self._line_end(node.end + 1 if node.start == node.end else node.end)
+            comment = self._text[node.end : end].rstrip("\r\n")
+            heading = (" |" if text.endswith("\n") else " |-") + comment + self._newline
+        block = "".join((" " * indent + line if line else "") + self._newline for line in text.splitlines())
+        try:
+            self._commit(path, text, self._splice(start, end, heading + block))
+        except InputError:  # no block can hold it
+            self._commit(path, text, self._splice(start, node.end, f" {_flow(text)}{self._newline}"))
+
     def add(self, path: Path, addition: Any) -> None:
         """Add a one-key mapping to the mapping at `path`, or a one-item list to the list. Null counts as empty."""
         current = self.get(path)

@@ -27,7 +27,7 @@ def decide(
     is_absent = given.pop("state", "present") == "absent"
     removes = run.operation == "uninstall" or (is_absent and run.operation == "install")
     if not context.recorded_release and (removes or run.moves_versions or run.reconciles):
-        return Decision(skipped="not installed")
+        return Decision(skipped="not installed", is_unwanted=removes)
     if removes:
         return Decision()
     if run.reconciles and "given" not in context.recorded:

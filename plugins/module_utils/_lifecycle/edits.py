@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import copy
 from dataclasses import dataclass
 from typing import Any, Callable
 
 from .._core.errors import ClusterError
 from .._core.objects import Object, Ref, dig
 from .._kube import shared
-from .._kube.applier import Applier, Outcome
+from .._kube.applier import Applier, Outcome, SharedKeys
 from .._kube.client import poll
 
-_BRIEF_WAIT = 60
+_BRIEF_WAIT, _JUST_APPLIED = 60, 5  # seconds
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,13 @@ class SharedEdit:
     show: Callable[[Object], str]  # our part, for --diff
     undo_key: str = ""
     warning: str = ""  # if anything changes
+    # For `render`: from the edited object, a manifest with our keys alone. An edit that takes them out has none.
+    part: Callable[[Object], Object | None] | None = None
+    key: str = ""  # of a ConfigMap, the one that it edits
 
     def make(self, applier: Applier) -> Outcome:
+        if applier.is_external:
+            return self._leave_to_owner(applier)
         is_undone = False
 
         def changed(item: Object | None) -> Object | None:
@@ -43,6 +49,29 @@ class SharedEdit:
         if outcome.changes and self.warning:
             outcome.warnings.append(self.warning)
         return outcome
+
+    def _leave_to_owner(self, applier: Applier) -> Outcome:
+        live, stored = applier.reader.get(self.ref), dig(applier.record().state, "undo", self.undo_key)
+        wanted, undo = self.change(copy.deepcopy(live), stored)
+        is_ours = wanted != live or undo is not None or not self.undo_key
+        part = self.part(wanted) if self.part and wanted and is_ours else None
+        applier.leave_to_owner(
+            SharedKeys(self.ref, wanted != live, part, lambda item: self.change(item, stored)[0], self.key)
+        )
+        if self.undo_key:
+            applier.remember(self.undo_key, undo)
+        return Outcome(warnings=[self.warning] if self.warning and wanted != live else [])
+
+
+@dataclass(frozen=True)
+class Postponed:
+    """Stands for an edit that must not be rendered yet."""
+
+    what: str
+
+    def make(self, applier: Applier) -> Outcome:
+        applier.postpone(self.what)
+        return Outcome()
 
 
 @dataclass(frozen=True)
@@ -67,12 +96,15 @@ class AwaitSecret:
     failure: str = ""
 
     def make(self, applier: Applier) -> Outcome:
+        waiting = f"waiting for {self.ref} to be filled in"
+        if applier.is_external and not poll(waiting, lambda: applier.cluster.get(self.ref), _JUST_APPLIED, 0.3):
+            raise ClusterError(
+                f"The nodes need {self.ref}, which comes with the rendered objects. Run blindspot.openshift.render, "
+                "apply the folder, and run this again."
+            )
         timeout = applier.run.wait_timeout if self.failure else min(_BRIEF_WAIT, applier.run.wait_timeout)
         is_there = applier.check_mode or poll(
-            f"waiting for {self.ref} to be filled in",
-            lambda: dig(applier.cluster.get(self.ref), "data", self.key),
-            timeout,
-            0.3,
+            waiting, lambda: dig(applier.cluster.get(self.ref), "data", self.key), timeout, 0.3
         )
         if not is_there and self.failure:
             raise ClusterError(f"After {timeout} s: {self.failure}")

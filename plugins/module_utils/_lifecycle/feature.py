@@ -13,16 +13,22 @@ from typing import Any, Callable, ClassVar, Protocol
 
 from .._core import health
 from .._core.objects import Object
+from .._core.options import Table
 from .._core.run import Run
 from .._kube.applier import Applier, Outcome
 from .._kube.permissions import Need
 from .._kube.reader import Reader
+from .review import InForce, Settings
 
 Paths = Iterable[tuple[str, Iterable[health.Hop]]]  # for each subject, the hops from its source to its store
 
 
 def no_programs(name: str) -> str:
     raise LookupError(name)
+
+
+def always() -> bool:
+    return True
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,8 @@ class Context:
     recorded_release: str = ""  # empty where there is no record
     program: Callable[[str], str] = no_programs  # a program's archive in Base64, by its module's name
     is_rehearsal: bool = True  # the edits are not really made, so the objects cannot rely on their effects
+    is_external: bool = False  # a GitOps tool applies the objects, and the shared ones' owners make the edits
+    claims_dashboard: Callable[[], bool] = always  # where nothing is written, only one role may find it missing
 
     @property
     def undo(self) -> Mapping[str, Any]:
@@ -49,6 +57,7 @@ class Decision:
     warnings: Sequence[str] = ()
     moves: Sequence[str] = ()  # the versions that change, as "what: old -> new"
     skipped: str = ""  # why nothing at all is to be done
+    is_unwanted: bool = False  # it is skipped because it is to be absent, and is
 
 
 class Edit(Protocol):
@@ -67,6 +76,8 @@ class Edits:
 class Feature(ABC):
     role: ClassVar[str]
     query: ClassVar[str]  # something to try once data flows
+    variables: ClassVar[Table]
+    keeps_record: ClassVar[bool] = False  # the playbooks write it even where a GitOps tool applies the objects
 
     @abstractmethod
     def decide(self, context: Context) -> Decision: ...
@@ -88,6 +99,25 @@ class Feature(ABC):
     def can_describe(self, state: Object) -> bool:
         """False for a record that an interrupted first run left without settings."""
         return bool(state.keys() - {"undo"})
+
+    def settings(self, state: Mapping[str, Any]) -> Settings:
+        return {"": InForce(state["given"], {})} if "given" in state else {}
+
+    def destinations(self, context: Context, state: Object) -> Sequence[str]:
+        """Where the data goes, for a reviewer."""
+        return ["its metrics go to the platform's Prometheus"]
+
+    def resets(self, context: Context, state: Object) -> Sequence[str]:
+        """Warnings of what `install` drops beside the recorded settings, because it is not given again."""
+        return ()
+
+    def for_reconcile(self) -> Feature:
+        return self
+
+    @property
+    def is_last_step(self) -> bool:
+        """False where the same run comes back with more, so that the objects are not yet all that it wants."""
+        return True
 
     def preview(self, context: Context, state: Object) -> Sequence[str]:
         """More lines for the summary that cost too much for an unchanged rerun."""

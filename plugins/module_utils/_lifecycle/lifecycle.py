@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Callable, TypeVar
 
 from .._core import health, progress
-from .._core.errors import ClusterError
+from .._core.errors import BlindspotError, ClusterError
 from .._core.objects import Object
-from .._core.run import Run
+from .._core.run import APPLIED, EXTERNAL, RECONCILE, Run
 from .._kube.applier import Applier, Outcome
+from .._kube.bystander import Bystander
 from .._kube.client import Cluster, poll
 from .._kube.prometheus import Prometheus
 from .._kube.reader import Facts, Reader, consult
 from .._kube.workloads import CANNOT_PULL
-from . import overview
-from .feature import Context, Decision, Feature, no_programs
+from . import external, overview, report, review
+from .feature import Context, Decision, Feature, always, no_programs
 
 T = TypeVar("T")
 
@@ -32,41 +33,80 @@ class Lifecycle:
     program: Callable[[str], str] = no_programs
     check_mode: bool = False
     show_diff: bool = False
+    warn: Callable[[str], None] = lambda text: None  # for what must be said before the first write
+    claims_dashboard: Callable[[], bool] = always
 
     def validate(self) -> Object:
         """Everything but the writes, so that each refusal comes before the first write of any role."""
-        decision = self._consult(self._rehearse)[1]
+        context, decision, _rehearsed = self._consult(self._rehearse)
+        self._warn_of_resets(context, decision)
         return {"changed": False, "moves": list(decision.moves)}
 
     def change(self) -> Object:
         context, decision, rehearsed = self._consult(self._rehearse)
         if decision.skipped:
-            return {"changed": False, "moves": [], "summary": {"lines": [], "query": "", "skipped": decision.skipped}}
-        outcome, state, preview = rehearsed.outcome, decision.state, []
+            return {"changed": False, "moves": [], "summary": report.skipped(decision.skipped)}
+        self._warn_of_resets(context, decision)
+        applier, outcome, state, preview = rehearsed.applier, rehearsed.outcome, decision.state, []
         if state and (self.check_mode or rehearsed.writes):
             preview = list(self.feature.preview(context, state))
         if rehearsed.writes and not self.check_mode:
-            applier = Applier(self.cluster, self.feature.role, self.run, show_diff=self.show_diff)
+            applier = self._applier(context.is_external)
             with progress.doing(f"changing the cluster for {self.feature.role}"):
                 outcome = self._apply(applier, replace(context, is_rehearsal=False), decision)
-        outcome.add(Outcome(warnings=list(decision.warnings)))
-        if state and self.run.wait and not self.check_mode:
-            outcome.add(Outcome(warnings=self._await_data(context)))
-        lines = [", ".join(outcome.changes) or "unchanged", *dict.fromkeys(decision.notes), *preview]
-        summary = {"lines": lines, "query": self.feature.query if state else "", "skipped": ""}
-        return {**outcome.result(), "moves": list(decision.moves), "summary": summary}
+        reminder = external.reminder(self.feature.role, applier) if isinstance(applier, Bystander) else ""
+        reminders = [reminder] if reminder and self.feature.is_last_step else []
+        outcome.add(Outcome(warnings=[*decision.warnings, *reminders]))
+        if state and self.run.wait and not reminder:
+            found = (
+                self._foresee_data(context, state, rehearsed.writes) if self.check_mode else self._await_data(context)
+            )
+            outcome.add(Outcome(warnings=found))
+        own = ", ".join(change for change in outcome.changes if change not in outcome.foreign)
+        lines = [own or ("our objects are unchanged" if outcome.foreign else "unchanged")]
+        lines += [*(f"not ours: {change}" for change in outcome.foreign), *reminders, *dict.fromkeys(decision.notes)]
+        result = {
+            **outcome.result(),
+            "moves": list(decision.moves),
+            "render_again": bool(reminders),
+            "summary": {"lines": [*lines, *preview], "query": self.feature.query if state else "", "skipped": ""},
+        }
+        if self.show_diff:
+            destinations = self.feature.destinations(context, state) if state else ()
+            result["review"] = review.lines(self._setting_changes(context, state), destinations, outcome)
+        return result
+
+    def foresee(self) -> tuple[Decision, Bystander, Outcome]:
+        """What `render` is to write."""
+        context, decision, rehearsed = self._consult(self._rehearse)
+        assert isinstance(rehearsed.applier, Bystander)
+        self._warn_of_resets(context, decision)
+        return decision, rehearsed.applier, rehearsed.outcome
 
     def verify(self) -> Object:
         """The installed versions, and a row for each hop."""
         return self._consult(self._verify)
 
+    def _applier(self, is_external: bool, facts: Reader | None = None) -> Applier:
+        """With `facts`, one that only rehearses."""
+        arguments = self.cluster, self.feature.role, self.run, facts is not None, self.show_diff, facts
+        return Bystander(*arguments, keeps_record=self.feature.keeps_record) if is_external else Applier(*arguments)
+
     def _consult(self, work: Callable[[Applier, Context], T]) -> T:
         def with_context(facts: Reader) -> T:
-            applier = Applier(self.cluster, self.feature.role, self.run, True, self.show_diff, facts)
-            stored = applier.record()
-            return work(
-                applier, Context(self.run, facts, self.given, self.secrets, stored.state, stored.release, self.program)
+            stored = self._applier(False, facts).record()
+            context = Context(
+                self.run,
+                facts,
+                self.given,
+                self.secrets,
+                stored.state,
+                stored.release,
+                self.program,
+                is_external=self.run.leaves_objects(stored.is_external),
+                claims_dashboard=self.claims_dashboard,
             )
+            return work(self._applier(context.is_external, facts), context)
 
         with progress.doing(f"reading the cluster for {self.feature.role}"):
             return consult(self.cluster, with_context)
@@ -74,12 +114,32 @@ class Lifecycle:
     def _rehearse(self, applier: Applier, context: Context) -> tuple[Context, Decision, _Rehearsal]:
         decision = self.feature.decide(context)
         if decision.skipped:
-            return context, decision, _Rehearsal(Outcome(), False)
+            return context, decision, _Rehearsal(applier, Outcome())
         outcome = self._apply(applier, context, decision)
-        decision = replace(decision, moves=[*applier.release_move(), *decision.moves])
-        return context, decision, _Rehearsal(outcome, bool(outcome.changes) or applier.would_remember)
+        return (
+            context,
+            replace(decision, moves=[*applier.release_move(), *decision.moves]),
+            _Rehearsal(applier, outcome),
+        )
+
+    def _setting_changes(self, context: Context, state: Object | None) -> dict[review.Change, str]:
+        before, after = self.feature.settings(context.recorded), self.feature.settings(state or {})
+        found = review.changes(self.feature.variables, before, after)
+        stored = self._applier(False, context.facts).record()
+        if state and stored.exists and stored.is_external != context.is_external and not self.run.renders:
+            ways = (APPLIED, EXTERNAL) if context.is_external else (EXTERNAL, APPLIED)
+            found[review.Change("blindspot_objects", *ways, not self.run.objects)] = ""
+        return found
+
+    def _warn_of_resets(self, context: Context, decision: Decision) -> None:
+        if self.run.operation == "install" and decision.state and context.recorded:
+            resets = review.resets(self._setting_changes(context, decision.state))
+            for text in (*resets, *self.feature.resets(context, decision.state)):
+                self.warn(text)
 
     def _apply(self, applier: Applier, context: Context, decision: Decision) -> Outcome:
+        if isinstance(applier, Bystander):
+            return external.converge(self.feature, applier, context, decision)
         edits, outcome = self.feature.edits(context, decision.state), Outcome()
         waits = decision.state and self.run.wait
         needs = [*edits.needs, *(Prometheus(self.cluster).needs if waits else ())]
@@ -102,8 +162,16 @@ class Lifecycle:
 
     def _follow(self, context: Context, state: Object) -> list[Object]:
         paths = self.feature.paths(context, state, Facts(self.cluster))
+        if context.is_external:
+            paths = ((subject, map(external.with_fix, hops)) for subject, hops in paths)
         rows = (row for subject, hops in paths for row in health.follow(subject, _guarded(hops)))
         return [health.for_role(self.feature.role, row) for row in rows]
+
+    def _foresee_data(self, context: Context, state: Object, writes: bool) -> list[str]:
+        """In check mode: the warnings that the wait would end with, as far as the data that flows now can tell."""
+        rows = self._follow(context, state) if context.recorded_release else []
+        mended = health.for_role(self.feature.role, {"fix": health.RERUN})["fix"] if writes else None
+        return _sentences([row for row in rows if row["fix"] != mended], health.WARNING)
 
     def _await_data(self, context: Context) -> list[str]:
         """Returns the warnings."""
@@ -131,20 +199,40 @@ class Lifecycle:
         stored, installed = applier.record(), self.feature.installed(context)
         if not installed:
             return {"installed": {}, "hops": []}
-        if self.feature.can_describe(stored.state):
-            audit = applier.audit(stored, overview.beside(self.feature, context, stored.state))
+        if not self.feature.can_describe(stored.state):
+            audit: Iterable[health.Hop] = [health.check("objects", "the installation was interrupted")]
+        elif isinstance(applier, Bystander) and stored.release == self.run.release:
+            audit = self._audit_external(applier, context)
         else:
-            audit = health.check("objects", "the installation was interrupted")
-        rows = [health.for_role(self.feature.role, {"subject": "cluster", **asdict(audit)})]
-        if audit.state != health.BROKEN:
+            audit = [applier.audit(stored, overview.beside(self.feature, context, stored.state))]
+        rows = [health.for_role(self.feature.role, row) for row in health.follow("cluster", audit)]
+        if not health.is_broken(rows):
             rows += self._follow(context, stored.state)
         return {"installed": installed, "hops": rows}
+
+    def _audit_external(self, applier: Bystander, context: Context) -> Iterator[health.Hop]:
+        outcome = applier.converge(lambda state: state, partial(overview.beside, self.feature, context))
+        yield external.audit(applier, outcome)
+        following = Run(RECONCILE, self.run.release, required=False, objects=EXTERNAL)
+        try:
+            now = replace(
+                self, feature=self.feature.for_reconcile(), run=following, claims_dashboard=lambda: False
+            ).foresee()
+        except BlindspotError as error:
+            yield health.check("render", str(error), "Remove that cause.", state=health.WARNING)
+        else:
+            yield external.freshness(now[1])
 
 
 @dataclass(frozen=True)
 class _Rehearsal:
+    applier: Applier
     outcome: Outcome
-    writes: bool  # also true if only the record's notes on shared objects would change
+
+    @property
+    def writes(self) -> bool:
+        """Also true if only the record's notes on shared objects would change."""
+        return bool(self.outcome.changes) or self.applier.would_remember
 
 
 def _without_undo(state: Mapping[str, Any]) -> Object:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .._core.objects import Object, Ref, labels_of
-from .._kube import dashboards, pod_program, record
+from .._kube import dashboards, record
 from .._kube.dashboards import FIGURE, GRAPH
 from .feature import Context, Feature
 
@@ -42,6 +42,8 @@ _ROWS = {
     ],
 }
 CONTENT = {"title": "Blindspot / Data flow", "uid": "blindspot-data-flow", "rows": dashboards.rows(_ROWS)}
+_DASHBOARD = dashboards.config_map("blindspot-data-flow", CONTENT)
+REF = Ref.of(_DASHBOARD)
 
 
 def beside(feature: Feature, context: Context, state: Object) -> list[Object]:
@@ -51,8 +53,7 @@ def beside(feature: Feature, context: Context, state: Object) -> list[Object]:
 
 
 def _dashboard(role: str, context: Context) -> list[Object]:
-    dashboard = pod_program.dashboard("blindspot-data-flow", CONTENT)
-    live = context.facts.get(Ref.of(dashboard))
+    live = context.facts.get(REF)
     if live is None:  # it may have gone with another role, which is no fault of this one
-        return [] if context.run.operation == "verify" else [dashboard]
-    return [dashboard] if labels_of(live).get(record.PART_OF) == record.applyset_id(role) else []
+        return [_DASHBOARD] if context.run.operation != "verify" and context.claims_dashboard() else []
+    return [_DASHBOARD] if labels_of(live).get(record.PART_OF) == record.applyset_id(role) else []

@@ -8,7 +8,7 @@ from itertools import chain, zip_longest
 from typing import Any
 
 from .._core.errors import InputError
-from .._core.run import ROLES, WINDOWS_ROLES
+from .._core.run import RENDER, ROLES, WINDOWS_ROLES
 
 # A Windows node; a host that stands for a cluster; and any other host, which may still set our variables.
 WINDOWS, CLUSTER, OTHER = "windows", "cluster", "other"
@@ -60,7 +60,7 @@ def choose(request: Request, hosts: Sequence[Host]) -> Choice:
     """`hosts` are all those of one cluster."""
     named = [request.role] if request.role else agreed("roles", hosts)
     tagged = [role for role in ROLES if role in request.tags]
-    default = WINDOWS_ROLES if request.operation == "install" else ROLES
+    default = WINDOWS_ROLES if request.operation in ("install", RENDER) else ROLES
     wanted = (tagged or default) if named is None else ROLES if "all" in named else named
     is_tagged = ROLES if {"all", "tagged"} & set(request.tags) or not request.tags else tagged
     roles = [role for role in ROLES if role in wanted and role in is_tagged and role not in request.skip_tags]

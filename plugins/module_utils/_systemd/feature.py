@@ -7,7 +7,7 @@ from typing import Any
 
 from .._core.objects import Object, dig
 from .._kube import alerts as alerting
-from .._kube import permissions, rollouts
+from .._kube import manifests, permissions, rollouts
 from .._kube.permissions import Need
 from .._kube.reader import Reader
 from .._kube.rollouts import Rollouts
@@ -58,7 +58,12 @@ def _install(context: Context, given: Mapping[str, Any]) -> Decision:
 
 
 def _put_sidecar(parts: sidecar.Parts) -> SharedEdit:
-    return SharedEdit(NODE_EXPORTER, lambda live, undo: (sidecar.with_parts(live, parts), undo), sidecar.show)
+    return SharedEdit(
+        NODE_EXPORTER,
+        lambda live, undo: (sidecar.with_parts(live, parts), undo),
+        sidecar.show,
+        part=lambda item: manifests.partial(item, spec={"template": {"spec": dict(parts)}}) if parts else None,
+    )
 
 
 def _needs(context: Context, mode: str | None) -> list[Need]:
@@ -76,6 +81,7 @@ def _needs(context: Context, mode: str | None) -> list[Need]:
 
 class SystemdExporter(Feature):
     role = ROLE
+    variables = VARIABLES
     query = series.CRASH_LOOP_QUERY.replace('"', "'")
 
     def decide(self, context: Context) -> Decision:
@@ -90,7 +96,7 @@ class SystemdExporter(Feature):
         mode = state["mode"] if state else None
         before: list[Edit] = []
         after: list[Edit] = []
-        if context.recorded.get("mode") == DAEMONSET and mode != DAEMONSET:
+        if context.recorded.get("mode") == DAEMONSET and mode != DAEMONSET and not context.is_external:
             before.append(Procedure("remove the DaemonSet", lambda applier: Rollouts(applier).remove(DAEMON_SET)))
         if state and mode == SIDECAR:
             after += monitoring_operator.stop() if state["given"].get("unmanage_cmo") else []

@@ -12,7 +12,7 @@ from typing import Any
 
 from .._core.errors import ClusterError
 from .._core.objects import CLUSTER_VERSION, DEPLOYMENT, POD, Object, Ref, dig
-from .._kube import permissions
+from .._kube import manifests, permissions
 from .._kube.applier import Applier, Outcome
 from .._kube.client import Cluster, poll
 from .._kube.permissions import Need
@@ -102,6 +102,16 @@ def _scale_up(deployment: Object | None, undo: int | None) -> tuple[Object | Non
     return deployment, None
 
 
+_SCALE_DOWN = SharedEdit(
+    OPERATOR, _scale_down, _show_replicas, _SCALED, part=lambda item: manifests.partial(item, spec={"replicas": 0})
+)
+
+
+def _with_overrides(version: Object) -> Object:
+    """All of them, since older clusters replace the list whole."""
+    return manifests.partial(version, spec={"overrides": _overrides(version)})
+
+
 def _has_ended(cluster: Cluster) -> bool:
     labels = dig(cluster.get(OPERATOR), "spec", "selector", "matchLabels", default={})
     selector = ",".join(f"{key}={value}" for key, value in labels.items())
@@ -114,8 +124,8 @@ def _await_end(applier: Applier) -> Outcome:
 
     def has_stopped() -> bool:
         # Each time, because a sync that began before the override scales it up again.
-        outcome.add(SharedEdit(OPERATOR, _scale_down, _show_replicas, _SCALED).make(applier))
-        return applier.check_mode or _has_ended(applier.cluster)
+        outcome.add(_SCALE_DOWN.make(applier))
+        return applier.check_mode or applier.is_external or _has_ended(applier.cluster)
 
     # Whatever blindspot_wait says: a last sync would revert our edit.
     if not poll(f"waiting for the pod of {OPERATOR} to end", has_stopped, applier.run.wait_timeout):
@@ -125,7 +135,7 @@ def _await_end(applier: Applier) -> Outcome:
 
 def stop() -> list[Edit]:
     return [
-        SharedEdit(CLUSTER_VERSION, _unmanage, _show_overrides, _OVERRIDDEN),
+        SharedEdit(CLUSTER_VERSION, _unmanage, _show_overrides, _OVERRIDDEN, part=_with_overrides),
         Procedure("stop the operator", _await_end),
     ]
 

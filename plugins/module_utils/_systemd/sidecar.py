@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from typing import Any
 
 from .._core.objects import Object, dig
+from .._kube.compare import covers
 from .objects import SIDECAR, TEXTFILE_VOLUME
 
 _LISTS = ("containers", "volumes")
@@ -33,17 +33,8 @@ def has_textfile_volume(daemon_set: Object | None) -> bool:
     return any(volume["name"] == TEXTFILE_VOLUME for volume in _entries(daemon_set, "volumes"))
 
 
-def _covers(live: Any, wanted: Any) -> bool:
-    """Equal, but for the fields that the server adds."""
-    if isinstance(wanted, Mapping):
-        return isinstance(live, Mapping) and all(_covers(live.get(key), value) for key, value in wanted.items())
-    if isinstance(wanted, list):
-        return isinstance(live, list) and len(live) == len(wanted) and all(map(_covers, live, wanted))
-    return bool(live == wanted)
-
-
 def holds(daemon_set: Object | None, parts: Parts) -> bool:
-    return _covers(parts_in(daemon_set), parts)
+    return covers(parts_in(daemon_set), parts)
 
 
 def with_parts(daemon_set: Object | None, parts: Parts) -> Object | None:

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from .._core import health
 from .._core.errors import InputError
 from .._core.objects import NODE, Object
 from .._kube.reader import Reader
 from .._lifecycle.feature import Context, Decision, Feature, Paths
+from .._lifecycle.review import SECRET, InForce, Settings
 from . import jobs, roster
 from .jobs import Job
 from .nodes import Node
@@ -28,6 +29,8 @@ class WindowsFeature(Feature):
     planner: ClassVar[Planner]
     jobs: Sequence[Job] = ()
     stage: str = FINISHED
+    has_later_batch: bool = False
+    keeps_record = True
 
     @classmethod
     @abstractmethod
@@ -116,6 +119,19 @@ class WindowsFeature(Feature):
     def objects(self, context: Context, state: Object) -> Sequence[Object]:
         return self.own_objects(context, state) if roster.needs_objects(state) else []
 
+    def settings(self, state: Mapping[str, Any]) -> Settings:
+        return {
+            name: InForce({**entry["given"], **dict.fromkeys(entry["secrets"], SECRET)}, {"version": entry["version"]})
+            for name, entry in roster.entries(state).items()
+        }
+
+    def for_reconcile(self) -> Feature:
+        return replace(self, jobs=(), stage=CURRENT)
+
+    @property
+    def is_last_step(self) -> bool:
+        return self.stage != PREPARED and not self.has_later_batch
+
     def installed(self, context: Context) -> dict[str, str]:
         versions = {name: entry["version"] for name, entry in roster.entries(context.recorded).items()}
         return {"release": context.recorded_release, **versions} if versions else {}
@@ -131,11 +147,12 @@ class WindowsFeature(Feature):
             on_node = [health.Hop.of(row) for row in by_node[name].hops] if name in by_node else []
             yield name, chain(on_node, self.node_hops(now, name, entries[name]) if name in entries else ())
 
-    def summary(self, result: Object) -> Object:
-        """The lifecycle's, with a line for each host."""
+    def summary(self, result: Object, prepared: Sequence[str] = ()) -> Object:
+        """The lifecycle's, with a line for each host. `prepared` are the changes that came before the nodes'."""
         lines = [f"{job.host}: {self._describe(job)}" for job in self.jobs]
-        if result.get("changes"):
-            lines.append(f"cluster: {', '.join(result['changes'])}")
+        changes = dict.fromkeys([*prepared, *result.get("changes", ())])
+        if own := [one for one in changes if one.replace("update", "create", 1) not in changes.keys() - {one}]:
+            lines.append(f"cluster: {', '.join(own)}")
         lines += result["summary"]["lines"][1:]
         flows = any(job.adds_node for job in self.jobs)
         if self.stage == CURRENT:

@@ -26,6 +26,9 @@ _NEW, _PREVIOUS = "new", "previous"  # installers, while a run needs them
 _FAILED = "failed.txt"  # shows `remove` a folder that has nothing else but `state`
 _START_TIMEOUT = 120
 _RESTARTS = [{"type": "restart", "delay_ms": delay} for delay in (5000, 30000, 60000)]
+_CONFIGURE, _RESTART = "configure and start the service", "restart the service"
+_RESTARTING = {_CONFIGURE, _RESTART}
+_LONGEST_QUOTE = 500
 _EVERY_USER = {"S-1-1-0": "Everyone", "S-1-5-11": "Authenticated Users", "S-1-5-32-545": "Users"}
 
 
@@ -42,6 +45,8 @@ class Installer:
         self._started_after = 0
         self.changes: list[str] = []
         self.warnings: list[str] = []
+        self.foreign: list[str] = []  # those of the changes that touch what is not ours
+        self.restarts: list[str] = []
 
     def observe(self) -> Observation:
         return Observation.of(self._remote.inspect(self.program.query()), self.program.option_names)
@@ -83,8 +88,12 @@ class Installer:
                 )
                 seen = before if self.check_mode else self.observe()
             self._start(seen, slot, installs, bool(unfinished))
-            self._set_firewall(seen.firewall, [program.firewall_rule] if program.firewall_rule else [])
+            self._set_firewall(seen.firewall, [program.firewall_rule] if program.firewall_rule else [], before.firewall)
+            if service and service.running and _RESTARTING & set(self.changes):
+                self.restarts.append(f"the service {service.name}")
             if self.check_mode:
+                self._tidy(before, slot)
+                self.warnings += program.warnings(before, self._foreseen(before, slot))
                 return
             seen = self._await(
                 seen,
@@ -95,11 +104,30 @@ class Installer:
             if self._run.wait and on_trial:
                 seen = self._await(seen, program.delivery_problem, "runs but delivers nothing", False)
         except NodeError as error:
-            raise NodeError(f"{error} {self._roll_back(earlier)}") from None
+            raise NodeError(f"{error} {self._own_error(before.time)}{self._roll_back(earlier)}") from None
         self._tidy(seen, slot)
         if self._run.wait:  # with nothing on trial, there is nothing to go back to
             seen = self._await(seen, program.delivery_problem, "runs but delivers nothing", False)
         self.warnings += program.warnings(before, seen)
+
+    def _foreseen(self, seen: Observation, slot: str) -> Observation:
+        """For the warnings of check mode: the node after the changes. A restart ends what the old process reports."""
+        if not self.changes:
+            return seen
+        program, files = self.program, self.program.files(slot)
+        service = program.launched(program.foreseen_service(seen), slot)
+        texts = {program.path(f"{slot}/{name}"): data.decode(errors="replace") for name, data in files.items() if data}
+        if not _RESTARTING & set(self.changes):
+            return replace(seen, texts={**seen.texts, **texts})
+        return replace(seen, services={service.name: service}, texts=texts, probe={})
+
+    def _own_error(self, since: int) -> str:
+        """Before the way back removes the program, or makes it log something else."""
+        try:
+            said = self.program.own_error(self._remote, since, self.observe().time).strip()
+        except NodeError:
+            return ""
+        return f'Its own error is: "{said[:_LONGEST_QUOTE]}". ' if said else ""
 
     def _stage(self, seen: Observation, earlier: Snapshot, installs: bool) -> tuple[str, bool]:
         """Put the files in place, and the way back. Returns their slot, and whether the change must prove itself."""
@@ -129,6 +157,7 @@ class Installer:
             write[program.path(ORIGINAL)] = snapshots.text_of(earlier)
             if earlier.version:
                 self.changes.append(f"take over the installed {program.title}")
+                self.foreign.append(self.changes[-1])
         elif (completed := original.completed(seen.firewall)) != original:
             write[program.path(ORIGINAL)] = snapshots.text_of(completed)
         exposed = bool(program.files(slot)) and self._exposed_to(seen)
@@ -168,7 +197,7 @@ class Installer:
         """When a run `resumes`, the process may be older than its files."""
         program, service = self.program, self.program.service(seen)
         if self.check_mode and just_installed:
-            self.changes.append("configure and start the service")
+            self.changes.append(_CONFIGURE)
             return
         if service is None:
             raise NodeError(f"The installer made no service on {self._remote.host}. Check the Application event log.")
@@ -178,13 +207,13 @@ class Installer:
             self._started_after = seen.time
         if launched != service or resumes or (just_installed and not service.running):
             self._do("", lambda: program.validate(self._remote, seen, slot))
-            self._do("configure and start the service", lambda: self._switch(service, wanted))
+            self._do(_CONFIGURE, lambda: self._switch(service, wanted))
         elif replace(wanted, running=service.running) != service:
             self._do("set the service to start and restart by itself", lambda: self._remote.configure_service(wanted))
         elif not service.running:
             self._do("start the service", lambda: self._remote.service(service.name, "started"))
         elif not just_installed and program.problem(seen, slot):
-            self._do("restart the service", lambda: self._remote.service(service.name, "restarted"))
+            self._do(_RESTART, lambda: self._remote.service(service.name, "restarted"))
 
     @staticmethod
     def _supervised(service: Service) -> Service:
@@ -203,7 +232,11 @@ class Installer:
             self._remote.service(service.name, "stopped")
         self._remote.configure_service(wanted)
 
-    def _set_firewall(self, present: list[FirewallRule], wanted: list[FirewallRule]) -> None:
+    def _set_firewall(
+        self, present: list[FirewallRule], wanted: list[FirewallRule], earlier: list[FirewallRule]
+    ) -> None:
+        """A rule that was not there `earlier` is our installer's own, so its removal is no news."""
+
         def named(rules: list[FirewallRule], name: str) -> list[FirewallRule]:
             return [rule for rule in rules if rule.name == name]
 
@@ -211,7 +244,10 @@ class Installer:
         for name in sorted({rule.name for rule in [*present, *wanted]} - kept):
             if named(present, name) != named(wanted, name):
                 if named(present, name):
-                    change = "" if named(wanted, name) else f"remove the firewall rule {name}"
+                    change = (
+                        f"remove the firewall rule {name}" if named(earlier, name) and not named(wanted, name) else ""
+                    )
+                    self.foreign += [change] if change and not name.startswith("blindspot-") else []
                     self._do(change, partial(self._remote.delete_rules, name))
                 for rule in named(wanted, name):
                     change = f"open port {rule.port} to {' '.join(rule.sources) or 'everyone'}"
@@ -280,7 +316,8 @@ class Installer:
         if service and as_it_was and service.name == as_it_was.name and service != as_it_was:
             self._do("put the service's settings back", lambda: self._switch(service, as_it_was))
         rules = earlier.completed(seen.firewall).firewall
-        self._set_firewall(seen.firewall, [rule for rule in rules if rule.can_be_remade or rule in seen.firewall])
+        possible = [rule for rule in rules if rule.can_be_remade or rule in seen.firewall]
+        self._set_firewall(seen.firewall, possible, seen.firewall)
         return is_possible
 
     def _tidy(self, seen: Observation, slot: str | None) -> None:

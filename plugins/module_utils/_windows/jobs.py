@@ -28,6 +28,7 @@ class Job:
     reason: str = ""  # why the node is left alone
     changes: list[str] = field(default_factory=list)
     hops: list[dict[str, Any]] = field(default_factory=list)
+    outputs: list[dict[str, Any]] = field(default_factory=list)  # where its logs go
 
     @classmethod
     def of(cls, data: Mapping[str, Any]) -> Job:
@@ -43,7 +44,8 @@ class Job:
 
     def after(self, result: Mapping[str, Any]) -> Job:
         """With what one of its steps has returned."""
+        changes, hops, outputs = (result.get(key, ()) for key in ("changes", "hops", "outputs"))
         job = replace(
-            self, changes=[*self.changes, *result.get("changes", ())], hops=[*self.hops, *result.get("hops", ())]
+            self, changes=[*self.changes, *changes], hops=[*self.hops, *hops], outputs=[*self.outputs, *outputs]
         )
         return replace(job, action=UNREGISTER, reason=result["left_alone"]) if result.get("left_alone") else job

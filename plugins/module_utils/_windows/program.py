@@ -20,6 +20,7 @@ from .state import Observation, Service, Snapshot, pack_guid
 ROOT = r"C:\Program Files\blindspot"
 # A new configuration goes into the slot that is not in use, so the running one stays whole until the switch.
 SLOTS = ("config-a", "config-b")
+NEW_COMMAND = "(as the installer makes it)"
 
 
 class NodeProgram(ABC):
@@ -32,6 +33,7 @@ class NodeProgram(ABC):
     installer_suffix = ".msi"
     keeps_state = False  # in the sub-folder `state`, which only removal may delete
     firewall_rule: FirewallRule | None = None
+    readable_files: tuple[str, ...] = ()  # those of its configuration that hold no secret
 
     def __init__(self, source: Source, downloader: Downloader) -> None:
         self._source, self._downloader = source, downloader
@@ -53,8 +55,20 @@ class NodeProgram(ABC):
             "read": [self.path(ORIGINAL), self.path(PREVIOUS)],
         }
 
+    def read(self, remote: Remote, paths: list[str]) -> dict[str, str]:
+        """The texts of those that exist."""
+        return dict(remote.inspect({**NodeProgram.query(self), "read": paths})["texts"]) if paths else {}
+
     def service(self, seen: Observation) -> Service | None:
         return next((seen.services[name] for name in self.service_names if name in seen.services), None)
+
+    def foreseen_service(self, seen: Observation) -> Service:
+        """As it will be once this version is installed. Only the installer knows a new one's command."""
+        present = self.service(seen)
+        if present and self.installed_version(seen) == self.version:
+            return present
+        name = self.title if self.title in self.service_names else self.service_names[0]
+        return Service(name, NEW_COMMAND, "manual", False, [], False, {})
 
     def installed_version(self, seen: Observation) -> str | None:
         return seen.product.version if seen.product else None
@@ -111,6 +125,10 @@ class NodeProgram(ABC):
     def delivery_problem(self, seen: Observation) -> str | None:
         """Why the data of a healthy service does not leave the node, if the node can tell."""
         return None
+
+    def own_error(self, remote: Remote, since: int, now: int) -> str:
+        """An error that the program itself has logged in this time. Both times are by the node's clock."""
+        return ""
 
     def warnings(self, before: Observation, after: Observation) -> list[str]:
         return list(self._unverified)

@@ -14,6 +14,7 @@ from . import docker_daemon
 from .settings import ROLE
 
 EARLIER = "docker.json"  # daemon.json as it was before us
+RESTART = "restart Docker"
 _FORMAT = 1
 _RESTART = f"Drain the node, then restart Docker, or run again with {ROLE}_restart_docker=true. That kills its pods."
 _RESTART_BY_HAND = "Drain the node, then restart Docker yourself: a later run cannot tell that this is due."
@@ -53,7 +54,7 @@ class LogDriver:
         if not (is_plain_to_see or (edits and runs_ours)):
             return
         if restart:
-            self.changes.append("restart Docker")
+            self.changes.append(RESTART)
             if not check_mode:
                 self._remote.service("docker", "restarted", force_dependent_services=True)
         else:

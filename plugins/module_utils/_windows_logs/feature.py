@@ -84,6 +84,7 @@ class LoggingPlanner(Planner):
 
 class Logging(WindowsFeature):
     role = ROLE
+    variables = VARIABLES
     planner = LoggingPlanner()
     query = "systemd.t.SYSTEMD_UNIT:kubelet.service AND hostname:NODE, in the log store"
 
@@ -113,8 +114,18 @@ class Logging(WindowsFeature):
         issued = [AwaitSecret(objects.TOKENS[key], "token") for key in sorted(self.needed) if self.stage == PREPARED]
         return Edits(after=issued, needs=permissions.to(context.facts.cluster, "get", SECRET, objects.NAMESPACE))
 
-    def summary(self, result: Object) -> Object:
-        summary = super().summary(result)
+    def destinations(self, context: Context, state: Object) -> Sequence[str]:
+        def place(output: Object) -> str:
+            return str(output.get("url") or f"{output['scheme']}://{output['host']}:{output['port']}")
+
+        hosts: dict[str, list[str]] = {}
+        for job in self.jobs:
+            for output in job.outputs:
+                hosts.setdefault(f"{place(output)} ({output['type']})", []).append(job.host)
+        return [f"the logs of {', '.join(names)} go to {where}" for where, names in hosts.items()]
+
+    def summary(self, result: Object, prepared: Sequence[str] = ()) -> Object:
+        summary = super().summary(result, prepared)
         notes = dict.fromkeys(note for job in self.jobs if job.adds_node for note in job.facts["notes"])
         query = _LOKI_QUERY if any(job.facts.get("writer") for job in self.jobs) else "" if notes else summary["query"]
         return {**summary, "lines": [*summary["lines"], *notes], "query": summary["query"] and query}

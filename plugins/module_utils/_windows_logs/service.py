@@ -32,6 +32,8 @@ RULE_NAME = "blindspot-windows-logging"
 _PACKAGE_FOLDERS = (r"C:\opt", r"C:\opt\fluent")
 _STATUS = "state/status.json"
 _STATUS_MAX_AGE = 20
+_LOGS = ("state/log/fluentd-supervisor-0.log", "state/log/fluentd-0.log")
+_ERROR = re.compile(r"^(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d [-+]\d{4}) \[(?:error|fatal)\]: (.+)", re.M)
 _ALWAYS_THERE = ("application", "security", "system")
 _CREDENTIAL = re.compile(r"credentials/store-(?:(.+)\.)?(ca\.crt|client\.crt|client\.key|token)")
 _TITLES = {"ca.crt": "CA", "client.crt": "client certificate", "client.key": "client key", "token": "token"}
@@ -86,6 +88,7 @@ class Fluentd(NodeProgram):
     service_names = (SERVICE,)
     option_names = ("fluentdopt",)
     keeps_state = True
+    readable_files = (render.CONFIG,)
 
     def __init__(
         self,
@@ -207,6 +210,16 @@ class Fluentd(NodeProgram):
     def delivery_problem(self, seen: Observation) -> str | None:
         problems = (delivery.problem(name, output, self._hint) for name, output in delivery.outputs(self._status(seen)))
         return next(filter(None, problems), None)
+
+    def own_error(self, remote: Remote, since: int, now: int) -> str:
+        texts = self.read(remote, list(map(self.path, _LOGS))).values()
+        errors = [
+            (datetime.strptime(stamp, "%Y-%m-%d %H:%M:%S %z").timestamp(), message)
+            for text in texts
+            for stamp, message in _ERROR.findall(text)
+        ]
+        # The first one is the cause. The supervisor then only says that its worker has died.
+        return str(min((one for one in errors if one[0] >= since), default=(0, ""))[1])
 
     def warnings(self, before: Observation, after: Observation) -> list[str]:
         fixes = [(hop.detail, health.for_role(ROLE, asdict(hop))["fix"]) for hop in self._side_hops(after) if hop.fix]

@@ -19,7 +19,7 @@ from .._windows.nodes import Node
 from .._windows.planning import Ask, Planner
 from . import checks, discover, objects
 from .rules import JOB
-from .settings import ROLE, Settings
+from .settings import ROLE, VARIABLES, Settings
 
 _BY_WMCO = "the Windows Machine Config Operator manages this node, and runs its own exporter"
 
@@ -49,6 +49,7 @@ class MonitoringPlanner(Planner):
 
 class Monitoring(WindowsFeature):
     role = ROLE
+    variables = VARIABLES
     planner = MonitoringPlanner()
     query = f"up{{job='{JOB}', namespace='{objects.NAMESPACE}'}}"
 

@@ -13,16 +13,18 @@ from .._core import health
 from .._windows import command_line, msi
 from .._windows.download import Downloader
 from .._windows.firewall import FirewallRule, open_to_others, untouchable
-from .._windows.program import SLOTS, NodeProgram
+from .._windows.program import NEW_COMMAND, SLOTS, NodeProgram
+from .._windows.remote import Remote
 from .._windows.snapshots import ORIGINAL
 from .._windows.state import Observation, Service
-from . import settings
+from . import event_log, settings
 from .settings import ROLE, Settings
 
 RULE_NAME = "blindspot-windows-exporter"
 # Ours, and those that the MSIs make, which would otherwise keep the port open to everyone.
 _RULE_NAMES = rf"\|Name=({RULE_NAME}|windows_exporter|(windows_exporter|WMI Exporter) \(HTTP \d*\))\|"
 _SET_BY_SOME_MSIS = ("--web.listen-address", "--telemetry.", "--log.")
+_SLACK_SECONDS = 30  # for the remote call itself
 _HEALTH_LINES = r"^(windows|wmi)_exporter_(build_info|collector_success)\{.*"
 
 
@@ -44,6 +46,7 @@ class Exporter(NodeProgram):
     role = ROLE
     upgrade_code = settings.UPGRADE_CODE
     service_names = ("windows_exporter", "wmi_exporter")
+    readable_files = ("web.yaml",)
 
     def __init__(
         self, given: Mapping[str, Any], sources: list[str], certificate: Mapping[str, bytes], downloader: Downloader
@@ -102,6 +105,9 @@ class Exporter(NodeProgram):
         built = re.findall(r'_build_info\{.*\bversion="v?([0-9.]+)', "\n".join(seen.probe["lines"]))
         return f"version {built[0]} answers on port {port}" if built and built[0] != self.version else None
 
+    def own_error(self, remote: Remote, since: int, now: int) -> str:
+        return event_log.last_error(remote, self.title, now - since + _SLACK_SECONDS)
+
     def warnings(self, before: Observation, after: Observation) -> list[str]:
         warnings = super().warnings(before, after)
         if others := self._rules_of_others(after):
@@ -140,7 +146,8 @@ class Exporter(NodeProgram):
     def _lost_flags(self, before: Observation, after: Observation) -> str:
         """They are not carried over, because one that the new version does not know would stop it."""
         old, new = (command_line.flags_of(one.command if one else "") for one in map(self.service, (before, after)))
-        not_theirs = (*self._flags(SLOTS[0]), *_SET_BY_SOME_MSIS)
+        is_foreseen = any(one.command.startswith(NEW_COMMAND) for one in after.services.values())
+        not_theirs = (*self._flags(SLOTS[0]), *_SET_BY_SOME_MSIS, *(["--config.file"] if is_foreseen else []))
         return " ".join(text for flag, text in old.items() if flag not in new and not flag.startswith(not_theirs))
 
     def hops(self, seen: Observation) -> Iterator[health.Hop]:

@@ -3,6 +3,7 @@
   blindspot.openshift.health_info:
     roles: [hypershift_metrics]
     required: [hypershift_metrics]
+    objects: "{{ blindspot_objects | default(omit) }}"
     cluster:
       kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
       context: "{{ blindspot_context | default(omit) }}"

@@ -57,6 +57,10 @@ argument_specs:
     short_description: Bring what is installed up to date with the cluster, keeping its settings and versions
     description:
       - It takes the variables of C(main).
+  render:
+    short_description: Write the role's objects into blindspot_render_dir, and change nothing
+    description:
+      - It takes the variables of C(main).
   uninstall:
     short_description: Remove what the role made, and restore what it changed
     description:

@@ -3,6 +3,7 @@
   blindspot.openshift.health_info:
     roles: [systemd_exporter]
     required: [systemd_exporter]
+    objects: "{{ blindspot_objects | default(omit) }}"
     cluster:
       kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
       context: "{{ blindspot_context | default(omit) }}"

@@ -7,6 +7,7 @@
       kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
       context: "{{ blindspot_context | default(omit) }}"
     cluster_id: "{{ blindspot_cluster_id | default(omit) }}"
+  register: __windows_logging_prepared
   when: __windows_logging_plan.needs_preparing
 
 - name: Work on the node
@@ -17,6 +18,7 @@
     role: windows_logging
     steps:
       - __windows_logging_plan
+      - __windows_logging_prepared
       - __windows_logging_program
       - __windows_logging_outputs
     cluster:

@@ -7,6 +7,7 @@
       kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
       context: "{{ blindspot_context | default(omit) }}"
     cluster_id: "{{ blindspot_cluster_id | default(omit) }}"
+  register: __windows_monitoring_prepared
   when: __windows_monitoring_plan.needs_preparing
 
 - name: Work on the node
@@ -17,6 +18,7 @@
     role: windows_monitoring
     steps:
       - __windows_monitoring_plan
+      - __windows_monitoring_prepared
       - __windows_monitoring_program
     cluster:
       kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"

@@ -15,6 +15,7 @@ from ..._kube import workloads
 from ..._kube.applier import Applier, Outcome
 from ..._kube.prometheus import Prometheus, Series, is_ready
 from ..._kube.reader import Reader
+from ..._lifecycle import review
 from ..._lifecycle.feature import Decision, Edits, Paths
 from .. import fixes, metrics_sets, opt_out, user_workload
 from ..control_planes import COREOS, ControlPlane
@@ -80,10 +81,14 @@ class Managed(Part):
 
     @cached_property
     def _secrets(self) -> dict[str, str]:
-        """By variable. `install` takes the given ones, `verify` the stored ones, and the others both."""
-        operation = self.estate.context.run.operation
-        given = {} if operation == "verify" else self.estate.context.secrets
-        stored = {} if operation == "install" else dig(self.facts.get(_SECRET), "data", default={})
+        """By variable. `install` takes the given ones, `verify` the stored ones, and the others both.
+
+        Where the user provides the Secret, `install` and `render` can also do with that alone.
+        """
+        context = self.estate.context
+        given = {} if self.verifies else context.secrets
+        is_given_anew = context.run.operation == "install" and (given or not context.is_external)
+        stored = {} if is_given_anew else dig(self.facts.get(_SECRET), "data", default={})
         values = {
             variable: given.get(_RECEIVER + variable) or base64.b64decode(stored.get(key, "")).decode()
             for variable, key in observatorium.SECRET_KEYS.items()
@@ -201,6 +206,17 @@ class Managed(Part):
 
         failure = "stay with user workload monitoring, because the agent does not deliver"
         return Edits(opt_in, [OptOut(key, wanted, late, failure, warn)], needs)
+
+    def resets(self) -> Sequence[str]:
+        stored = dig(self.facts.get(_SECRET), "data", default={})
+        return [
+            review.reset(observatorium.PREFIX + variable, review.SECRET, review.NOT_SET)
+            for variable, key in observatorium.SECRET_KEYS.items()
+            if key in stored and variable not in self._secrets
+        ]
+
+    def destination(self, state: Object) -> str:
+        return f"the control planes' metrics go to {state['receiver']['url']}"
 
     def paths(self, state: Object, now: Reader) -> Paths:
         yield from self._data_paths(state)

@@ -27,6 +27,9 @@ class Fleet(Part):
             NAMESPACE, self.estate.image, self.estate.context.program("_hypershift.fleet.program.main")
         )
 
+    def destination(self, state: Object) -> str:
+        return "the state of the hosted clusters goes to the platform's Prometheus"
+
     def paths(self, state: Object, now: Reader) -> Paths:
         return [("fleet", self._hops())]
 

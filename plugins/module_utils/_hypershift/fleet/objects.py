@@ -48,7 +48,7 @@ def objects(namespace: str, image: str, archive: str) -> list[Object]:
         *program.deployment(),
         *program.monitor(steady),
         *manifests.grant(program.account, f"blindspot-{NAME}", "", [watch]),
-        pod_program.dashboard("blindspot-hypershift-fleet", dashboard()),
+        dashboards.config_map("blindspot-hypershift-fleet", dashboard()),
     ]
 
 

@@ -108,6 +108,9 @@ class GuestPush(Part):
                 objects += render.beside_control_plane(program, credential)
         return objects
 
+    def destination(self, state: Object) -> str:
+        return f"the metrics of {len(state['planes'])} control planes also go into their own guests"
+
     def paths(self, state: Object, now: Reader) -> Paths:
         # While a run waits for one guest, those that work are not asked again.
         settled: dict[str, list[health.Hop]] = self.facts.once("settled guests", dict)

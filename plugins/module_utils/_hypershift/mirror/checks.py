@@ -131,7 +131,9 @@ class Survey:
         if plane.layout:
             yield from self.to_prometheus(plane)
             twice = f"the Namespace {plane.namespace} lacks {user_workload.OPT_OUT}=false, so it is scraped twice"
-            yield health.check("opt-out", twice if plane.namespace in self._not_opted_out else None)
+            # A GitOps tool gets the opt-out only from a later render.
+            state = health.WARNING if self._estate.context.is_external else health.BROKEN
+            yield health.check("opt-out", twice if plane.namespace in self._not_opted_out else None, state=state)
         else:
             up = sum(target["health"] == "up" for target in self._targets[plane.namespace])
             problem = None if up else "none of HyperShift's own targets is up"

@@ -154,7 +154,7 @@ class Adoption(Part):
         context, labels = self.estate.context, labels_of(self.estate.discovery.namespaces[plane.namespace])
         if plane.namespace in self.estate.opted_out_by_us or labels.get(user_workload.OPT_OUT) == "false":
             return True
-        return not self.verifies and (context.is_rehearsal or not context.run.wait)
+        return not (self.verifies or context.is_external) and (context.is_rehearsal or not context.run.wait)
 
     def edits(self, state: Object | None) -> Edits:
         """A plane is back on its own monitors before its mirror goes, and leaves them only once the mirror works."""
@@ -171,13 +171,17 @@ class Adoption(Part):
             return {name: f"{cause} After that, {fixes.RUN_AGAIN}." for name, cause in causes.items()}
 
         def carry_rules(applier: Applier, namespaces: Collection[str]) -> Outcome:
-            if any(adopted[name].network_rules and not self._carries_rules(adopted[name]) for name in namespaces):
+            lacks = any(adopted[name].network_rules and not self._carries_rules(adopted[name]) for name in namespaces)
+            if lacks and not applier.is_external:  # there, the objects follow the edits anyway
                 return applier.converge(lambda recorded: recorded, self.estate.all_objects)
             return Outcome()
 
         failure = "are not scraped through the mirror, so they also stay on HyperShift's own monitors"
         needs = opt_out.needs(self.facts) + permissions.to(self.facts.cluster, "list", Kind("", "Endpoints"))
         return Edits([OptIn(key, adopted)], [OptOut(key, adopted, late, failure, carry_rules)], needs)
+
+    def destination(self, state: Object) -> str:
+        return "the control planes' metrics go to user workload monitoring"
 
     def paths(self, state: Object, now: Reader) -> Paths:
         planes = recorded_planes(state)

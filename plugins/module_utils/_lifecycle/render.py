@@ -1,0 +1,77 @@
+"""The operation `render`: a role's objects go into a folder, and the cluster is only read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from .._core.objects import CONFIG_MAP, Object, Ref
+from .._kube import limits
+from .._kube.applier import Outcome, SharedKeys
+from .._kube.bystander import Bystander
+from . import overview, own_file, rendering, report
+from .lifecycle import Lifecycle
+from .render_folder import RenderFolder, explained
+
+
+def render(lifecycle: Lifecycle, folder: RenderFolder, own_files: Mapping[str, str]) -> Object:
+    """`own_files` has the user's file for a shared ConfigMap, by that one's name."""
+    role = lifecycle.feature.role
+    has_dashboard = folder.roles_with(rendering.path_of(overview.REF)) - {role}
+    decision, applier, outcome = replace(lifecycle, claims_dashboard=lambda: not has_dashboard).foresee()
+    if decision.skipped and not decision.is_unwanted:
+        return {"changed": False, "summary": report.skipped(decision.skipped)}
+    wanted = applier.wanted
+    for item in wanted.objects:
+        limits.require_fit(item)
+    paths = {
+        ref: Path(own_files[ref.name]).expanduser()
+        for ref in applier.shared
+        if ref.kind == CONFIG_MAP and ref.name in own_files
+    }
+    with explained("blindspot_render_merge"):
+        merges = {path: text for ref, path in paths.items() if (text := _merged(path, applier.shared[ref])) is not None}
+    unmerged = [keys for ref, keys in applier.shared.items() if ref not in paths]
+    changes = folder.synchronize(role, rendering.files(wanted.objects, wanted.secrets, unmerged), lifecycle.check_mode)
+    with explained("blindspot_render_merge"):
+        for path, text in () if lifecycle.check_mode else merges.items():
+            own_file.write(path, text)
+    lines = [f"{len(wanted.objects)} objects in {folder.root / role}, with {len(changes) or 'no'} changed files"]
+    lines += [*decision.notes, *(f"changed our keys in {path}" for path in merges)]
+    lines += _to_do(applier, outcome, paths, folder.root / role)
+    replaced = [f"{ref} exists and is not ours. Applying the folder takes it over." for ref in wanted.foreign]
+    return {
+        "changed": bool(changes or merges),
+        "changes": [*changes, *(f"edit {path}" for path in merges)],
+        "secrets": [
+            {"namespace": ref.namespace, "name": ref.name, "keys": keys} for ref, keys in wanted.secrets.items()
+        ],
+        "warnings": [*decision.warnings, *outcome.warnings, *replaced],
+        "summary": {"lines": lines, "query": "", "skipped": ""},
+    }
+
+
+def _merged(path: Path, keys: SharedKeys) -> str | None:
+    """None if the file is as it should be."""
+    text = own_file.read(path)
+    merged = own_file.merged(str(path), text, keys.ref, keys.key, keys.change)
+    return None if merged == text else merged
+
+
+def _to_do(applier: Bystander, outcome: Outcome, merged: Mapping[Ref, Path], place: Path) -> Iterator[str]:
+    for keys in (keys for _ref, keys in sorted(applier.shared.items()) if keys.is_pending):
+        if keys.ref in merged:
+            yield f"to apply: {merged[keys.ref]}"
+        elif keys.part:
+            yield f"to add: our keys in {keys.ref}, from {place / rendering.shared_path(keys.ref)}"
+        else:
+            yield f"to take out before you apply: our keys in {keys.ref}"
+    for ref, names in applier.wanted.secrets.items():
+        yield f"to provide: {ref}, with the keys {', '.join(names)}"
+    if left := applier.wanted.left_over:
+        yield f"to prune: {', '.join(map(str, left))}"
+    secrets = {f"{verb} {ref}" for ref in applier.wanted.secrets for verb in ("create", "update")}
+    if work := [change for change in outcome.changes if change not in secrets]:
+        yield f"left to blindspot.openshift.{applier.role} with blindspot_objects=external: {', '.join(work)}"
+    yield from (f"render again later: {what}" for what in applier.postponed)
