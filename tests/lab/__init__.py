@@ -1,1 +1,1 @@
-"""A throw-away, OpenShift-shaped world. See docs/lab.md."""
+"""A throw-away, OpenShift-shaped world. See docs/5-internals/lab.md."""

@@ -112,7 +112,7 @@ def table(name):
 
 def files():
     """Each file, and the text that it should have."""
-    for page in sorted((ROOT / "docs").glob("*.md")):
+    for page in sorted((ROOT / "docs").rglob("*.md")):
         yield page, MARKED.sub(lambda match: match[1] + table(match[2]) + match[3], page.read_text())
     for role in common.ROLES:
         yield ROOT / f"roles/{role}/meta/argument_specs.yml", argument_specs(role)

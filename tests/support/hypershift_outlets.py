@@ -22,8 +22,8 @@ def broken_hops():
 
 
 def documented_queries():
-    """Those of docs/hypershift-fleet.md, by the first word of the comment above each."""
-    text = (ROOT / "docs/hypershift-fleet.md").read_text()
+    """Those of docs/3-roles/hypershift-fleet.md, by the first word of the comment above each."""
+    text = (ROOT / "docs/3-roles/hypershift-fleet.md").read_text()
     blocks = re.findall(r"```promql\n(.*?)```", text, re.S)
     return dict(
         re.match(r"# (\w+).*?\n(.*)", query, re.S).groups() for block in blocks for query in block.split("\n\n")

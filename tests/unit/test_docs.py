@@ -11,7 +11,7 @@ from ansible_collections.blindspot.openshift.plugins.module_utils._core import r
 from ansible_collections.blindspot.openshift.plugins.plugin_utils._tables import variables_of
 from support import ROOT, docs
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def test_all_that_comes_from_the_tables_is_current():
@@ -20,7 +20,7 @@ def test_all_that_comes_from_the_tables_is_current():
 
 @pytest.mark.parametrize("role", run.ROLES)
 def test_a_role_has_the_common_skeleton(role):
-    assert f"<!-- variables: {role} -->" in (ROOT / f"docs/{role}.md").read_text()
+    assert f"<!-- variables: {role} -->" in (ROOT / f"docs/3-roles/{role}.md").read_text()
     paths = [f"roles/{role}/tasks/{name}.yml" for name in ("main", *docs.ENTRY_POINTS)]
     paths += [f"playbooks/{role}.yml", f"molecule/{role}/molecule.yml"]
     assert [path for path in paths if not (ROOT / path).exists()] == []

@@ -1,4 +1,4 @@
-"""What each folder of plugins/ may import. docs/architecture.md gives the reasons."""
+"""What each folder of plugins/ may import. docs/5-internals/architecture.md gives the reasons."""
 
 import ast
 import sys

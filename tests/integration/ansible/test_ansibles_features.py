@@ -79,7 +79,7 @@ def test_a_json_callback_gets_only_json_with_the_summary_and_the_findings_in_it(
 
 def test_the_manuals_entry_points_and_a_bastion(installed, tmp_path):
     (tmp_path / "hosts").write_text("[bastion]\nfirst ansible_host=192.0.2.1\nsecond ansible_host=192.0.2.1\n")
-    plays = yaml.safe_load(docs.example("your-playbooks.md", "Upgrading and verifying from your own play"))
+    plays = yaml.safe_load(docs.example("2-tasks/your-playbooks.md", "Upgrading and verifying from your own play"))
     install = {"hosts": "bastion", "gather_facts": False, "roles": ["blindspot.openshift.systemd_exporter"]}
     (tmp_path / "own.yml").write_text(json.dumps([{**install, "vars": {"systemd_exporter_units": "crio"}}, *plays]))
     result = play(tmp_path / "own.yml", inventory=tmp_path / "hosts")

@@ -80,7 +80,7 @@ def test_one_clusters_failure_stops_all_of_that_cluster_and_no_other(estate, fau
 
 
 def test_the_manuals_own_play_follows_each_hosts_variables_and_module_defaults(estate, tmp_path):
-    plays = yaml.safe_load(docs.example("your-playbooks.md", "Roles in your own play"))
+    plays = yaml.safe_load(docs.example("2-tasks/your-playbooks.md", "Roles in your own play"))
     by_defaults = {"group/blindspot.openshift.cluster": {"kubeconfig": "{{ my_kubeconfig | default(omit) }}"}}
     (tmp_path / "own.yml").write_text(yaml.safe_dump([{**one, "module_defaults": by_defaults} for one in plays]))
     elsewhere = {"blindspot_kubeconfig": "{{ omit }}", "my_kubeconfig": os.environ["GUEST_KUBECONFIG"]}

@@ -15,7 +15,7 @@ pytestmark = [pytest.mark.lab("windows"), pytest.mark.slow]
 
 
 def test_the_manuals_exporter_is_installed_upgraded_rolled_back_and_removed(tmp_path):
-    (example,) = yaml.safe_load(docs.example("your-playbooks.md", "A Windows host without a cluster"))
+    (example,) = yaml.safe_load(docs.example("2-tasks/your-playbooks.md", "A Windows host without a cluster"))
     options = example["tasks"][0]["blindspot.openshift.win_exporter"]
 
     def run(fails=False, **changes):

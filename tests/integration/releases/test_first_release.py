@@ -101,7 +101,7 @@ def test_this_tree_upgrades_it_and_keeps_its_settings(api):
 
 def test_the_first_release_rolls_it_back(first, states):
     play("downgrade", ONE_NODE, env=first)
-    windows.run("win-a", docs.example("lifecycle.md", "Upgrading and rolling back"))
+    windows.run("win-a", docs.example("4-reference/playbooks.md", "Upgrading and rolling back"))
     assert_data_flows("downgraded", first)
     assert_state_is(states["installed"])
     if shutil.which("fluentd"):

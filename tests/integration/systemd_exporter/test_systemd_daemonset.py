@@ -41,7 +41,7 @@ class TestInstalled:
 
     def test_the_documented_query_outlives_a_reset_of_the_count(self):
         role.assert_three_crashes_count_three()
-        documented = re.search(r"```promql\n(.+)\n", (ROOT / "docs/systemd_exporter.md").read_text())[1]
+        documented = re.search(r"```promql\n(.+)\n", (ROOT / "docs/3-roles/systemd_exporter.md").read_text())[1]
         start = RESTARTS.replace("service_restart_total", "unit_start_time_seconds")
         started = wait_for(lambda: value(start), "the kubelet to be active")
         Host("worker-0").systemctl("restart", "kubelet")

@@ -24,7 +24,7 @@ from support.windows import await_scraped, by_node, fluentd_starts, fresh, home,
 
 pytestmark = [pytest.mark.lab(*ROLES, "loki"), pytest.mark.slow]
 GAMMA, DELTA = (planes.Plane("clusters", name) for name in ("gamma", "delta"))
-RIGHTS = list(yaml.safe_load_all((ROOT / "docs/examples/reconcile-rights.yml").read_text()))
+RIGHTS = list(yaml.safe_load_all((ROOT / "docs/2-tasks/reconcile-rights.yml").read_text()))
 SETTINGS = {"windows_monitoring_port": 9300, "windows_logging_buffer_limit_mib": 64}
 
 
@@ -113,7 +113,7 @@ def following(folder, environment):
     (folder / "inventory/group_vars").mkdir(parents=True)
     (folder / "inventory/windows_nodes.yml").write_text("plugin: blindspot.openshift.windows_nodes\n")
     (folder / "inventory/group_vars/windows.yml").write_text(yaml.safe_dump(variables["windows"]["vars"]))
-    words = docs.example("unattended.md", "With the rulebook").splitlines()[-1].split()
+    words = docs.example("2-tasks/unattended.md", "With the rulebook").splitlines()[-1].split()
     options = rulebook.command(*words[1:], "--print-events")
     options["env"].update(environment)
     with (

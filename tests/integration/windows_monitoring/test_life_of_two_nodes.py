@@ -57,7 +57,7 @@ def test_an_unreachable_node_does_not_hold_up_the_other(tmp_path):
 
 
 def test_the_manuals_first_example_gets_a_stock_server_scraped_after_one_download(tmp_path):
-    page = (ROOT / "docs/windows_monitoring.md").read_text()
+    page = (ROOT / "docs/3-roles/windows_monitoring.md").read_text()
     hosts, command = re.findall(r"^```\w+\n(.*?)^```", page, re.M | re.S)[:2]
     (tmp_path / "hosts.ini").write_text(hosts.replace("10.0.4.11", windows.NODES["win-a"]))
     mirror = {"windows_monitoring_msi_url": f"{windows.MIRROR}/{{name}}-{{version}}-amd64.msi"}

@@ -235,4 +235,6 @@ def demo():
         print(f"  {record['hostname']}  {record['level']}  {record['message']}")
     for program in ("fluentd", "loki"):
         if not shutil.which(program):
-            print(f"  A stand-in took the place of {program}. docs/lab.md says how to install the real one.")
+            print(
+                f"  A stand-in took the place of {program}. docs/5-internals/lab.md says how to install the real one."
+            )
