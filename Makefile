@@ -10,6 +10,13 @@ WINDOWS_TESTS := $(addprefix tests/integration/,windows_monitoring windows_loggi
 CLUSTER_TESTS := tests/integration $(addprefix --ignore=,$(WINDOWS_TESTS))
 MOLECULE := sh -ec 'for role; do molecule --base-config .config/molecule/config.yml test --scenario-name $$role; done' molecule
 
+# Two jobs print at once, so each line starts with its job's name. pipefail keeps the job's own exit status.
+SHELL := bash
+.SHELLFLAGS := -o pipefail -c
+NAMED = 2>&1 | sed --unbuffered 's/^/[$@] /'
+# Without --verbose, pytest ends a line only after a whole file of tests.
+PYTEST := pytest --verbose
+
 .PHONY: demo test test-full lint unit integration windows-tests cluster-tests windows-molecule cluster-molecule slow sanity bench bundle docs lab
 
 ifeq ($(shell command -v $(PYTHON)),)
@@ -35,26 +42,26 @@ unit:
 	$(TOOLS) pytest tests/unit
 
 integration:
-	@$(MAKE) --no-print-directory --jobs=2 --output-sync=line --keep-going \
+	@$(MAKE) --no-print-directory --jobs=2 --keep-going \
 		cluster-tests windows-tests windows-molecule cluster-molecule
 
 windows-tests:
-	$(WINDOWS_LAB) pytest $(WINDOWS_TESTS) -m 'not slow' --durations=5
+	$(WINDOWS_LAB) $(PYTEST) $(WINDOWS_TESTS) -m 'not slow' --durations=5 $(NAMED)
 
 cluster-tests:
-	$(NEWEST) $(CLUSTER_LAB) pytest $(CLUSTER_TESTS) -m 'not slow' --durations=5
+	$(NEWEST) $(CLUSTER_LAB) $(PYTEST) $(CLUSTER_TESTS) -m 'not slow' --durations=5 $(NAMED)
 
 windows-molecule:
-	$(WINDOWS_LAB) $(MOLECULE) windows_monitoring windows_logging
+	$(WINDOWS_LAB) $(MOLECULE) windows_monitoring windows_logging $(NAMED)
 
 cluster-molecule:
-	$(CLUSTER_LAB) $(MOLECULE) hypershift_metrics systemd_exporter baremetal_hw
+	$(CLUSTER_LAB) $(MOLECULE) hypershift_metrics systemd_exporter baremetal_hw $(NAMED)
 
 SLOW ?= tests/integration
 slow:
 	$(TOOLS) sh -c 'python bundle/build.py $$(python -c "import lab.windows as w; w.provision(); print(w.installers.provision())")/windows_exporter-0.31.8-amd64.msi'
 	$(TOOLS) python -m lab.rulebook
-	$(NEWEST) $(LAB) -- pytest $(SLOW) -m slow --durations=10
+	$(NEWEST) $(LAB) -- $(PYTEST) $(SLOW) -m slow --durations=10
 
 sanity:
 	$(TOOLS) python -m lab.other_versions sanity
