@@ -1,6 +1,7 @@
 """Installs everything in a fresh lab, verifies it, and shows the data that arrived."""
 
 import os
+import shutil
 import subprocess
 import sys
 
@@ -15,6 +16,27 @@ ROLES = {
     "systemd": "systemd_exporter",
     "baremetal": "baremetal_hw",
 }
+# The programs that the lab cannot install by itself.
+HOW_TO_INSTALL = {
+    "fluentd": ("sudo apt-get install ruby-dev build-essential", "sudo gem install fluentd --version 1.19.3"),
+    "loki": (
+        "curl --fail --location --remote-name \\",
+        "  https://github.com/grafana/loki/releases/download/v3.6.0/loki-linux-amd64.zip",
+        "unzip loki-linux-amd64.zip",
+        "sudo install loki-linux-amd64 /usr/local/bin/loki",
+    ),
+}
+
+
+def advice(running):
+    """How to replace each stand-in that these parts of the lab use."""
+    used = {"fluentd": "windows" in running and {"logging", "loki"} & set(running), "loki": "loki" in running}
+    lines = []
+    for program, commands in HOW_TO_INSTALL.items():
+        if used[program] and not shutil.which(program):
+            lines += ["", f"A stand-in took the place of {program}. To use the real one next time, put it on PATH:"]
+            lines += [f"  {command}" for command in commands]
+    return lines
 
 
 def main():
@@ -39,7 +61,7 @@ def main():
     for part in parts:
         print(f"\nWhat arrived from {by_part[part]}:")
         session.part(part).demo()
-    print(f"\nThe findings of verify are also in {REPORT}")
+    print(f"\nThe findings of verify are also in {REPORT}", *advice(running), sep="\n")
     return 0
 
 

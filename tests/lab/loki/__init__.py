@@ -233,8 +233,3 @@ def demo():
     print(f"  The pod tab's query, as a reader of that namespace: {query}")
     for record in wait_for(lambda: records(query, token=token), "the pod's line"):
         print(f"  {record['hostname']}  {record['level']}  {record['message']}")
-    for program in ("fluentd", "loki"):
-        if not shutil.which(program):
-            print(
-                f"  A stand-in took the place of {program}. docs/5-internals/lab.md says how to install the real one."
-            )
