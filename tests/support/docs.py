@@ -25,7 +25,7 @@ ENTRY_POINTS = {
     "reconcile": "Bring what is installed up to date with the cluster, keeping its settings and versions",
     "render": "Write the role's objects into blindspot_render_dir, and change nothing",
     "uninstall": "Remove what the role made, and restore what it changed",
-    "verify": "Follow the role's data to its store, and fail if a hop is broken",
+    "verify": "Check each step on the way from the role's data to its store, and fail if one is broken",
 }
 
 
@@ -49,10 +49,17 @@ def examples(kind, *names):
     return {name.rpartition(".")[2]: page["examples"] for name, page in pages.items()}
 
 
-def example(page, heading):
-    """The first block of code under a heading of the manual."""
-    section = (ROOT / "docs" / page).read_text().partition(f"## {heading}\n")[2]
-    return re.search(r"```\w*\n(.*?)```", section, re.S)[1]
+def blocks(page, heading):
+    """The language and the text of each block of code between a heading of the manual and the next one."""
+    _, found, rest = (ROOT / "docs" / page).read_text().partition(f"## {heading}\n")
+    assert found, f"{page} has no heading {heading}"
+    found = re.findall(r"```(\w*)\n(.*?) *```", rest.partition("\n##")[0], re.S)
+    return [(language, textwrap.dedent(text)) for language, text in found]
+
+
+def example(page, heading, language=None):
+    """The first block of code under a heading, or the first in one language."""
+    return next(text for kind, text in blocks(page, heading) if language in (None, kind))
 
 
 def action(name):

@@ -30,14 +30,14 @@ def build(source, folder):
     return tarball
 
 
-def _only_copy_in(folder):
+def only_copy_in(folder):
     others = os.environ["ANSIBLE_COLLECTIONS_PATH"].split(":")[-1]
     return {"ANSIBLE_COLLECTIONS_PATH": f"{folder}:{others}", "PYTHONPATH": ""}
 
 
 def install(what, folder):
     """Returns the environment in which that copy is the only one."""
-    environment = _only_copy_in(folder)
+    environment = only_copy_in(folder)
     run("ansible-galaxy", "collection", "install", what, "--no-deps", "-p", folder, env={**os.environ, **environment})
     return environment
 
@@ -48,4 +48,4 @@ def released(version, folder):
     target.mkdir(parents=True)
     run("git", "archive", "--output", folder / "release.tar", COMMITS[version], cwd=ROOT)
     shutil.unpack_archive(folder / "release.tar", target)
-    return _only_copy_in(folder)
+    return only_copy_in(folder)

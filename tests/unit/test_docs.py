@@ -8,10 +8,11 @@ import pytest
 import yaml
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._core import run
+from ansible_collections.blindspot.openshift.plugins.plugin_utils._release import VERSION
 from ansible_collections.blindspot.openshift.plugins.plugin_utils._tables import variables_of
-from support import ROOT, docs
+from support import ROOT, docs, releases
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def test_all_that_comes_from_the_tables_is_current():
@@ -45,10 +46,33 @@ def test_every_module_that_reaches_a_cluster_takes_the_defaults_of_the_group():
     assert group == [name for name in names if "kubeconfig" in docs.action(name).other_options]
 
 
-def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
-    links = {(page, target) for page in PAGES for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())}
-    assert [(page.name, target) for page, target in links if not (page.parent / target).exists()] == []
-    assert {ROOT / target for page, target in links if page == PAGES[0]} >= set(PAGES[1:])
+def anchors(page):
+    """Those that GitHub makes of the headings."""
+    prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.S)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in re.findall(r"(?m)^#+ (.*)", prose)}
+
+
+def links(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        yield (page.parent / target).resolve() if target else page, anchor
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_to_a_file_and_a_heading(page):
+    assert [file for file, _ in links(page) if not file.exists()] == []
+    assert [(file.name, anchor) for file, anchor in links(page) if anchor and anchor not in anchors(file)] == []
+
+
+def test_the_readme_lists_every_page():
+    assert set(PAGES[1:]) - {file for file, _ in links(PAGES[0])} == set()
+
+
+def test_the_page_on_rolling_back_names_the_commit_of_each_earlier_release():
+    page = (ROOT / "docs/2-tasks/upgrade-and-roll-back.md").read_text()
+    rows = dict(re.findall(r"(?m)^\| ([\d.]+) \| `?(.*?)`? \|$", page))
+    assert rows.keys() == yaml.safe_load((ROOT / "changelogs/changelog.yaml").read_text())["releases"].keys()
+    del rows[VERSION]
+    assert rows == releases.COMMITS
 
 
 @pytest.mark.parametrize(

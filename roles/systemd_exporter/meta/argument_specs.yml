@@ -66,6 +66,7 @@ argument_specs:
     description:
       - It takes the variables of C(main).
   verify:
-    short_description: Follow the role's data to its store, and fail if a hop is broken
+    short_description: Check each step on the way from the role's data to its store, and fail if one is
+      broken
     description:
       - It takes the variables of C(main).

@@ -2,15 +2,17 @@
 
 import json
 import os
+from pathlib import Path
 
 import pytest
 import yaml
 
-from lab import cluster
+from lab import cluster, windows
 from lab.api import Api
 from lab.hypershift import guest
 from support import docs
 from support.playbooks import api_writes, play
+from support.reader import Reader
 
 pytestmark = pytest.mark.lab("hypershift")
 SETTINGS = {"windows_monitoring_install": False, "blindspot_wait": False, "blindspot_image": "registry.example/python"}
@@ -87,6 +89,28 @@ def test_the_manuals_own_play_follows_each_hosts_variables_and_module_defaults(e
     play(tmp_path / "own.yml", inventory=estate({"blindspot_kubeconfig": os.environ["KUBECONFIG"]}, elsewhere))
     assert (addresses(Api()), addresses(guest.api())) == (["192.0.2.13"], ["192.0.2.19"])
     assert has_exporter(Api()) and has_exporter(guest.api())
+
+
+@pytest.mark.slow
+@pytest.mark.lab("windows", "systemd")
+def test_the_manuals_inventory_of_two_clusters(tmp_path):
+    merged = {"apiVersion": "v1", "kind": "Config", "clusters": [], "users": [], "contexts": []}
+    for name, variable in (("production", "KUBECONFIG"), ("staging", "GUEST_KUBECONFIG")):
+        config = yaml.safe_load(Path(os.environ[variable]).read_text())
+        merged["contexts"].append({"name": name, "context": {"cluster": name, "user": name}})
+        for section in ("clusters", "users"):
+            merged[section].append({**config[section][0], "name": name})
+    (tmp_path / "kubeconfig").write_text(yaml.safe_dump({**merged, "current-context": "production"}))
+    reader = Reader(tmp_path, KUBECONFIG=str(tmp_path / "kubeconfig"))
+    guest.api().apply(cluster.node("win-b", windows.NODES["win-b"], "windows"))
+    try:
+        result = reader.follow("2-tasks/several-clusters.md", "Write the inventory and run it")
+        assert result.output.count(": install on ") == 2
+        assert (addresses(Api()), has_exporter(Api())) == ([windows.NODES["win-a"]], True)
+        assert (addresses(guest.api()), has_exporter(guest.api())) == ([windows.NODES["win-b"]], False)
+    finally:
+        reader.run("ansible-playbook blindspot.openshift.uninstall -i clusters.ini --ask-pass")
+        guest.api().delete("Node", "win-b")
 
 
 @pytest.mark.slow

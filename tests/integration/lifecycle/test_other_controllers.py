@@ -2,26 +2,26 @@
 
 import os
 import re
+import shutil
 import subprocess
-import tarfile
 from pathlib import Path
 
 import pytest
 
 from lab import sandbox, toolchain
-from support import ROOT, everything
+from support import ROOT, docs, everything
 from support.everything import ONE_NODE
 from support.playbooks import appended, dump, play
+from support.reader import Reader
 from support.windows import await_scraped
 
 pytestmark = [pytest.mark.lab("windows"), pytest.mark.slow]
 
 
 def test_the_bundle_runs_with_nothing_but_python_39(tmp_path):
-    archive = max(ROOT.glob("dist/*-bundle.tar.gz"), key=os.path.getmtime)
-    with tarfile.open(archive) as tar:
-        tar.extractall(tmp_path, filter="data")
-    (bundle,) = tmp_path.iterdir()
+    shutil.copy(max(ROOT.glob("dist/*-bundle.tar.gz"), key=os.path.getmtime), tmp_path)
+    reader = Reader(tmp_path)
+    reader.take_the_labs_inventory("win-a")
     (tmp_path / "home/.kube").mkdir(parents=True)
     (tmp_path / "home/.kube/config").touch()
     python, lab = toolchain.python39(), os.environ["LAB_DIR"]
@@ -30,19 +30,24 @@ def test_the_bundle_runs_with_nothing_but_python_39(tmp_path):
     mounts = [(lab, lab, True), ("/etc/passwd", "/etc/passwd", False)]
     machine = {"PATH": f"{python}:/usr/bin:/bin", "HOME": str(tmp_path / "home"), "TMPDIR": str(tmp_path)}
 
-    def run(*arguments, **environment):
-        command = sandbox.command(
-            mounts, bundle / "run", *arguments, ONE_NODE, "-i", os.environ["LAB_INVENTORY"], last=hidden
-        )
+    def on_the_node(*words, **environment):
+        command = sandbox.command(mounts, *words, last=hidden)
         return subprocess.run(
             command, env={**machine, **environment}, stdin=subprocess.DEVNULL, capture_output=True, text=True
         )
 
-    assert (
-        f"never chooses one by itself. Found here:\n  KUBECONFIG={tmp_path}/home/.kube/config" in run("install").stderr
-    )
+    def run(*arguments, **environment):
+        return on_the_node(bundle / "run", *arguments, ONE_NODE, "-i", os.environ["LAB_INVENTORY"], **environment)
+
     before = dump()
     with appended(Path(lab, "logs/mirror.log")) as downloads:
+        commands = reader.localized(docs.example("2-tasks/offline.md", "Run it on the master node"))
+        done = on_the_node("sh", "-ec", f"cd {tmp_path}\n{commands}")
+        assert done.returncode == 0, done.stdout[-5000:] + done.stderr
+        await_scraped("win-a")
+        (bundle,) = tmp_path.glob("blindspot-openshift-*/")
+        refusal = run("install").stderr
+        assert f"never chooses one by itself. Found here:\n  KUBECONFIG={tmp_path}/home/.kube/config" in refusal
         for playbook in ("install", "verify", "acceptance"):
             done = run(
                 playbook, "-v", "-e", f"blindspot_roles={everything.roles()}", KUBECONFIG=os.environ["KUBECONFIG"]
@@ -51,7 +56,6 @@ def test_the_bundle_runs_with_nothing_but_python_39(tmp_path):
     assert ("a log line arrived" in done.stdout) == ("logging" in everything.roles())
     assert not [line for line in downloads if "exporter" in line], "the bundle has that installer"
     assert (bundle / "python/ansible_core-2.15.13.dist-info").is_dir()
-    await_scraped("win-a")
     assert run("uninstall", KUBECONFIG=os.environ["KUBECONFIG"]).returncode == 0
     assert dump() == before
 

@@ -16,15 +16,24 @@ from lab.world import wait_for
 from support import docs, everything, playbooks, releases
 from support.everything import ONE_NODE
 from support.playbooks import api_writes, broken, dump, play
+from support.reader import Reader
 from support.stored import POD_LOG, SETTINGS, pod_line
 
 pytestmark = [pytest.mark.lab(*ROLES), pytest.mark.slow]
+PAGE = "2-tasks/upgrade-and-roll-back.md"
 WAKE_UP = "blindspot.openshift/tls-version"  # the mirror's mark for prometheus-operator
 
 
 @pytest.fixture(scope="module")
 def first(tmp_path_factory):
     return releases.released("0.1.0", tmp_path_factory.mktemp("release"))
+
+
+@pytest.fixture(scope="module")
+def reader(tmp_path_factory):
+    reader = Reader(tmp_path_factory.mktemp("reader"))
+    reader.take_the_labs_inventory("win-a")
+    return reader
 
 
 @pytest.fixture(scope="module")
@@ -88,8 +97,8 @@ def test_the_first_release_installs(first, states):
     windows.append("win-a", POD_LOG, pod_line("release installed"))
 
 
-def test_this_tree_upgrades_it_and_keeps_its_settings(api):
-    result = play("upgrade", ONE_NODE)
+def test_this_tree_upgrades_it_and_keeps_its_settings(api, reader):
+    result = reader.follow(PAGE, "Upgrade")
     for role in ROLES.values():
         assert f"{role} in the cluster: release 0.1.0 -> " in result
     assert_data_flows("upgraded")
@@ -99,9 +108,9 @@ def test_this_tree_upgrades_it_and_keeps_its_settings(api):
     assert [write for write in writes if "portforward" not in write] == []
 
 
-def test_the_first_release_rolls_it_back(first, states):
-    play("downgrade", ONE_NODE, env=first)
-    windows.run("win-a", docs.example("4-reference/playbooks.md", "Upgrading and rolling back"))
+def test_the_first_release_rolls_it_back(first, states, reader):
+    reader.follow(PAGE, "Roll back")
+    windows.run("win-a", docs.example(PAGE, "Going back to release 0.1.0"))
     assert_data_flows("downgraded", first)
     assert_state_is(states["installed"])
     if shutil.which("fluentd"):

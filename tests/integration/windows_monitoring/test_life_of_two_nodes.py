@@ -1,9 +1,7 @@
 """One story, in order, because an installation under Wine takes most of a minute."""
 
-import json
 import os
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -11,8 +9,9 @@ import requests
 
 from lab import windows
 from lab.world import wait_for
-from support import ROOT, playbooks
+from support import playbooks
 from support.playbooks import api_writes, appended, broken, dump
+from support.reader import Reader
 from support.windows import (
     await_scraped,
     by_node,
@@ -56,21 +55,9 @@ def test_an_unreachable_node_does_not_hold_up_the_other(tmp_path):
     await_scraped("win-b")
 
 
-def test_the_manuals_first_example_gets_a_stock_server_scraped_after_one_download(tmp_path):
-    page = (ROOT / "docs/3-roles/windows_monitoring.md").read_text()
-    hosts, command = re.findall(r"^```\w+\n(.*?)^```", page, re.M | re.S)[:2]
-    (tmp_path / "hosts.ini").write_text(hosts.replace("10.0.4.11", windows.NODES["win-a"]))
-    mirror = {"windows_monitoring_msi_url": f"{windows.MIRROR}/{{name}}-{{version}}-amd64.msi"}
+def test_the_manuals_own_list_of_hosts_gets_a_stock_server_scraped_after_one_download(tmp_path):
     with appended(Path(os.environ["LAB_DIR"], "logs/mirror.log")) as downloads:
-        done = subprocess.run(
-            [*command.split(), "-e", json.dumps(mirror)],
-            cwd=tmp_path,
-            input=os.environ["LAB_WINDOWS_PASSWORD"] + "\n",
-            capture_output=True,
-            text=True,
-            start_new_session=True,  # without a terminal, --ask-pass reads the input
-        )
-    assert done.returncode == 0, done.stdout + done.stderr
+        Reader(tmp_path).follow("2-tasks/windows-nodes.md", "List the hosts yourself")
     assert by_node('max_over_time(up{job="windows-exporter"}[10s])') == {"win-a": 1, "win-b": 1}
     assert len(downloads) == 1
     wait_for(

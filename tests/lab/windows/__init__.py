@@ -97,7 +97,7 @@ def start(world):
         _start_node(world, name, address)
     for name, address in NODES.items():
         world.wait_until_ready(name, lambda address=address: listening(address, 5985))
-    world.inventory["windows_vars"] = {  # those of the manual's first example, and the password
+    world.inventory["windows_vars"] = {  # those of the manual's hosts.ini, and the password
         "ansible_connection": "winrm",
         "ansible_port": 5985,
         "ansible_winrm_transport": "ntlm",
