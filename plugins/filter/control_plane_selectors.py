@@ -8,7 +8,8 @@ name: control_plane_selectors
 short_description: Keep the selectors that a hosted control plane has series for
 version_added: 0.1.0
 description:
-  - Keeps a selector if a component serves a matching metric, or a rule makes one from such metrics alone.
+  - Keeps a selector if a component of a hosted control plane serves a matching metric, or if a recording rule makes
+    one from such metrics alone.
 requirements: [promql-parser]
 options:
   _input:

@@ -9,7 +9,8 @@ short_description: Turn PromQL selectors into the relabeling of a remote write
 version_added: 0.1.0
 description:
   - Gives C(writeRelabelConfigs) that keep exactly the series that match a selector, with their labels unchanged.
-  - An empty list keeps nothing. Labels that start with C(__tmp_blindspot_) are reserved for the steps themselves.
+  - With an empty list of selectors, they keep nothing. Labels that start with C(__tmp_blindspot_) are reserved,
+    because the relabeling steps use them.
 requirements: [promql-parser]
 options:
   _input:

@@ -8,13 +8,14 @@ name: telemetry_selectors
 short_description: Read the selectors of a telemetry allow-list
 version_added: 0.1.0
 description:
-  - Checks each selector, and gives them in order and without repeats.
+  - OpenShift sends Red Hat only the series that match its telemetry allow-list. This filter checks each selector of
+    such a list, and returns the selectors in order and without repeats.
 requirements: [promql-parser]
 options:
   _input:
     description:
       - The text of C(metrics.yaml) in C(openshift-monitoring/telemetry-config), or of that whole ConfigMap.
-      - At most 1 MiB and 5,000 selectors.
+      - It may have at most 1 MiB and 5,000 selectors.
     type: str
     required: true
 """

@@ -5,28 +5,29 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 name: windows_nodes
-short_description: The cluster's Windows Nodes
+short_description: List the cluster's Windows Nodes as hosts
 description:
   - Puts each Windows Node into the group C(windows), under the Node's name, with its InternalIP as C(ansible_host).
-  - Nodes of the Windows Machine Config Operator are also in C(windows_wmco), and default to SSH with cmd,
-    as the user that the operator itself logs in as. That user is in C(wmco_user).
+  - Nodes of the Windows Machine Config Operator are also in C(windows_wmco), and default to SSH with cmd, as the user
+    that the operator itself logs in as. That user is in the variable C(wmco_user).
   - The others default to WinRM as a stock server offers it, which is NTLM with encrypted messages on port 5985.
     A host keeps Ansible's own default, HTTPS on 5986, if it listens there, if it is behind a proxy, or if your
     variables ask for HTTPS or for a login that HTTP would not encrypt.
   - Any port, transport or user that you set in variables, with C(--user) or in a configuration file wins.
-  - Each host has C(node_labels). The file's name must end in C(windows_nodes.yml) or C(windows_nodes.yaml).
+  - Each host has its Node's labels in the variable C(node_labels). The inventory file's name must end in
+    C(windows_nodes.yml) or C(windows_nodes.yaml).
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
   - ansible.builtin.constructed
 options:
   plugin:
-    description: Marks the file as this plugin's.
+    description: Tells Ansible that the file is for this plugin.
     type: str
     required: true
     choices: [blindspot.openshift.windows_nodes]
   label_selector:
-    description: Only the Windows Nodes that also match this selector.
+    description: A Kubernetes label selector. Only the Windows Nodes that match it are listed.
     type: str
     default: ""
 """

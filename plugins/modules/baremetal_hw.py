@@ -8,9 +8,10 @@ module: baremetal_hw
 short_description: Report bare-metal hardware, and alert when it changes
 version_added: 0.2.0
 description:
-  - Runs a collector for the inspection records of the hosts, and on each node a daemon that reads the live
-    hardware.
-  - The options are the variables of the role C(baremetal_hw) without their prefix, and errors name them with it.
+  - Reports the hardware of each BareMetalHost in Prometheus. It runs a collector that reads the hosts' inspection
+    data, and on each node a daemon that reads the live hardware.
+  - The options are the variables of the role C(baremetal_hw), without that prefix. Error messages use the full names
+    of the variables.
   - It checks all input and permissions before its first write. It runs once for each cluster, however many hosts of
     the play belong to it.
 author: The blindspot.openshift maintainers (!UNKNOWN)
@@ -26,7 +27,7 @@ options:
       - absent
     default: present
   daemon:
-    description: Whether to run C(metal3-daemon) on every Linux node.
+    description: Whether to run C(metal3-daemon), which reads the live hardware, on every Linux node.
     type: bool
     default: true
   daemon_port:
@@ -34,11 +35,13 @@ options:
     type: int
     default: 9769
   update_hosts:
-    description: Whether to write the live hardware to each running host's record, and disable its inspection.
+    description: Whether to write the live hardware into each running BareMetalHost's inspection data.
+      That also disables the host's inspection.
     type: bool
     default: false
   alert_duration:
-    description: How long a change alerts unless it is accepted, with a unit, such as C(90m) or C(7d).
+    description: How long the alert about a change fires, unless you accept the change. Give a unit, as
+      in C(90m) or C(7d).
     type: str
     default: 24h
   ignored_addresses:
@@ -110,21 +113,22 @@ EXAMPLES = r"""
 
 RETURN = r"""
 cluster:
-  description: The API address of the cluster as C(server), and its C(id).
+  description: The cluster that was reached. C(server) is its API address, and C(id) is its ID.
   returned: success
   type: dict
 changes:
-  description: The writes to the cluster.
+  description: What was changed in the cluster.
   returned: unless the role is skipped or only validated
   type: list
   elements: str
 moves:
-  description: The versions that change.
+  description: The versions that this run changes.
   returned: success
   type: list
   elements: str
 summary:
-  description: The C(lines) of the summary, a C(query) to try, and why the role was C(skipped) if it was.
+  description: The summary for people. C(lines) has its text, and C(query) has a query to try. If the role was
+    skipped, C(skipped) says why.
   returned: unless only validated
   type: dict
 """

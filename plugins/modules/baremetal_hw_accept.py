@@ -8,14 +8,16 @@ module: baremetal_hw_accept
 short_description: Accept hardware changes, which ends their alerts
 version_added: 0.2.0
 description:
-  - Takes the chosen changes out of the stored baseline. This works while the collector is down.
+  - The role C(baremetal_hw) alerts about each hardware change until the alert expires. This module ends such alerts
+    early, by taking the changes out of the stored baseline. It also works while the collector is down.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
   - blindspot.openshift.cluster.changes
 options:
   hosts:
-    description: The hosts whose changes are accepted, or C(all).
+    description: The BareMetalHosts whose changes you accept, each as C(NAME) or C(NAMESPACE/NAME), or
+      C(all).
     type: list
     elements: str
   components:
@@ -30,7 +32,7 @@ options:
       - nic
       - disk
   reset:
-    description: Whether to start afresh the parts of the baseline that cannot be read.
+    description: Whether to empty those parts of the baseline that cannot be read.
     type: bool
     default: false
   cluster_id:
@@ -48,7 +50,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 cluster:
-  description: The API address of the cluster as C(server), and its C(id).
+  description: The cluster that was reached. C(server) is its API address, and C(id) is its ID.
   returned: success
   type: dict
 changes:

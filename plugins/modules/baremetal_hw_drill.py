@@ -8,8 +8,9 @@ module: baremetal_hw_drill
 short_description: Swap a disk in a host object of our own, and wait for the alert
 version_added: 0.2.0
 description:
-  - A part of the playbook C(acceptance), for a cluster that can be spared. It cleans up afterwards.
-  - Internal. It may change in any release.
+  - This is a part of the playbook C(acceptance), and is meant for a cluster that you can spare. It cleans up
+    afterwards.
+  - This module is internal, and may change in any release.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
@@ -32,7 +33,8 @@ EXAMPLES = r"""
 
 RETURN = r"""
 summary:
-  description: The C(lines) of the summary, a C(query) to try, and why the role was C(skipped) if it was.
+  description: The summary for people. C(lines) has its text, and C(query) has a query to try. If the role was
+    skipped, C(skipped) says why.
   returned: success
   type: dict
 """

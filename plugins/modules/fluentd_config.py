@@ -13,7 +13,7 @@ description:
   - To run it yourself, use C(fluentd -c DEST/fluentd.conf -p DEST/plugins -I DEST/plugins -r
     boot_blindspot_plugins), with fluentd 1.19 or newer. The last two options keep fluentd from loading plugins from
     its default folder, which any user of a Windows server may create.
-  - Records follow the ViaQ model and go where a Linux node's would.
+  - The log records follow ViaQ, the data model of OpenShift Logging, and go where a Linux node's records would.
   - C(fluentd.conf) holds no secret. Keys, passwords and tokens get files of their own, with mode C(0600).
   - Files that an earlier run wrote and this one does not need are removed. Other files stay.
   - A cluster is contacted only for O(from_secrets), O(cluster_proxy), and a forwarder that refers to objects in it.

@@ -8,8 +8,10 @@ module: health_info
 short_description: Follow the data of each role to its store
 version_added: 0.2.0
 description:
-  - Returns the findings of the playbook C(verify), and does not fail over them.
-  - For a Windows role it sees the side of the cluster. With O(steps) it adds what was found on the nodes.
+  - Checks each step, or hop, on the way from a role's data to its store. It returns the same findings as the playbook
+    C(verify), but does not fail if a hop is broken.
+  - For a Windows role, it checks only what is in the cluster. With O(steps), it adds what earlier tasks found on the
+    nodes.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
@@ -64,21 +66,23 @@ EXAMPLES = r"""
 
 RETURN = r"""
 cluster:
-  description: The API address of the cluster as C(server), and its C(id).
+  description: The cluster that was reached. C(server) is its API address, and C(id) is its ID.
   returned: success
   type: dict
 installed:
-  description: For each role, its C(release) and the version on each node. Empty for a role that is not installed.
+  description: For each role, the C(release) that installed it and the program's version on each node. It is empty for
+    a role that is not installed.
   returned: success
   type: dict
 hops:
-  description: The findings, each with its C(role), C(subject), C(hop), C(state), C(detail) and C(fix). One host
-    of each cluster gets them all, and the others those that concern them.
+  description: The findings, each with its C(role), C(subject), C(hop), C(state), C(detail) and C(fix). One host of
+    each cluster gets all of them, and every other host gets those that concern it.
   returned: success
   type: list
   elements: dict
 problem:
-  description: The first broken hops that concern this host or its cluster. Empty if there are none.
+  description: A message about the first broken hops that concern this host or its cluster. It is empty if there are
+    none.
   returned: success
   type: str
 """

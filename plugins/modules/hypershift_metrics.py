@@ -10,8 +10,8 @@ version_added: 0.2.0
 description:
   - Collects the metrics of the control planes on a HyperShift management cluster, forwards their telemetry, and
     reports the state of the fleet.
-  - The options are the variables of the role C(hypershift_metrics) without their prefix, and errors name them with
-    it.
+  - The options are the variables of the role C(hypershift_metrics), without that prefix. Error messages use the full
+    names of the variables.
   - It checks all input and permissions before its first write. It runs once for each cluster, however many hosts of
     the play belong to it.
 author: The blindspot.openshift maintainers (!UNKNOWN)
@@ -27,38 +27,39 @@ options:
       - absent
     default: present
   mode:
-    description: C(self_managed) uses user workload monitoring, and C(managed) an agent that sends to
-      Observatorium.
+    description: C(self_managed) collects the metrics in user workload monitoring. C(managed) runs an
+      agent that sends them to Observatorium.
     type: str
     choices:
       - self_managed
       - managed
     default: self_managed
   set:
-    description: Which metrics to keep. It is also given to HyperShift's operator, which then restarts
-      every control-plane operator. Without it, the role follows the cluster's current set and leaves
-      the operator alone.
+    description: Which metrics to keep. The role also gives this set to HyperShift's operator, which then
+      restarts every control-plane operator. Without it, the role follows the cluster's current set and
+      leaves the operator alone.
     type: str
     choices:
       - Telemetry
       - SRE
       - All
   sre_metrics:
-    description: 'Additions to C(SRE): metric names or RE2 patterns, by component.'
+    description: More metrics to keep in the set C(SRE). It maps a component to a list of metric names
+      or RE2 patterns.
     type: dict
   clusters:
     description: The HostedClusters to collect from, each as C(name) or C(namespace/name). Without it,
-      all.
+      the role collects from all.
     type: list
     elements: str
   silence_others:
-    description: 'Whether to opt a plane''s namespace out of user workload monitoring even if something
-      relies on it there: other people''s monitors and rules, the hosted cluster version operator''s queries
-      or, in the mode C(managed), HyperShift''s telemetry.'
+    description: Whether to opt a control plane's namespace out of user workload monitoring even if something
+      relies on it there. That may be other people's monitors and rules, the hosted cluster version operator's
+      queries or, in the mode C(managed), HyperShift's telemetry.
     type: bool
     default: false
   telemetry_url:
-    description: Where telemetry goes, with the cluster's cloud.openshift.com token.
+    description: The URL to which telemetry is sent, with the cluster's token for cloud.openshift.com.
     type: str
     default: https://infogw.api.openshift.com/metrics/v1/receive
   fleet:
@@ -71,12 +72,12 @@ options:
     default: false
   guest_push:
     description: Whether to push the metrics of kube-apiserver, etcd and the cluster version operator
-      into each guest.
+      into each hosted cluster's own Prometheus.
     type: bool
     default: false
   guest_push_clusters:
-    description: The HostedClusters to push into, each as C(name) or C(namespace/name). Without it, all
-      that are collected from.
+    description: The HostedClusters to push into, each as C(name) or C(namespace/name). Without it, the
+      role pushes into all that it collects from.
     type: list
     elements: str
   guest_push_interval:
@@ -84,7 +85,7 @@ options:
     type: int
     default: 30
   pushgateway_image:
-    description: The image of the guests' Pushgateway, 1.5 or newer.
+    description: The image of the Pushgateway in each hosted cluster. It must be version 1.5 or newer.
     type: str
     default: quay.io/prometheus/pushgateway:v1.11.3
   observatorium_url:
@@ -126,8 +127,8 @@ options:
     description: An HTTP proxy for the receiver and the token endpoint.
     type: str
   agent:
-    description: 'Who runs the agent: C(operator) makes a PrometheusAgent, C(builtin) makes Deployments,
-      and C(auto) takes C(operator) where the cluster has that resource.'
+    description: How the agent runs in the mode C(managed). C(operator) makes a PrometheusAgent, C(builtin)
+      makes Deployments, and C(auto) chooses C(operator) if the cluster has that resource.
     type: str
     choices:
       - auto
@@ -210,21 +211,22 @@ EXAMPLES = r"""
 
 RETURN = r"""
 cluster:
-  description: The API address of the cluster as C(server), and its C(id).
+  description: The cluster that was reached. C(server) is its API address, and C(id) is its ID.
   returned: success
   type: dict
 changes:
-  description: The writes to the cluster.
+  description: What was changed in the cluster.
   returned: unless the role is skipped or only validated
   type: list
   elements: str
 moves:
-  description: The versions that change.
+  description: The versions that this run changes.
   returned: success
   type: list
   elements: str
 summary:
-  description: The C(lines) of the summary, a C(query) to try, and why the role was C(skipped) if it was.
+  description: The summary for people. C(lines) has its text, and C(query) has a query to try. If the role was
+    skipped, C(skipped) says why.
   returned: unless only validated
   type: dict
 """

@@ -8,9 +8,10 @@ module: log_outputs_info
 short_description: Find where the logs of Windows nodes should go
 version_added: 0.2.0
 description:
-  - Finds the ClusterLogForwarder to follow, or fills the gaps in the given settings from the Elasticsearch of the
-    cluster. It checks from the controller what it can, such as certificates, logins and write aliases.
-  - It returns no secret. For the credentials that the cluster has, it returns where they are.
+  - Finds the ClusterLogForwarder whose outputs Windows nodes should send to. If the logs go to the cluster's
+    Elasticsearch instead, it finds the settings that you did not give. It checks what it can from the controller,
+    such as certificates, logins and write aliases.
+  - It returns no secret. If the cluster holds a credential, it returns only where that is.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
@@ -18,10 +19,11 @@ extends_documentation_fragment:
 options:
   es_host:
     description: The name or address of Elasticsearch or OpenSearch, as the node reaches it. Without it,
-      the cluster's own store is discovered.
+      the role looks for the cluster's own log store.
     type: str
   es_port:
-    description: The store's port. For the cluster's own store, it is discovered.
+    description: The port of Elasticsearch or OpenSearch. For the cluster's own Elasticsearch, the role
+      finds it.
     type: int
     default: 9200
   es_scheme:
@@ -74,13 +76,14 @@ options:
     description: That user's password. It is secret, so it is never shown or recorded.
     type: str
   forwarder:
-    description: 'The ClusterLogForwarder to follow: C(auto) for the cluster''s only ready one, C(NAMESPACE/NAME),
-      a C(spec) written inline, or C(none). With C(auto), setting the store''s host turns it off.'
+    description: The ClusterLogForwarder to follow. It is C(auto) for the cluster's only ready one, C(NAMESPACE/NAME),
+      a C(spec) written inline, or C(none). If you give the host of an Elasticsearch, C(auto) follows
+      no forwarder.
     type: raw
     default: auto
   outputs:
-    description: The names of the forwarder's outputs to follow, or C(all). Without it, those of the type
-      C(lokiStack), or all those of an inline C(spec).
+    description: The names of the forwarder's outputs to follow, or C(all). Without it, the role follows
+      the outputs of the type C(lokiStack), or all the outputs of an inline C(spec).
     type: list
     elements: str
   secrets:
@@ -88,7 +91,8 @@ options:
       It is secret, so it is never shown or recorded.'
     type: dict
   pod_metadata:
-    description: Whether the node gets a token with which it adds pod labels and namespace UIDs.
+    description: Whether log records get their pod's labels and their namespace's UID. For that, each
+      node gets a token that may read pods and namespaces.
     type: bool
     default: true
   credentials:
@@ -119,36 +123,38 @@ EXAMPLES = r"""
 
 RETURN = r"""
 cluster:
-  description: The API address of the cluster as C(server), and its C(id).
+  description: The cluster that was reached. C(server) is its API address, and C(id) is its ID.
   returned: success
   type: dict
 outputs:
-  description: For each output its C(name) and C(type). One of a forwarder also has its C(url).
+  description: The C(name) and C(type) of each output. An output of a forwarder also has its C(url).
   returned: success
   type: list
   elements: dict
 forwarder:
-  description: For the option of that name of M(blindspot.openshift.fluentd_config), either C(NAMESPACE/NAME) or
-    C(none). It is empty for an inline one.
+  description: The value for the option C(forwarder) of M(blindspot.openshift.fluentd_config), which is
+    C(NAMESPACE/NAME) or C(none). It is empty for an inline forwarder.
   returned: unless the store is broken
   type: str
 followed:
-  description: For the option C(outputs) of that module, the names of the forwarder's outputs that are followed.
+  description: The names of the forwarder's outputs that are followed, for the option C(outputs) of
+    M(blindspot.openshift.fluentd_config).
   returned: success
   type: list
   elements: str
 store:
-  description: Empty unless the logs go to an Elasticsearch outside a forwarder. Then it has what that module takes,
-    which is C(host), C(port), C(scheme), C(layout), C(product), C(server_name), C(username) and C(from_secrets).
-    C(cluster_only) tells that only a ClusterIP leads to it, and C(hint) what to try if a node cannot deliver.
+  description: This is empty unless the logs go to an Elasticsearch that is not one of a forwarder's outputs. Then it
+    has the settings for M(blindspot.openshift.fluentd_config), which are C(host), C(port), C(scheme), C(layout),
+    C(product), C(server_name), C(username) and C(from_secrets). C(cluster_only) is true if only a ClusterIP leads to
+    the store, and C(hint) says what to try if a node cannot deliver.
   returned: success
   type: dict
 status:
-  description: What the check found. A store that the controller cannot reach is no fault.
+  description: What the check found. It does not count as a fault if the controller cannot reach the store.
   returned: unless the store is broken
   type: str
 hops:
-  description: The same as a finding.
+  description: What the check found, in the form of the findings of M(blindspot.openshift.health_info).
   returned: success
   type: list
   elements: dict

@@ -9,7 +9,7 @@ short_description: Put the Windows nodes of one of our playbooks into batches
 version_added: 0.2.0
 description:
   - Leaves out the clusters in which a host has failed.
-  - Internal. It may change in any release.
+  - This module is internal, and may change in any release.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster.reads

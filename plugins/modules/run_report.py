@@ -9,7 +9,7 @@ short_description: Gather the summary or the findings of one of our playbooks
 version_added: 0.2.0
 description:
   - Collects, by cluster, what the roles have registered.
-  - Internal. It may change in any release.
+  - This module is internal, and may change in any release.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster.reads
@@ -55,12 +55,12 @@ lines:
   type: list
   elements: str
 clusters:
-  description: The same as data.
+  description: What RV(lines) says, as data for each cluster.
   returned: unless O(planned=true)
   type: list
   elements: dict
 problems:
-  description: What each broken host is to fail with.
+  description: For each broken host, the message with which it should fail.
   returned: for C(verify)
   type: dict
 """

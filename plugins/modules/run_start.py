@@ -10,7 +10,7 @@ version_added: 0.2.0
 description:
   - Refuses an inventory that Ansible could not read, finds the cluster of each host, and chooses the roles for each
     cluster.
-  - Internal. It may change in any release.
+  - This module is internal, and may change in any release.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster.reads

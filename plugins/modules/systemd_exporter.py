@@ -10,8 +10,8 @@ version_added: 0.2.0
 description:
   - Runs an exporter on every Linux node, in its own DaemonSet or as a side-car of node-exporter, and waits for its
     data.
-  - The options are the variables of the role C(systemd_exporter) without their prefix, and errors name them with
-    it.
+  - The options are the variables of the role C(systemd_exporter), without that prefix. Error messages use the full
+    names of the variables.
   - It checks all input and permissions before its first write. It runs once for each cluster, however many hosts of
     the play belong to it.
 author: The blindspot.openshift maintainers (!UNKNOWN)
@@ -27,8 +27,9 @@ options:
       - absent
     default: present
   mode:
-    description: Where the exporter runs. C(auto) takes C(sidecar) only where someone else has already
-      unmanaged the cluster monitoring operator.
+    description: Whether the exporter runs in its own C(daemonset), or as a C(sidecar) in node-exporter.
+      C(auto) chooses C(sidecar) only if someone else has already made the cluster monitoring operator
+      unmanaged.
     type: str
     choices:
       - auto
@@ -43,19 +44,21 @@ options:
     default:
       - defaults
   image:
-    description: An image of the upstream systemd_exporter, from 0.2.0, to read systemd in place of our
-      program.
+    description: An image of the upstream systemd_exporter, version 0.2.0 or newer, to read systemd in
+      place of our program.
     type: str
   image_version:
-    description: That image's version, which decides its flags. Without it, the one in its tag.
+    description: The version of the upstream image, which decides its flags. Without it, the role takes
+      the version from the image's tag.
     type: str
   alerts:
     description: Whether to add an alert about units that keep restarting.
     type: bool
     default: false
   unmanage_cmo:
-    description: Whether the mode C(sidecar) may unmanage and stop the cluster monitoring operator. That
-      is unsupported, blocks cluster upgrades, and makes C(hypershift_metrics) refuse to change its configuration.
+    description: Whether the mode C(sidecar) may make the cluster monitoring operator unmanaged, and stop
+      it. That is unsupported, blocks cluster upgrades, and makes C(hypershift_metrics) refuse to change
+      that operator's configuration.
     type: bool
     default: false
   operation:
@@ -122,21 +125,22 @@ EXAMPLES = r"""
 
 RETURN = r"""
 cluster:
-  description: The API address of the cluster as C(server), and its C(id).
+  description: The cluster that was reached. C(server) is its API address, and C(id) is its ID.
   returned: success
   type: dict
 changes:
-  description: The writes to the cluster.
+  description: What was changed in the cluster.
   returned: unless the role is skipped or only validated
   type: list
   elements: str
 moves:
-  description: The versions that change.
+  description: The versions that this run changes.
   returned: success
   type: list
   elements: str
 summary:
-  description: The C(lines) of the summary, a C(query) to try, and why the role was C(skipped) if it was.
+  description: The summary for people. C(lines) has its text, and C(query) has a query to try. If the role was
+    skipped, C(skipped) says why.
   returned: unless only validated
   type: dict
 """

@@ -8,8 +8,9 @@ module: telemetry_filter
 short_description: Filter a telemetry allow-list to what hosted control planes produce
 version_added: 0.1.0
 description:
-  - Gives the control planes' part of an allow-list, the relabeling that sends it, and the recording rules behind
-    it.
+  - OpenShift sends Red Hat only the series that match its telemetry allow-list. This module returns the part of such
+    a list that hosted control planes have series for, the relabeling with which a remote write sends that part, and
+    the recording rules that it needs.
   - Give one of O(allow_list), O(selectors) and O(from_cluster). Only the last contacts a cluster.
   - It needs the Python libraries promql-parser and google-re2 on the controller.
 author: The blindspot.openshift maintainers (!UNKNOWN)

@@ -5,7 +5,7 @@
 # `make docs` writes the options, from the tables in action/win_exporter.py.
 DOCUMENTATION = r"""
 module: win_exporter
-short_description: Bring windows_exporter on one Windows host to a state
+short_description: Install, change or remove windows_exporter on a Windows host
 version_added: 0.2.0
 description:
   - Installs, upgrades, downgrades, configures or removes the exporter, with its firewall rule. The installer is
@@ -19,23 +19,25 @@ extends_documentation_fragment:
   - blindspot.openshift.cluster.changes
 options:
   msi_url:
-    description: The installer, as a URL or a file on the controller. C({version}) and C({name}) (C(windows_exporter)
-      or C(wmi_exporter)) are filled in. Without it, the exporter's release on GitHub.
+    description: The installer, as a URL or a file on the controller. In it, C({version}) is replaced
+      by the version, and C({name}) by C(windows_exporter) or C(wmi_exporter). Without it, the installer
+      comes from the exporter's release on GitHub.
     type: str
   version:
-    description: The exporter's version, from 0.9.0. A line such as C(0.31) means its last release. Without
-      it, the MSI's own, or else the one that this release pins.
+    description: The exporter's version, 0.9.0 or newer. A short version such as C(0.31) means the last
+      release of that series. Without it, the version is that of the MSI that you name, or else the one
+      that this release pins.
     type: str
   checksum:
-    description: The installer's SHA-256. For the default URL and version, this release knows it.
+    description: The installer's SHA-256. You need not give it for the default URL and version.
     type: str
   port:
     description: The exporter's port.
     type: int
     default: 9182
   collectors:
-    description: The exporter's collectors. The word C(defaults) stands for the exporter's own, with C(memory)
-      and C(container).
+    description: The exporter's collectors. The word C(defaults) stands for the exporter's own defaults,
+      plus C(memory) and C(container).
     type: list
     elements: str
     default:
@@ -98,9 +100,9 @@ options:
 """
 
 EXAMPLES = r"""
-- name: Run the exporter for one network
+- name: Run the exporter, and let one network reach it
   blindspot.openshift.win_exporter:
-    msi_url: "{{ windows_monitoring_msi_url | default(omit) }}"
+    msi_url: "{{ windows_monitoring_msi_url | default(omit) }}"  # only if you have your own mirror
     allowed_sources: [192.0.2.0/24]
 """
 
@@ -111,11 +113,12 @@ changes:
   type: list
   elements: str
 reboot_required:
-  description: Whether the installer asks for a reboot, which is never done.
+  description: Whether the installer asks for a reboot. The module never reboots the host.
   returned: success
   type: bool
 hops:
-  description: The findings, each with its C(hop), C(state), C(detail) and C(fix).
+  description: The findings about the host. Each has the name of the check as C(hop), and a C(state), a C(detail) and
+    a C(fix).
   returned: with O(verify=true)
   type: list
   elements: dict

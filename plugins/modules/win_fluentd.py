@@ -5,14 +5,15 @@
 # `make docs` writes the options, from the tables in action/win_fluentd.py.
 DOCUMENTATION = r"""
 module: win_fluentd
-short_description: Bring fluentd on one Windows host to a state
+short_description: Install, change or remove fluentd on a Windows host
 version_added: 0.2.0
 description:
   - Installs, upgrades, downgrades, configures or removes fluentd, and waits until the store confirms a record. The
     package is downloaded on the controller.
   - If the service does not come up healthy, the host goes back to its earlier version and configuration. An
     unchanged host costs one remote call.
-  - It needs no cluster, unless O(record_as) is set.
+  - It takes the configuration from a folder that M(blindspot.openshift.fluentd_config) has written. It needs no
+    cluster, unless O(record_as) is set.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
@@ -43,17 +44,18 @@ options:
     type: str
   package_url:
     description: fluent-package's MSI or fluentd's gem, as a URL or a file on the controller. C({version})
-      is filled in. Without it, the MSI on fluentd's download site.
+      in it is replaced by the version. Without it, the MSI comes from fluentd's download site.
     type: str
   version:
-    description: fluent-package's version from 6.0.0, or the gem's from 1.19.0. Without it, the package's
-      own, or else the one that this release pins.
+    description: The version of fluent-package, 6.0.0 or newer, or of the gem, 1.19.0 or newer. Without
+      it, the version is that of the package that you name, or else the one that this release pins.
     type: str
   checksum:
     description: The package's SHA-256.
     type: str
   restart_docker:
-    description: Whether to restart Docker if it needs that for the log driver, which kills its pods.
+    description: Whether to restart Docker when a change of its log driver needs that. A restart kills
+      the node's pods.
     type: bool
     default: false
   event_channels:
@@ -127,11 +129,12 @@ changes:
   type: list
   elements: str
 reboot_required:
-  description: Whether the installer asks for a reboot, which is never done.
+  description: Whether the installer asks for a reboot. The module never reboots the host.
   returned: success
   type: bool
 hops:
-  description: The findings, each with its C(hop), C(state), C(detail) and C(fix).
+  description: The findings about the host. Each has the name of the check as C(hop), and a C(state), a C(detail) and
+    a C(fix).
   returned: with O(verify=true)
   type: list
   elements: dict

@@ -7,7 +7,7 @@ module: windows_files
 short_description: Remove and write several files on Windows, in one remote call
 description:
   - Always reports a change, because its caller has compared first.
-  - Internal. It may change in any release.
+  - This module is internal, and may change in any release.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 options:
   private_folder:

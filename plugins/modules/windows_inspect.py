@@ -7,7 +7,7 @@ module: windows_inspect
 short_description: Read all that a Windows role needs to know, in one remote call
 description:
   - Reads the registry and files only, so it needs neither CIM nor gathered facts.
-  - Internal. It may change in any release.
+  - This module is internal, and may change in any release.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 options:
   upgrade_code:

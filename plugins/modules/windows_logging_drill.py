@@ -8,8 +8,9 @@ module: windows_logging_drill
 short_description: Write a log line on a node, and find it in the store
 version_added: 0.2.0
 description:
-  - A part of the playbook C(acceptance), for a cluster that can be spared. It cleans up afterwards.
-  - Internal. It may change in any release.
+  - This is a part of the playbook C(acceptance), and is meant for a cluster that you can spare. It cleans up
+    afterwards.
+  - This module is internal, and may change in any release.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
@@ -27,10 +28,11 @@ options:
     elements: str
   es_host:
     description: The name or address of Elasticsearch or OpenSearch, as the node reaches it. Without it,
-      the cluster's own store is discovered.
+      the role looks for the cluster's own log store.
     type: str
   es_port:
-    description: The store's port. For the cluster's own store, it is discovered.
+    description: The port of Elasticsearch or OpenSearch. For the cluster's own Elasticsearch, the role
+      finds it.
     type: int
     default: 9200
   es_scheme:
@@ -83,13 +85,14 @@ options:
     description: That user's password. It is secret, so it is never shown or recorded.
     type: str
   forwarder:
-    description: 'The ClusterLogForwarder to follow: C(auto) for the cluster''s only ready one, C(NAMESPACE/NAME),
-      a C(spec) written inline, or C(none). With C(auto), setting the store''s host turns it off.'
+    description: The ClusterLogForwarder to follow. It is C(auto) for the cluster's only ready one, C(NAMESPACE/NAME),
+      a C(spec) written inline, or C(none). If you give the host of an Elasticsearch, C(auto) follows
+      no forwarder.
     type: raw
     default: auto
   outputs:
-    description: The names of the forwarder's outputs to follow, or C(all). Without it, those of the type
-      C(lokiStack), or all those of an inline C(spec).
+    description: The names of the forwarder's outputs to follow, or C(all). Without it, the role follows
+      the outputs of the type C(lokiStack), or all the outputs of an inline C(spec).
     type: list
     elements: str
   secrets:
@@ -97,7 +100,8 @@ options:
       It is secret, so it is never shown or recorded.'
     type: dict
   pod_metadata:
-    description: Whether the node gets a token with which it adds pod labels and namespace UIDs.
+    description: Whether log records get their pod's labels and their namespace's UID. For that, each
+      node gets a token that may read pods and namespaces.
     type: bool
     default: true
   wait:
@@ -121,7 +125,8 @@ EXAMPLES = r"""
 
 RETURN = r"""
 summary:
-  description: The C(lines) of the summary, a C(query) to try, and why the role was C(skipped) if it was.
+  description: The summary for people. C(lines) has its text, and C(query) has a query to try. If the role was
+    skipped, C(skipped) says why.
   returned: success
   type: dict
 """

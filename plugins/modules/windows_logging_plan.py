@@ -8,9 +8,10 @@ module: windows_logging_plan
 short_description: Decide what the role windows_logging does with one host
 version_added: 0.2.0
 description:
-  - Checks the variables of the role C(windows_logging), whose names without the prefix are its options. For an
-    upgrade, a downgrade or a check, it adds the settings that the host was installed with.
-  - It fetches an installer that is named, so that a wrong one is refused before anything changes. It does not
+  - This step of the role C(windows_logging) checks the role's variables, and decides the host's job, such as to
+    install, to remove or to skip. The options are those variables without their prefix. For C(upgrade), C(downgrade)
+    and C(verify), it adds the settings that the host was installed with.
+  - If you name an installer, it downloads it, so that a wrong one is refused before anything changes. It does not
     contact the host.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
@@ -28,27 +29,29 @@ options:
     description: The host's Node. Without it, the one that matches the host's name or address.
     type: str
   node_ip:
-    description: The address in each record, set for each host. Without it, the Node's InternalIP.
+    description: The node's address, as log records show it. Set it for each host. Without it, the role
+      uses the Node's InternalIP.
     type: str
   package_url:
     description: fluent-package's MSI or fluentd's gem, as a URL or a file on the controller. C({version})
-      is filled in. Without it, the MSI on fluentd's download site.
+      in it is replaced by the version. Without it, the MSI comes from fluentd's download site.
     type: str
   version:
-    description: fluent-package's version from 6.0.0, or the gem's from 1.19.0. Without it, the package's
-      own, or else the one that this release pins.
+    description: The version of fluent-package, 6.0.0 or newer, or of the gem, 1.19.0 or newer. Without
+      it, the version is that of the package that you name, or else the one that this release pins.
     type: str
   checksum:
     description: The package's SHA-256.
     type: str
   forwarder:
-    description: 'The ClusterLogForwarder to follow: C(auto) for the cluster''s only ready one, C(NAMESPACE/NAME),
-      a C(spec) written inline, or C(none). With C(auto), setting the store''s host turns it off.'
+    description: The ClusterLogForwarder to follow. It is C(auto) for the cluster's only ready one, C(NAMESPACE/NAME),
+      a C(spec) written inline, or C(none). If you give the host of an Elasticsearch, C(auto) follows
+      no forwarder.
     type: raw
     default: auto
   outputs:
-    description: The names of the forwarder's outputs to follow, or C(all). Without it, those of the type
-      C(lokiStack), or all those of an inline C(spec).
+    description: The names of the forwarder's outputs to follow, or C(all). Without it, the role follows
+      the outputs of the type C(lokiStack), or all the outputs of an inline C(spec).
     type: list
     elements: str
   secrets:
@@ -57,10 +60,11 @@ options:
     type: dict
   es_host:
     description: The name or address of Elasticsearch or OpenSearch, as the node reaches it. Without it,
-      the cluster's own store is discovered.
+      the role looks for the cluster's own log store.
     type: str
   es_port:
-    description: The store's port. For the cluster's own store, it is discovered.
+    description: The port of Elasticsearch or OpenSearch. For the cluster's own Elasticsearch, the role
+      finds it.
     type: int
     default: 9200
   es_scheme:
@@ -113,7 +117,7 @@ options:
     description: That user's password. It is secret, so it is never shown or recorded.
     type: str
   runtime:
-    description: The container runtime. C(auto) follows the Node.
+    description: The node's container runtime. C(auto) takes the one that the Node reports.
     type: str
     choices:
       - auto
@@ -121,7 +125,8 @@ options:
       - docker
     default: auto
   restart_docker:
-    description: Whether to restart Docker if it needs that for the log driver, which kills its pods.
+    description: Whether to restart Docker when a change of its log driver needs that. A restart kills
+      the node's pods.
     type: bool
     default: false
   event_channels:
@@ -143,18 +148,22 @@ options:
     type: int
     default: 512
   pod_metadata:
-    description: Whether the node gets a token with which it adds pod labels and namespace UIDs.
+    description: Whether log records get their pod's labels and their namespace's UID. For that, each
+      node gets a token that may read pods and namespaces.
     type: bool
     default: true
   api_url:
-    description: The API server, as the node reaches it. Without it, the cluster's internal address.
+    description: The URL of the API server, as the node reaches it. Without it, the role uses the cluster's
+      internal address.
     type: str
   metrics:
-    description: Whether fluentd serves its state to Prometheus, on which the role's alerts depend.
+    description: Whether fluentd serves metrics about itself to Prometheus. The role's alerts depend on
+      them.
     type: bool
     default: true
   metrics_port:
-    description: The port for that. OpenShift opens only these between nodes.
+    description: The port for fluentd's metrics. It must be from 9000 to 9999, the range that OpenShift
+      keeps open between nodes.
     type: int
     default: 9183
   allowed_sources:
@@ -162,7 +171,8 @@ options:
     type: list
     elements: str
   event_router:
-    description: Whether to deploy the event router, unless the cluster has one.
+    description: Whether to deploy the event router, which turns Kubernetes events into log lines. It
+      is left out if the cluster already has one.
     type: bool
     default: false
   event_router_image:
@@ -240,7 +250,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 cluster:
-  description: The API address of the cluster as C(server), and its C(id).
+  description: The cluster that was reached. C(server) is its API address, and C(id) is its ID.
   returned: success
   type: dict
 job:
@@ -248,7 +258,7 @@ job:
   returned: success
   type: dict
 settings:
-  description: The settings in force, without secrets. Null stands for the default.
+  description: The settings that apply to the host, without secrets. A null value stands for the default.
   returned: success
   type: dict
 contacts_node:
@@ -256,7 +266,7 @@ contacts_node:
   returned: success
   type: bool
 configures_node:
-  description: Whether that needs the settings, which a removal does not.
+  description: Whether the work on the host needs RV(settings). A removal does not.
   returned: success
   type: bool
 needs_preparing:
@@ -264,19 +274,20 @@ needs_preparing:
   returned: success
   type: bool
 state:
-  description: The option of that name for the module that works on the host.
+  description: The value for the option C(state) of the module that works on the host.
   returned: success
   type: str
 verify:
-  description: Likewise.
+  description: The value for the option C(verify) of the module that works on the host.
   returned: success
   type: bool
 record_as:
-  description: Likewise. Null for a node that the record knows.
+  description: The value for the option C(record_as) of the module that works on the host. It is null if the role's
+    record in the cluster already lists the node.
   returned: success
   type: dict
 scratch_dir:
-  description: A private folder on the controller for this host, which goes when the run ends.
+  description: A private folder on the controller for this host, which is deleted when the run ends.
   returned: success
   type: str
 """

@@ -8,9 +8,10 @@ module: windows_monitoring_plan
 short_description: Decide what the role windows_monitoring does with one host
 version_added: 0.2.0
 description:
-  - Checks the variables of the role C(windows_monitoring), whose names without the prefix are its options. For an
-    upgrade, a downgrade or a check, it adds the settings that the host was installed with.
-  - It fetches an installer that is named, so that a wrong one is refused before anything changes. It does not
+  - This step of the role C(windows_monitoring) checks the role's variables, and decides the host's job, such as to
+    install, to remove or to skip. The options are those variables without their prefix. For C(upgrade), C(downgrade)
+    and C(verify), it adds the settings that the host was installed with.
+  - If you name an installer, it downloads it, so that a wrong one is refused before anything changes. It does not
     contact the host.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
@@ -28,26 +29,29 @@ options:
     description: The host's Node. Without it, the one that matches the host's name or address.
     type: str
   node_ip:
-    description: The address to scrape, set for each host. Without it, the Node's InternalIP.
+    description: The address that Prometheus scrapes. Set it for each host. Without it, the role uses
+      the Node's InternalIP.
     type: str
   msi_url:
-    description: The installer, as a URL or a file on the controller. C({version}) and C({name}) (C(windows_exporter)
-      or C(wmi_exporter)) are filled in. Without it, the exporter's release on GitHub.
+    description: The installer, as a URL or a file on the controller. In it, C({version}) is replaced
+      by the version, and C({name}) by C(windows_exporter) or C(wmi_exporter). Without it, the installer
+      comes from the exporter's release on GitHub.
     type: str
   version:
-    description: The exporter's version, from 0.9.0. A line such as C(0.31) means its last release. Without
-      it, the MSI's own, or else the one that this release pins.
+    description: The exporter's version, 0.9.0 or newer. A short version such as C(0.31) means the last
+      release of that series. Without it, the version is that of the MSI that you name, or else the one
+      that this release pins.
     type: str
   checksum:
-    description: The installer's SHA-256. For the default URL and version, this release knows it.
+    description: The installer's SHA-256. You need not give it for the default URL and version.
     type: str
   port:
     description: The exporter's port.
     type: int
     default: 9182
   collectors:
-    description: The exporter's collectors. The word C(defaults) stands for the exporter's own, with C(memory)
-      and C(container).
+    description: The exporter's collectors. The word C(defaults) stands for the exporter's own defaults,
+      plus C(memory) and C(container).
     type: list
     elements: str
     default:
@@ -65,7 +69,8 @@ options:
     type: bool
     default: false
   install:
-    description: C(false) only registers or unregisters the node, and never contacts it.
+    description: Whether to install the exporter on the node. With C(false), the role only adds or removes
+      the node's target in Prometheus, and never contacts the node.
     type: bool
     default: true
   node_info:
@@ -139,7 +144,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 cluster:
-  description: The API address of the cluster as C(server), and its C(id).
+  description: The cluster that was reached. C(server) is its API address, and C(id) is its ID.
   returned: success
   type: dict
 job:
@@ -147,7 +152,7 @@ job:
   returned: success
   type: dict
 settings:
-  description: The settings in force, without secrets. Null stands for the default.
+  description: The settings that apply to the host, without secrets. A null value stands for the default.
   returned: success
   type: dict
 contacts_node:
@@ -155,7 +160,7 @@ contacts_node:
   returned: success
   type: bool
 configures_node:
-  description: Whether that needs the settings, which a removal does not.
+  description: Whether the work on the host needs RV(settings). A removal does not.
   returned: success
   type: bool
 needs_preparing:
@@ -163,19 +168,20 @@ needs_preparing:
   returned: success
   type: bool
 state:
-  description: The option of that name for the module that works on the host.
+  description: The value for the option C(state) of the module that works on the host.
   returned: success
   type: str
 verify:
-  description: Likewise.
+  description: The value for the option C(verify) of the module that works on the host.
   returned: success
   type: bool
 record_as:
-  description: Likewise. Null for a node that the record knows.
+  description: The value for the option C(record_as) of the module that works on the host. It is null if the role's
+    record in the cluster already lists the node.
   returned: success
   type: dict
 scratch_dir:
-  description: A private folder on the controller for this host, which goes when the run ends.
+  description: A private folder on the controller for this host, which is deleted when the run ends.
   returned: success
   type: str
 """

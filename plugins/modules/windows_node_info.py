@@ -40,12 +40,12 @@ EXAMPLES = r"""
 
 RETURN = r"""
 cluster:
-  description: The API address of the cluster as C(server), and its C(id).
+  description: The cluster that was reached. C(server) is its API address, and C(id) is its ID.
   returned: success
   type: dict
 node:
-  description: Its C(name), C(ip), C(aliases), C(runtime) and C(runtime_version), whether it runs C(windows), and
-    whether the Windows Machine Config Operator manages it as C(wmco). Null if none matches.
+  description: The Node's C(name), C(ip), C(aliases), C(runtime) and C(runtime_version). C(windows) says whether it
+    runs Windows, and C(wmco) whether the Windows Machine Config Operator manages it. It is null if no Node matches.
   returned: success
   type: dict
 address:
@@ -53,7 +53,7 @@ address:
   returned: success
   type: str
 hint:
-  description: Where none matches, a sentence on which Node may be meant.
+  description: If no Node matches, a sentence that says which one you may have meant.
   returned: success
   type: str
 """

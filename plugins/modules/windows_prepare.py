@@ -5,11 +5,12 @@
 # `make docs` writes the options, from the tables in action/windows_prepare.py.
 DOCUMENTATION = r"""
 module: windows_prepare
-short_description: Check the jobs of Windows hosts together, or make what their nodes need first
+short_description: Prepare the cluster for the work on its Windows nodes
 version_added: 0.2.0
 description:
-  - With O(validate_only), it refuses two hosts for one Node, missing permissions, and a cluster in which the input
-    of any host was refused.
+  - With O(validate_only), it checks the jobs that a plan module, such as
+    M(blindspot.openshift.windows_monitoring_plan), has decided for the hosts. It fails if two hosts stand for one
+    Node, if a permission is missing, or if the settings of any host of the cluster were refused.
   - Otherwise it makes the certificate or the token that the nodes are about to be given.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
@@ -51,11 +52,11 @@ EXAMPLES = r"""
 
 RETURN = r"""
 cluster:
-  description: The API address of the cluster as C(server), and its C(id).
+  description: The cluster that was reached. C(server) is its API address, and C(id) is its ID.
   returned: success
   type: dict
 moves:
-  description: The versions that change.
+  description: The versions that this run changes.
   returned: for one host of each cluster
   type: list
   elements: str

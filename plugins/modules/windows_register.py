@@ -8,8 +8,8 @@ module: windows_register
 short_description: Register Windows nodes in the cluster
 version_added: 0.2.0
 description:
-  - Brings the record and the objects of a Windows role up to date with the jobs that have succeeded, and waits for
-    their data.
+  - This is the last step of a Windows role. For the hosts whose jobs have succeeded, it updates the role's objects in
+    the cluster and its record, which is the ConfigMap that lists what is installed. Then it waits for their data.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
@@ -86,16 +86,17 @@ EXAMPLES = r"""
 
 RETURN = r"""
 cluster:
-  description: The API address of the cluster as C(server), and its C(id).
+  description: The cluster that was reached. C(server) is its API address, and C(id) is its ID.
   returned: success
   type: dict
 changes:
-  description: The writes to the cluster.
+  description: What was changed in the cluster.
   returned: for one host of each cluster
   type: list
   elements: str
 summary:
-  description: The C(lines) of the summary, a C(query) to try, and why the role was C(skipped) if it was.
+  description: The summary for people. C(lines) has its text, and C(query) has a query to try. If the role was
+    skipped, C(skipped) says why.
   returned: for one host of each cluster
   type: dict
 """

@@ -32,17 +32,18 @@ def _duration(name: str, value: Any) -> int:
 VARIABLES = Table(
     f"{ROLE}_",
     options.STATE,
-    options.flag("daemon", "Whether to run `metal3-daemon` on every Linux node.", True),
+    options.flag("daemon", "Whether to run `metal3-daemon`, which reads the live hardware, on every Linux node.", True),
     # OpenShift keeps 9000-9999 open between nodes.
     options.number("daemon_port", "The port on each node where Prometheus checks on the daemon.", 1024, 65535, 9769),
     options.flag(
         "update_hosts",
-        "Whether to write the live hardware to each running host's record, and disable its inspection.",
+        "Whether to write the live hardware into each running BareMetalHost's inspection data. That also disables the "
+        "host's inspection.",
         False,
     ),
     options.text(
         "alert_duration",
-        "How long a change alerts unless it is accepted, with a unit, such as `90m` or `7d`.",
+        "How long the alert about a change fires, unless you accept the change. Give a unit, as in `90m` or `7d`.",
         _duration,
         default="24h",
     ),
@@ -57,7 +58,7 @@ ACCEPT_VARIABLES = Table(
     f"{ROLE}_accept_",
     options.listing(
         "hosts",
-        "The hosts whose changes are accepted, or `all`.",
+        "The BareMetalHosts whose changes you accept, each as `NAME` or `NAMESPACE/NAME`, or `all`.",
         inputs.list_of(lambda name, value: inputs.text(name, value).lower()),
     ),
     options.listing(
@@ -66,7 +67,7 @@ ACCEPT_VARIABLES = Table(
         inputs.list_of(inputs.choice(*names.COMPONENTS)),
         default=list(names.COMPONENTS),
     ),
-    options.flag("reset", "Whether to start afresh the parts of the baseline that cannot be read.", False),
+    options.flag("reset", "Whether to empty those parts of the baseline that cannot be read.", False),
 )
 
 

@@ -29,32 +29,38 @@ VARIABLES = Table(
     options.STATE,
     options.choice(
         "mode",
-        "`self_managed` uses user workload monitoring, and `managed` an agent that sends to Observatorium.",
+        "`self_managed` collects the metrics in user workload monitoring. `managed` runs an agent that sends them to "
+        "Observatorium.",
         *(SELF_MANAGED, MANAGED),
         default=SELF_MANAGED,
     ),
     options.choice(
         "set",
-        "Which metrics to keep. It is also given to HyperShift's operator, which then restarts every control-plane "
-        "operator. Without it, the role follows the cluster's current set and leaves the operator alone.",
+        "Which metrics to keep. The role also gives this set to HyperShift's operator, which then restarts every "
+        "control-plane operator. Without it, the role follows the cluster's current set and leaves the operator "
+        "alone.",
         *(metrics_sets.TELEMETRY, metrics_sets.SRE, metrics_sets.ALL),
     ),
     options.mapping(
-        "sre_metrics", "Additions to `SRE`: metric names or RE2 patterns, by component.", metrics_sets.read_extra
+        "sre_metrics",
+        "More metrics to keep in the set `SRE`. It maps a component to a list of metric names or RE2 patterns.",
+        metrics_sets.read_extra,
     ),
     options.listing(
-        "clusters", "The HostedClusters to collect from, each as `name` or `namespace/name`. Without it, all."
+        "clusters",
+        "The HostedClusters to collect from, each as `name` or `namespace/name`. Without it, the role collects from "
+        "all.",
     ),
     options.flag(
         "silence_others",
-        "Whether to opt a plane's namespace out of user workload monitoring even if something relies on it there: "
-        "other people's monitors and rules, the hosted cluster version operator's queries or, in the mode `managed`, "
-        "HyperShift's telemetry.",
+        "Whether to opt a control plane's namespace out of user workload monitoring even if something relies on it "
+        "there. That may be other people's monitors and rules, the hosted cluster version operator's queries or, in "
+        "the mode `managed`, HyperShift's telemetry.",
         False,
     ),
     options.text(
         "telemetry_url",
-        "Where telemetry goes, with the cluster's cloud.openshift.com token.",
+        "The URL to which telemetry is sent, with the cluster's token for cloud.openshift.com.",
         _telemetry_url,
         default=remote_write.DEFAULT_URL,
     ),
@@ -62,22 +68,26 @@ VARIABLES = Table(
     options.flag("fleet_alerts", "Whether to add alerts about unavailable hosted clusters and NodePools.", False),
     options.flag(
         "guest_push",
-        "Whether to push the metrics of kube-apiserver, etcd and the cluster version operator into each guest.",
+        "Whether to push the metrics of kube-apiserver, etcd and the cluster version operator into each hosted "
+        "cluster's own Prometheus.",
         False,
     ),
     options.listing(
         "guest_push_clusters",
-        "The HostedClusters to push into, each as `name` or `namespace/name`. Without it, all that are collected from.",
+        "The HostedClusters to push into, each as `name` or `namespace/name`. Without it, the role pushes into all "
+        "that it collects from.",
     ),
     options.number("guest_push_interval", "The seconds between pushes.", 1, 3600, 30),
     options.text(
-        "pushgateway_image", "The image of the guests' Pushgateway, 1.5 or newer.", default=pins.PUSHGATEWAY_IMAGE
+        "pushgateway_image",
+        "The image of the Pushgateway in each hosted cluster. It must be version 1.5 or newer.",
+        default=pins.PUSHGATEWAY_IMAGE,
     ),
     *observatorium.OPTIONS,
     options.choice(
         "agent",
-        "Who runs the agent: `operator` makes a PrometheusAgent, `builtin` makes Deployments, and `auto` takes "
-        "`operator` where the cluster has that resource.",
+        "How the agent runs in the mode `managed`. `operator` makes a PrometheusAgent, `builtin` makes Deployments, "
+        "and `auto` chooses `operator` if the cluster has that resource.",
         *("auto", "operator", "builtin"),
         default="auto",
     ),

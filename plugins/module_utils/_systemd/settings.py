@@ -37,8 +37,8 @@ VARIABLES = Table(
     options.STATE,
     options.choice(
         "mode",
-        "Where the exporter runs. `auto` takes `sidecar` only where someone else has already unmanaged the cluster "
-        "monitoring operator.",
+        "Whether the exporter runs in its own `daemonset`, or as a `sidecar` in node-exporter. `auto` chooses "
+        "`sidecar` only if someone else has already made the cluster monitoring operator unmanaged.",
         *(AUTO, DAEMONSET, SIDECAR),
         default=AUTO,
     ),
@@ -50,19 +50,21 @@ VARIABLES = Table(
     ),
     options.text(
         "image",
-        "An image of the upstream systemd_exporter, from 0.2.0, to read systemd in place of our program.",
+        "An image of the upstream systemd_exporter, version 0.2.0 or newer, to read systemd in place of our program.",
         _image,
     ),
     options.text(
         "image_version",
-        "That image's version, which decides its flags. Without it, the one in its tag.",
+        "The version of the upstream image, which decides its flags. Without it, the role takes the version from the "
+        "image's tag.",
         inputs.version,
     ),
     options.flag("alerts", "Whether to add an alert about units that keep restarting.", False),
     options.flag(
         "unmanage_cmo",
-        "Whether the mode `sidecar` may unmanage and stop the cluster monitoring operator. That is unsupported, blocks "
-        "cluster upgrades, and makes `hypershift_metrics` refuse to change its configuration.",
+        "Whether the mode `sidecar` may make the cluster monitoring operator unmanaged, and stop it. That is "
+        "unsupported, blocks cluster upgrades, and makes `hypershift_metrics` refuse to change that operator's "
+        "configuration.",
         False,
     ),
 )

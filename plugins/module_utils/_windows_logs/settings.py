@@ -18,11 +18,14 @@ UPGRADE_CODE = "76DCB0B2-81AD-4A07-BF3B-1DB567594171"
 _OLDEST_MSI, _OLDEST_GEM = "6.0.0", "1.19.0"
 NO_GEM = f"A gem has no default URL or version. Set {ROLE}_package_url, and {ROLE}_version if that has {{version}}."
 
-_DISCOVERED = "Without it, the cluster's own store is discovered."
+_DISCOVERED = "Without it, the role looks for the cluster's own log store."
 STORE = (
     Table(f"{ROLE}_", *pipeline.STORE)
     .changed("es_host", description=f"{pipeline.STORE.options['es_host'].description} {_DISCOVERED}")
-    .changed("es_port", description="The store's port. For the cluster's own store, it is discovered.")
+    .changed(
+        "es_port",
+        description="The port of Elasticsearch or OpenSearch. For the cluster's own Elasticsearch, the role finds it.",
+    )
 )
 FORWARDER = Table(
     f"{ROLE}_",
@@ -30,14 +33,14 @@ FORWARDER = Table(
         "forwarder",
         "raw",
         values.recordable,
-        "The ClusterLogForwarder to follow: `auto` for the cluster's only ready one, `NAMESPACE/NAME`, a `spec` "
-        "written inline, or `none`. With `auto`, setting the store's host turns it off.",
+        "The ClusterLogForwarder to follow. It is `auto` for the cluster's only ready one, `NAMESPACE/NAME`, a `spec` "
+        "written inline, or `none`. If you give the host of an Elasticsearch, `auto` follows no forwarder.",
         values.AUTO,
     ),
     options.listing(
         "outputs",
-        "The names of the forwarder's outputs to follow, or `all`. Without it, those of the type `lokiStack`, or all "
-        "those of an inline `spec`.",
+        "The names of the forwarder's outputs to follow, or `all`. Without it, the role follows the outputs of the "
+        "type `lokiStack`, or all the outputs of an inline `spec`.",
     ),
     values.SECRETS,
 )
@@ -47,46 +50,69 @@ VARIABLES = Table(
     options.NODE_NAME,
     options.text(
         "node_ip",
-        "The address in each record, set for each host. Without it, the Node's InternalIP.",
+        "The node's address, as log records show it. Set it for each host. Without it, the role uses the Node's "
+        "InternalIP.",
         inputs.ip_address,
     ),
     options.text(
         "package_url",
-        "fluent-package's MSI or fluentd's gem, as a URL or a file on the controller. `{version}` is filled in. "
-        "Without it, the MSI on fluentd's download site.",
+        "fluent-package's MSI or fluentd's gem, as a URL or a file on the controller. `{version}` in it is replaced "
+        "by the version. Without it, the MSI comes from fluentd's download site.",
         sources.location,
         may_hold_login=True,
     ),
     options.text(
         "version",
-        "fluent-package's version from 6.0.0, or the gem's from 1.19.0. Without it, the package's own, or else the one "
-        "that this release pins.",
+        "The version of fluent-package, 6.0.0 or newer, or of the gem, 1.19.0 or newer. Without it, the version is "
+        "that of the package that you name, or else the one that this release pins.",
         inputs.version,
     ),
     options.text("checksum", "The package's SHA-256.", inputs.sha256),
     *FORWARDER,
     *STORE,
     options.choice(
-        "runtime", "The container runtime. `auto` follows the Node.", "auto", "containerd", "docker", default="auto"
+        "runtime",
+        "The node's container runtime. `auto` takes the one that the Node reports.",
+        "auto",
+        "containerd",
+        "docker",
+        default="auto",
     ),
     options.flag(
-        "restart_docker", "Whether to restart Docker if it needs that for the log driver, which kills its pods.", False
+        "restart_docker",
+        "Whether to restart Docker when a change of its log driver needs that. A restart kills the node's pods.",
+        False,
     ),
     *pipeline.SOURCES,
     options.flag(
-        "pod_metadata", "Whether the node gets a token with which it adds pod labels and namespace UIDs.", True
+        "pod_metadata",
+        "Whether log records get their pod's labels and their namespace's UID. For that, each node gets a token that "
+        "may read pods and namespaces.",
+        True,
     ),
     options.text(
         "api_url",
-        "The API server, as the node reaches it. Without it, the cluster's internal address.",
+        "The URL of the API server, as the node reaches it. Without it, the role uses the cluster's internal address.",
         pipeline.api_url,
     ),
-    options.flag("metrics", "Whether fluentd serves its state to Prometheus, on which the role's alerts depend.", True),
+    options.flag(
+        "metrics", "Whether fluentd serves metrics about itself to Prometheus. The role's alerts depend on them.", True
+    ),
     options.number(
-        "metrics_port", "The port for that. OpenShift opens only these between nodes.", 9000, 9999, METRICS_PORT
+        "metrics_port",
+        "The port for fluentd's metrics. It must be from 9000 to 9999, the range that OpenShift keeps open between "
+        "nodes.",
+        9000,
+        9999,
+        METRICS_PORT,
     ),
     options.ALLOWED_SOURCES,
-    options.flag("event_router", "Whether to deploy the event router, unless the cluster has one.", False),
+    options.flag(
+        "event_router",
+        "Whether to deploy the event router, which turns Kubernetes events into log lines. It is left out if the "
+        "cluster already has one.",
+        False,
+    ),
     options.text("event_router_image", "The event router's image.", default=pins.EVENT_ROUTER_IMAGE),
 )
 

@@ -66,35 +66,44 @@ VARIABLES = Table(
     options.STATE,
     options.NODE_NAME,
     options.text(
-        "node_ip", "The address to scrape, set for each host. Without it, the Node's InternalIP.", inputs.ip_address
+        "node_ip",
+        "The address that Prometheus scrapes. Set it for each host. Without it, the role uses the Node's InternalIP.",
+        inputs.ip_address,
     ),
     options.text(
         "msi_url",
-        "The installer, as a URL or a file on the controller. `{version}` and `{name}` (`windows_exporter` or "
-        "`wmi_exporter`) are filled in. Without it, the exporter's release on GitHub.",
+        "The installer, as a URL or a file on the controller. In it, `{version}` is replaced by the version, and "
+        "`{name}` by `windows_exporter` or `wmi_exporter`. Without it, the installer comes from the exporter's "
+        "release on GitHub.",
         sources.location,
         may_hold_login=True,
     ),
     options.text(
         "version",
-        "The exporter's version, from 0.9.0. A line such as `0.31` means its last release. Without it, the MSI's own, "
-        "or else the one that this release pins.",
+        "The exporter's version, 0.9.0 or newer. A short version such as `0.31` means the last release of that "
+        "series. Without it, the version is that of the MSI that you name, or else the one that this release pins.",
         inputs.version,
     ),
     options.text(
-        "checksum", "The installer's SHA-256. For the default URL and version, this release knows it.", inputs.sha256
+        "checksum", "The installer's SHA-256. You need not give it for the default URL and version.", inputs.sha256
     ),
     options.number("port", "The exporter's port.", 1, 65535, DEFAULT_PORT),
     options.listing(
         "collectors",
-        "The exporter's collectors. The word `defaults` stands for the exporter's own, with `memory` and `container`.",
+        "The exporter's collectors. The word `defaults` stands for the exporter's own defaults, plus `memory` and "
+        "`container`.",
         inputs.list_of(_collector),
         default=["defaults"],
     ),
     options.ALLOWED_SOURCES,
     options.flag("tls", "Whether to serve HTTPS, with a certificate from the service CA.", False),
     options.flag("alerts", "Whether to add alerts about the disks and the memory of all Windows nodes.", False),
-    options.flag("install", "`false` only registers or unregisters the node, and never contacts it.", True),
+    options.flag(
+        "install",
+        "Whether to install the exporter on the node. With `false`, the role only adds or removes the node's target "
+        "in Prometheus, and never contacts the node.",
+        True,
+    ),
 )
 
 

@@ -5,16 +5,17 @@
 # Whether to install the role or to remove it.
 # baremetal_hw_state: present
 
-# Whether to run `metal3-daemon` on every Linux node.
+# Whether to run `metal3-daemon`, which reads the live hardware, on every Linux node.
 # baremetal_hw_daemon: true
 
 # The port on each node where Prometheus checks on the daemon.
 # baremetal_hw_daemon_port: 9769
 
-# Whether to write the live hardware to each running host's record, and disable its inspection.
+# Whether to write the live hardware into each running BareMetalHost's inspection data. That also disables the
+# host's inspection.
 # baremetal_hw_update_hosts: false
 
-# How long a change alerts unless it is accepted, with a unit, such as `90m` or `7d`.
+# How long the alert about a change fires, unless you accept the change. Give a unit, as in `90m` or `7d`.
 # baremetal_hw_alert_duration: 24h
 
 # Addresses or networks that the daemon leaves out, besides the virtual IPs that it recognises.

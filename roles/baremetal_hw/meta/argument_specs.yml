@@ -12,7 +12,7 @@ argument_specs:
           - absent
         default: present
       baremetal_hw_daemon:
-        description: Whether to run C(metal3-daemon) on every Linux node.
+        description: Whether to run C(metal3-daemon), which reads the live hardware, on every Linux node.
         type: bool
         default: true
       baremetal_hw_daemon_port:
@@ -20,12 +20,13 @@ argument_specs:
         type: int
         default: 9769
       baremetal_hw_update_hosts:
-        description: Whether to write the live hardware to each running host's record, and disable its
-          inspection.
+        description: Whether to write the live hardware into each running BareMetalHost's inspection data.
+          That also disables the host's inspection.
         type: bool
         default: false
       baremetal_hw_alert_duration:
-        description: How long a change alerts unless it is accepted, with a unit, such as C(90m) or C(7d).
+        description: How long the alert about a change fires, unless you accept the change. Give a unit,
+          as in C(90m) or C(7d).
         type: str
         default: 24h
       baremetal_hw_ignored_addresses:

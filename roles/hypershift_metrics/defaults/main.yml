@@ -5,25 +5,27 @@
 # Whether to install the role or to remove it.
 # hypershift_metrics_state: present
 
-# `self_managed` uses user workload monitoring, and `managed` an agent that sends to Observatorium.
+# `self_managed` collects the metrics in user workload monitoring. `managed` runs an agent that sends them to
+# Observatorium.
 # hypershift_metrics_mode: self_managed
 
-# Which metrics to keep. It is also given to HyperShift's operator, which then restarts every control-plane
-# operator. Without it, the role follows the cluster's current set and leaves the operator alone.
+# Which metrics to keep. The role also gives this set to HyperShift's operator, which then restarts every
+# control-plane operator. Without it, the role follows the cluster's current set and leaves the operator alone.
 # hypershift_metrics_set:
 
-# Additions to `SRE`: metric names or RE2 patterns, by component.
+# More metrics to keep in the set `SRE`. It maps a component to a list of metric names or RE2 patterns.
 # hypershift_metrics_sre_metrics:
 
-# The HostedClusters to collect from, each as `name` or `namespace/name`. Without it, all.
+# The HostedClusters to collect from, each as `name` or `namespace/name`. Without it, the role collects from
+# all.
 # hypershift_metrics_clusters:
 
-# Whether to opt a plane's namespace out of user workload monitoring even if something relies on it there: other
-# people's monitors and rules, the hosted cluster version operator's queries or, in the mode `managed`,
-# HyperShift's telemetry.
+# Whether to opt a control plane's namespace out of user workload monitoring even if something relies on it
+# there. That may be other people's monitors and rules, the hosted cluster version operator's queries or, in the
+# mode `managed`, HyperShift's telemetry.
 # hypershift_metrics_silence_others: false
 
-# Where telemetry goes, with the cluster's cloud.openshift.com token.
+# The URL to which telemetry is sent, with the cluster's token for cloud.openshift.com.
 # hypershift_metrics_telemetry_url: 'https://infogw.api.openshift.com/metrics/v1/receive'
 
 # Whether to run the exporter of HostedClusters and NodePools, with its dashboard.
@@ -32,16 +34,18 @@
 # Whether to add alerts about unavailable hosted clusters and NodePools.
 # hypershift_metrics_fleet_alerts: false
 
-# Whether to push the metrics of kube-apiserver, etcd and the cluster version operator into each guest.
+# Whether to push the metrics of kube-apiserver, etcd and the cluster version operator into each hosted
+# cluster's own Prometheus.
 # hypershift_metrics_guest_push: false
 
-# The HostedClusters to push into, each as `name` or `namespace/name`. Without it, all that are collected from.
+# The HostedClusters to push into, each as `name` or `namespace/name`. Without it, the role pushes into all that
+# it collects from.
 # hypershift_metrics_guest_push_clusters:
 
 # The seconds between pushes.
 # hypershift_metrics_guest_push_interval: 30
 
-# The image of the guests' Pushgateway, 1.5 or newer.
+# The image of the Pushgateway in each hosted cluster. It must be version 1.5 or newer.
 # hypershift_metrics_pushgateway_image: 'quay.io/prometheus/pushgateway:v1.11.3'
 
 # For the mode `managed`: the tenant's remote-write URL, or with a tenant the gateway's.
@@ -80,8 +84,8 @@
 # An HTTP proxy for the receiver and the token endpoint.
 # hypershift_metrics_observatorium_proxy_url:
 
-# Who runs the agent: `operator` makes a PrometheusAgent, `builtin` makes Deployments, and `auto` takes
-# `operator` where the cluster has that resource.
+# How the agent runs in the mode `managed`. `operator` makes a PrometheusAgent, `builtin` makes Deployments, and
+# `auto` chooses `operator` if the cluster has that resource.
 # hypershift_metrics_agent: auto
 
 # The number of agents that share the control planes.

@@ -12,38 +12,39 @@ argument_specs:
           - absent
         default: present
       hypershift_metrics_mode:
-        description: C(self_managed) uses user workload monitoring, and C(managed) an agent that sends
-          to Observatorium.
+        description: C(self_managed) collects the metrics in user workload monitoring. C(managed) runs
+          an agent that sends them to Observatorium.
         type: str
         choices:
           - self_managed
           - managed
         default: self_managed
       hypershift_metrics_set:
-        description: Which metrics to keep. It is also given to HyperShift's operator, which then restarts
-          every control-plane operator. Without it, the role follows the cluster's current set and leaves
-          the operator alone.
+        description: Which metrics to keep. The role also gives this set to HyperShift's operator, which
+          then restarts every control-plane operator. Without it, the role follows the cluster's current
+          set and leaves the operator alone.
         type: str
         choices:
           - Telemetry
           - SRE
           - All
       hypershift_metrics_sre_metrics:
-        description: 'Additions to C(SRE): metric names or RE2 patterns, by component.'
+        description: More metrics to keep in the set C(SRE). It maps a component to a list of metric names
+          or RE2 patterns.
         type: dict
       hypershift_metrics_clusters:
         description: The HostedClusters to collect from, each as C(name) or C(namespace/name). Without
-          it, all.
+          it, the role collects from all.
         type: list
         elements: str
       hypershift_metrics_silence_others:
-        description: 'Whether to opt a plane''s namespace out of user workload monitoring even if something
-          relies on it there: other people''s monitors and rules, the hosted cluster version operator''s
-          queries or, in the mode C(managed), HyperShift''s telemetry.'
+        description: Whether to opt a control plane's namespace out of user workload monitoring even if
+          something relies on it there. That may be other people's monitors and rules, the hosted cluster
+          version operator's queries or, in the mode C(managed), HyperShift's telemetry.
         type: bool
         default: false
       hypershift_metrics_telemetry_url:
-        description: Where telemetry goes, with the cluster's cloud.openshift.com token.
+        description: The URL to which telemetry is sent, with the cluster's token for cloud.openshift.com.
         type: str
         default: https://infogw.api.openshift.com/metrics/v1/receive
       hypershift_metrics_fleet:
@@ -56,12 +57,12 @@ argument_specs:
         default: false
       hypershift_metrics_guest_push:
         description: Whether to push the metrics of kube-apiserver, etcd and the cluster version operator
-          into each guest.
+          into each hosted cluster's own Prometheus.
         type: bool
         default: false
       hypershift_metrics_guest_push_clusters:
         description: The HostedClusters to push into, each as C(name) or C(namespace/name). Without it,
-          all that are collected from.
+          the role pushes into all that it collects from.
         type: list
         elements: str
       hypershift_metrics_guest_push_interval:
@@ -69,7 +70,7 @@ argument_specs:
         type: int
         default: 30
       hypershift_metrics_pushgateway_image:
-        description: The image of the guests' Pushgateway, 1.5 or newer.
+        description: The image of the Pushgateway in each hosted cluster. It must be version 1.5 or newer.
         type: str
         default: quay.io/prometheus/pushgateway:v1.11.3
       hypershift_metrics_observatorium_url:
@@ -116,8 +117,8 @@ argument_specs:
         description: An HTTP proxy for the receiver and the token endpoint.
         type: str
       hypershift_metrics_agent:
-        description: 'Who runs the agent: C(operator) makes a PrometheusAgent, C(builtin) makes Deployments,
-          and C(auto) takes C(operator) where the cluster has that resource.'
+        description: How the agent runs in the mode C(managed). C(operator) makes a PrometheusAgent, C(builtin)
+          makes Deployments, and C(auto) chooses C(operator) if the cluster has that resource.
         type: str
         choices:
           - auto

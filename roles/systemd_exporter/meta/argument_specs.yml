@@ -12,8 +12,9 @@ argument_specs:
           - absent
         default: present
       systemd_exporter_mode:
-        description: Where the exporter runs. C(auto) takes C(sidecar) only where someone else has already
-          unmanaged the cluster monitoring operator.
+        description: Whether the exporter runs in its own C(daemonset), or as a C(sidecar) in node-exporter.
+          C(auto) chooses C(sidecar) only if someone else has already made the cluster monitoring operator
+          unmanaged.
         type: str
         choices:
           - auto
@@ -28,20 +29,21 @@ argument_specs:
         default:
           - defaults
       systemd_exporter_image:
-        description: An image of the upstream systemd_exporter, from 0.2.0, to read systemd in place of
-          our program.
+        description: An image of the upstream systemd_exporter, version 0.2.0 or newer, to read systemd
+          in place of our program.
         type: str
       systemd_exporter_image_version:
-        description: That image's version, which decides its flags. Without it, the one in its tag.
+        description: The version of the upstream image, which decides its flags. Without it, the role
+          takes the version from the image's tag.
         type: str
       systemd_exporter_alerts:
         description: Whether to add an alert about units that keep restarting.
         type: bool
         default: false
       systemd_exporter_unmanage_cmo:
-        description: Whether the mode C(sidecar) may unmanage and stop the cluster monitoring operator.
-          That is unsupported, blocks cluster upgrades, and makes C(hypershift_metrics) refuse to change
-          its configuration.
+        description: Whether the mode C(sidecar) may make the cluster monitoring operator unmanaged, and
+          stop it. That is unsupported, blocks cluster upgrades, and makes C(hypershift_metrics) refuse
+          to change that operator's configuration.
         type: bool
         default: false
   upgrade:

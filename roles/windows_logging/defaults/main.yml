@@ -8,36 +8,37 @@
 # The host's Node. Without it, the one that matches the host's name or address.
 # windows_logging_node_name:
 
-# The address in each record, set for each host. Without it, the Node's InternalIP.
+# The node's address, as log records show it. Set it for each host. Without it, the role uses the Node's
+# InternalIP.
 # windows_logging_node_ip:
 
-# fluent-package's MSI or fluentd's gem, as a URL or a file on the controller. `{version}` is filled in. Without
-# it, the MSI on fluentd's download site.
+# fluent-package's MSI or fluentd's gem, as a URL or a file on the controller. `{version}` in it is replaced by
+# the version. Without it, the MSI comes from fluentd's download site.
 # windows_logging_package_url:
 
-# fluent-package's version from 6.0.0, or the gem's from 1.19.0. Without it, the package's own, or else the one
-# that this release pins.
+# The version of fluent-package, 6.0.0 or newer, or of the gem, 1.19.0 or newer. Without it, the version is that
+# of the package that you name, or else the one that this release pins.
 # windows_logging_version:
 
 # The package's SHA-256.
 # windows_logging_checksum:
 
-# The ClusterLogForwarder to follow: `auto` for the cluster's only ready one, `NAMESPACE/NAME`, a `spec` written
-# inline, or `none`. With `auto`, setting the store's host turns it off.
+# The ClusterLogForwarder to follow. It is `auto` for the cluster's only ready one, `NAMESPACE/NAME`, a `spec`
+# written inline, or `none`. If you give the host of an Elasticsearch, `auto` follows no forwarder.
 # windows_logging_forwarder: auto
 
-# The names of the forwarder's outputs to follow, or `all`. Without it, those of the type `lokiStack`, or all
-# those of an inline `spec`.
+# The names of the forwarder's outputs to follow, or `all`. Without it, the role follows the outputs of the type
+# `lokiStack`, or all the outputs of an inline `spec`.
 # windows_logging_outputs:
 
 # The Secrets and ConfigMaps that an inline `spec` refers to, as `{name: {key: value}}`.
 # windows_logging_secrets:
 
-# The name or address of Elasticsearch or OpenSearch, as the node reaches it. Without it, the cluster's own
-# store is discovered.
+# The name or address of Elasticsearch or OpenSearch, as the node reaches it. Without it, the role looks for the
+# cluster's own log store.
 # windows_logging_es_host:
 
-# The store's port. For the cluster's own store, it is discovered.
+# The port of Elasticsearch or OpenSearch. For the cluster's own Elasticsearch, the role finds it.
 # windows_logging_es_port: 9200
 
 # Whether the store speaks TLS.
@@ -70,10 +71,10 @@
 # That user's password.
 # windows_logging_es_password:
 
-# The container runtime. `auto` follows the Node.
+# The node's container runtime. `auto` takes the one that the Node reports.
 # windows_logging_runtime: auto
 
-# Whether to restart Docker if it needs that for the log driver, which kills its pods.
+# Whether to restart Docker when a change of its log driver needs that. A restart kills the node's pods.
 # windows_logging_restart_docker: false
 
 # The Windows event channels to follow. For fluentd on Linux, there must be none.
@@ -87,22 +88,25 @@
 # The disk space for undelivered records, which the outputs share equally.
 # windows_logging_buffer_limit_mib: 512
 
-# Whether the node gets a token with which it adds pod labels and namespace UIDs.
+# Whether log records get their pod's labels and their namespace's UID. For that, each node gets a token that
+# may read pods and namespaces.
 # windows_logging_pod_metadata: true
 
-# The API server, as the node reaches it. Without it, the cluster's internal address.
+# The URL of the API server, as the node reaches it. Without it, the role uses the cluster's internal address.
 # windows_logging_api_url:
 
-# Whether fluentd serves its state to Prometheus, on which the role's alerts depend.
+# Whether fluentd serves metrics about itself to Prometheus. The role's alerts depend on them.
 # windows_logging_metrics: true
 
-# The port for that. OpenShift opens only these between nodes.
+# The port for fluentd's metrics. It must be from 9000 to 9999, the range that OpenShift keeps open between
+# nodes.
 # windows_logging_metrics_port: 9183
 
 # The networks that the firewall admits. Without it, the cluster's node and pod networks.
 # windows_logging_allowed_sources:
 
-# Whether to deploy the event router, unless the cluster has one.
+# Whether to deploy the event router, which turns Kubernetes events into log lines. It is left out if the
+# cluster already has one.
 # windows_logging_event_router: false
 
 # The event router's image.

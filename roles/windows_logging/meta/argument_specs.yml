@@ -15,27 +15,29 @@ argument_specs:
         description: The host's Node. Without it, the one that matches the host's name or address.
         type: str
       windows_logging_node_ip:
-        description: The address in each record, set for each host. Without it, the Node's InternalIP.
+        description: The node's address, as log records show it. Set it for each host. Without it, the
+          role uses the Node's InternalIP.
         type: str
       windows_logging_package_url:
         description: fluent-package's MSI or fluentd's gem, as a URL or a file on the controller. C({version})
-          is filled in. Without it, the MSI on fluentd's download site.
+          in it is replaced by the version. Without it, the MSI comes from fluentd's download site.
         type: str
       windows_logging_version:
-        description: fluent-package's version from 6.0.0, or the gem's from 1.19.0. Without it, the package's
-          own, or else the one that this release pins.
+        description: The version of fluent-package, 6.0.0 or newer, or of the gem, 1.19.0 or newer. Without
+          it, the version is that of the package that you name, or else the one that this release pins.
         type: str
       windows_logging_checksum:
         description: The package's SHA-256.
         type: str
       windows_logging_forwarder:
-        description: 'The ClusterLogForwarder to follow: C(auto) for the cluster''s only ready one, C(NAMESPACE/NAME),
-          a C(spec) written inline, or C(none). With C(auto), setting the store''s host turns it off.'
+        description: The ClusterLogForwarder to follow. It is C(auto) for the cluster's only ready one,
+          C(NAMESPACE/NAME), a C(spec) written inline, or C(none). If you give the host of an Elasticsearch,
+          C(auto) follows no forwarder.
         type: raw
         default: auto
       windows_logging_outputs:
-        description: The names of the forwarder's outputs to follow, or C(all). Without it, those of the
-          type C(lokiStack), or all those of an inline C(spec).
+        description: The names of the forwarder's outputs to follow, or C(all). Without it, the role follows
+          the outputs of the type C(lokiStack), or all the outputs of an inline C(spec).
         type: list
         elements: str
       windows_logging_secrets:
@@ -45,10 +47,11 @@ argument_specs:
         no_log: true
       windows_logging_es_host:
         description: The name or address of Elasticsearch or OpenSearch, as the node reaches it. Without
-          it, the cluster's own store is discovered.
+          it, the role looks for the cluster's own log store.
         type: str
       windows_logging_es_port:
-        description: The store's port. For the cluster's own store, it is discovered.
+        description: The port of Elasticsearch or OpenSearch. For the cluster's own Elasticsearch, the
+          role finds it.
         type: int
         default: 9200
       windows_logging_es_scheme:
@@ -105,7 +108,7 @@ argument_specs:
         type: str
         no_log: true
       windows_logging_runtime:
-        description: The container runtime. C(auto) follows the Node.
+        description: The node's container runtime. C(auto) takes the one that the Node reports.
         type: str
         choices:
           - auto
@@ -113,7 +116,8 @@ argument_specs:
           - docker
         default: auto
       windows_logging_restart_docker:
-        description: Whether to restart Docker if it needs that for the log driver, which kills its pods.
+        description: Whether to restart Docker when a change of its log driver needs that. A restart kills
+          the node's pods.
         type: bool
         default: false
       windows_logging_event_channels:
@@ -135,18 +139,22 @@ argument_specs:
         type: int
         default: 512
       windows_logging_pod_metadata:
-        description: Whether the node gets a token with which it adds pod labels and namespace UIDs.
+        description: Whether log records get their pod's labels and their namespace's UID. For that, each
+          node gets a token that may read pods and namespaces.
         type: bool
         default: true
       windows_logging_api_url:
-        description: The API server, as the node reaches it. Without it, the cluster's internal address.
+        description: The URL of the API server, as the node reaches it. Without it, the role uses the
+          cluster's internal address.
         type: str
       windows_logging_metrics:
-        description: Whether fluentd serves its state to Prometheus, on which the role's alerts depend.
+        description: Whether fluentd serves metrics about itself to Prometheus. The role's alerts depend
+          on them.
         type: bool
         default: true
       windows_logging_metrics_port:
-        description: The port for that. OpenShift opens only these between nodes.
+        description: The port for fluentd's metrics. It must be from 9000 to 9999, the range that OpenShift
+          keeps open between nodes.
         type: int
         default: 9183
       windows_logging_allowed_sources:
@@ -154,7 +162,8 @@ argument_specs:
         type: list
         elements: str
       windows_logging_event_router:
-        description: Whether to deploy the event router, unless the cluster has one.
+        description: Whether to deploy the event router, which turns Kubernetes events into log lines.
+          It is left out if the cluster already has one.
         type: bool
         default: false
       windows_logging_event_router_image:

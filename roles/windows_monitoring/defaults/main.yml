@@ -8,24 +8,26 @@
 # The host's Node. Without it, the one that matches the host's name or address.
 # windows_monitoring_node_name:
 
-# The address to scrape, set for each host. Without it, the Node's InternalIP.
+# The address that Prometheus scrapes. Set it for each host. Without it, the role uses the Node's InternalIP.
 # windows_monitoring_node_ip:
 
-# The installer, as a URL or a file on the controller. `{version}` and `{name}` (`windows_exporter` or
-# `wmi_exporter`) are filled in. Without it, the exporter's release on GitHub.
+# The installer, as a URL or a file on the controller. In it, `{version}` is replaced by the version, and
+# `{name}` by `windows_exporter` or `wmi_exporter`. Without it, the installer comes from the exporter's release
+# on GitHub.
 # windows_monitoring_msi_url:
 
-# The exporter's version, from 0.9.0. A line such as `0.31` means its last release. Without it, the MSI's own,
-# or else the one that this release pins.
+# The exporter's version, 0.9.0 or newer. A short version such as `0.31` means the last release of that series.
+# Without it, the version is that of the MSI that you name, or else the one that this release pins.
 # windows_monitoring_version:
 
-# The installer's SHA-256. For the default URL and version, this release knows it.
+# The installer's SHA-256. You need not give it for the default URL and version.
 # windows_monitoring_checksum:
 
 # The exporter's port.
 # windows_monitoring_port: 9182
 
-# The exporter's collectors. The word `defaults` stands for the exporter's own, with `memory` and `container`.
+# The exporter's collectors. The word `defaults` stands for the exporter's own defaults, plus `memory` and
+# `container`.
 # windows_monitoring_collectors: [defaults]
 
 # The networks that the firewall admits. Without it, the cluster's node and pod networks.
@@ -37,5 +39,6 @@
 # Whether to add alerts about the disks and the memory of all Windows nodes.
 # windows_monitoring_alerts: false
 
-# `false` only registers or unregisters the node, and never contacts it.
+# Whether to install the exporter on the node. With `false`, the role only adds or removes the node's target in
+# Prometheus, and never contacts the node.
 # windows_monitoring_install: true

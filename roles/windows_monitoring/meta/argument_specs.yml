@@ -15,26 +15,29 @@ argument_specs:
         description: The host's Node. Without it, the one that matches the host's name or address.
         type: str
       windows_monitoring_node_ip:
-        description: The address to scrape, set for each host. Without it, the Node's InternalIP.
+        description: The address that Prometheus scrapes. Set it for each host. Without it, the role uses
+          the Node's InternalIP.
         type: str
       windows_monitoring_msi_url:
-        description: The installer, as a URL or a file on the controller. C({version}) and C({name}) (C(windows_exporter)
-          or C(wmi_exporter)) are filled in. Without it, the exporter's release on GitHub.
+        description: The installer, as a URL or a file on the controller. In it, C({version}) is replaced
+          by the version, and C({name}) by C(windows_exporter) or C(wmi_exporter). Without it, the installer
+          comes from the exporter's release on GitHub.
         type: str
       windows_monitoring_version:
-        description: The exporter's version, from 0.9.0. A line such as C(0.31) means its last release.
-          Without it, the MSI's own, or else the one that this release pins.
+        description: The exporter's version, 0.9.0 or newer. A short version such as C(0.31) means the
+          last release of that series. Without it, the version is that of the MSI that you name, or else
+          the one that this release pins.
         type: str
       windows_monitoring_checksum:
-        description: The installer's SHA-256. For the default URL and version, this release knows it.
+        description: The installer's SHA-256. You need not give it for the default URL and version.
         type: str
       windows_monitoring_port:
         description: The exporter's port.
         type: int
         default: 9182
       windows_monitoring_collectors:
-        description: The exporter's collectors. The word C(defaults) stands for the exporter's own, with
-          C(memory) and C(container).
+        description: The exporter's collectors. The word C(defaults) stands for the exporter's own defaults,
+          plus C(memory) and C(container).
         type: list
         elements: str
         default:
@@ -52,7 +55,8 @@ argument_specs:
         type: bool
         default: false
       windows_monitoring_install:
-        description: C(false) only registers or unregisters the node, and never contacts it.
+        description: Whether to install the exporter on the node. With C(false), the role only adds or
+          removes the node's target in Prometheus, and never contacts the node.
         type: bool
         default: true
   upgrade:
