@@ -11,8 +11,13 @@ from support.windows import firewall, home, service
 ONE_NODE = "--limit=win-a,localhost"  # a second one would only double the time
 
 
+def running_roles():
+    parts = os.environ.get("LAB_PARTS", "").split(",")
+    return [role for part, role in ROLES.items() if part in parts and (part != "logging" or "windows" in parts)]
+
+
 def roles():
-    return ",".join(role for part, role in ROLES.items() if part in os.environ["LAB_PARTS"].split(","))
+    return ",".join(running_roles())
 
 
 def node_state(node):

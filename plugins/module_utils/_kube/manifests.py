@@ -84,5 +84,10 @@ def service_ca_tls(service: str, namespace: str) -> Object:
     return {"caFile": SERVICE_CA_FILE, "serverName": f"{service}.{namespace}.svc"}
 
 
+def field_variable(name: str, path: str) -> Object:
+    """With the version that the server would fill in, or another manager's apply of the same text would conflict."""
+    return {"name": name, "valueFrom": {"fieldRef": {"apiVersion": "v1", "fieldPath": path}}}
+
+
 def copy_label(source: str, target: str) -> Object:
     return {"action": "replace", "sourceLabels": [source], "targetLabel": target}

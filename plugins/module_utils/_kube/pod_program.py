@@ -67,7 +67,7 @@ class PodProgram:
             "name": self.name,
             "image": self.image,
             "command": ["python3", "-I", paths.ARCHIVE],
-            "env": [{"name": "NODE_NAME", "valueFrom": {"fieldRef": {"fieldPath": "spec.nodeName"}}}],
+            "env": [manifests.field_variable("NODE_NAME", "spec.nodeName")],
             "resources": {"requests": {"cpu": "5m", "memory": self.memory}},
             "securityContext": RESTRICTED,
             "terminationMessagePolicy": "FallbackToLogsOnError",

@@ -78,6 +78,8 @@ class Editor:
             comment = self._text[node.end : end].rstrip("\r\n")
             heading = (" |" if text.endswith("\n") else " |-") + comment + self._newline
         block = "".join((" " * indent + line if line else "") + self._newline for line in text.splitlines())
+        if not self._text.endswith("\n", 0, end) and not text.endswith("\n"):
+            block = block.removesuffix(self._newline)
         try:
             self._commit(path, text, self._splice(start, end, heading + block))
         except InputError:  # no block can hold it

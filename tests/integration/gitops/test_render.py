@@ -13,7 +13,6 @@ import yaml
 from lab import hypershift, monitoring, windows
 from lab import logging as store
 from lab.api import manifest
-from lab.demo import ROLES as BY_PART
 from lab.hypershift import cmo
 from lab.world import wait_for
 from support import docs, everything, playbooks
@@ -22,7 +21,7 @@ from support.playbooks import api_writes, broken, dump
 from support.windows import fresh
 
 PARTS = os.environ.get("LAB_PARTS", "").split(",")
-ROLES = [role for part, role in BY_PART.items() if part in PARTS and ("windows" in PARTS or part != "logging")]
+ROLES = everything.running_roles()
 PAGE, FOLDER, OWN_FILE = "2-tasks/gitops.md", Path("clusters/prod/blindspot"), Path("clusters/prod/monitoring.yaml")
 SERIES = {
     "windows_monitoring": 'windows_exporter_build_info{instance="win-a"}',

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import yaml
 
-from lab.windows.programs import unix_path
+from lab.windows.programs import log_error, unix_path
 
 GIB = 2**30
 
@@ -74,7 +74,8 @@ def main(build_file, *flags):
     options = parse_flags(minor, flags)
     collectors = options["collectors"].split(",")
     for name in set(collectors) - set(samples(minor, 0)):
-        sys.exit(f"unknown collector {name}")
+        log_error(f"{prefix}_exporter", f"couldn't enable collectors: unknown collector {name}")
+        sys.exit(1)
     if build["silent"]:
         threading.Event().wait()
 

@@ -8,8 +8,10 @@ import socketserver
 import subprocess
 import sys
 import threading
+import time
 import uuid
 from pathlib import Path, PureWindowsPath
+from xml.sax.saxutils import escape
 
 FIREWALL_RULES = r"HKLM\SYSTEM\CurrentControlSet\Services\SharedAccess\Parameters\FirewallPolicy\FirewallRules"
 
@@ -63,7 +65,29 @@ def icacls(program, arguments):
     return "Successfully processed 1 files.", 0
 
 
+def events_file():
+    return unix_path(r"C:\windows\application-events.jsonl")
+
+
+def log_error(source, text):
+    with events_file().open("a") as file:
+        file.write(json.dumps([time.time(), source, text]) + "\n")
+
+
+def _query_events(log, query, *options):
+    """Only the newest recent error of one source."""
+    form = r"/q:\*\[System\[Provider\[@Name='(\w+)'\] and \(Level=1 or Level=2\) and "
+    form += r"TimeCreated\[timediff\(@SystemTime\)<=(\d+)\]\]\]"
+    if log != "Application" or options != ("/c:1", "/rd:true", "/f:xml") or not (asked := re.fullmatch(form, query)):
+        return "The specified query is invalid.", 153
+    events = map(json.loads, events_file().read_text().splitlines() if events_file().exists() else [])
+    texts = [text for at, source, text in events if source == asked[1] and time.time() - at <= int(asked[2]) / 1000]
+    return "".join(f"<Event><EventData><Data>{escape(text)}</Data></EventData></Event>" for text in texts[-1:]), 0
+
+
 def wevtutil(program, arguments):
+    if arguments[0] == "qe":
+        return _query_events(*arguments[1:])
     known = arguments[0] == "get-log" and arguments[1].lower() == "setup"
     return ("name: Setup", 0) if known else ("The specified channel could not be found.", 159)
 

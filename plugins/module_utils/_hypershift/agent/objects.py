@@ -17,7 +17,7 @@ RULES = f"{agent.NAME}-receiver-rules"
 POD_LABELS = {KEY_PREFIX + "program": agent.NAME}
 _RECEIVER_FOLDER = "/etc/agent/receiver"
 _RESOURCES = {"requests": {"cpu": "50m", "memory": "250Mi"}}
-_POD_NAME = {"name": "POD_NAME", "valueFrom": {"fieldRef": {"fieldPath": "metadata.name"}}}
+_POD_NAME = manifests.field_variable("POD_NAME", "metadata.name")
 _NAMESPACE_LABELS = {
     "network.openshift.io/policy-group": "monitoring",  # what control planes' NetworkPolicies admit
     "openshift.io/user-monitoring": "false",  # the monitors here are for the agent alone

@@ -174,7 +174,7 @@ def _container_and_volumes(program: pod_program.PodProgram) -> tuple[Object, lis
     limit = 2 * program.config["interval"] + 300
     is_late = f"import os, sys, time; sys.exit(time.time() - os.stat({names.HEARTBEAT!r}).st_mtime > {limit})"
     own = {
-        "env": [{"name": "POD_NAME", "valueFrom": {"fieldRef": {"fieldPath": "metadata.name"}}}],
+        "env": [manifests.field_variable("POD_NAME", "metadata.name")],
         "volumeMounts": [
             {"name": name, "mountPath": folder, "readOnly": name != _HEARTBEAT}
             for name, (folder, _source) in volumes.items()

@@ -163,3 +163,16 @@ def test_a_run_warns_of_a_certificate_that_ends_soon_and_names_the_playbook(tmp_
     seen = installed(store=replace(STORE, client_cert=ending)).observe(program)
     (warning,) = program.warnings(seen, seen)
     assert "Renew it. Run blindspot.openshift.windows_logging" in warning
+
+
+def test_its_own_error_is_the_first_one_of_this_change():
+    node, program = MemoryNode(), Fluentd({}, None, lambda place: {})
+    node.disk[program.path("state/log/fluentd-0.log")] = (
+        b"1969-12-31 19:00:01 -0500 [error]: #0 of an earlier day\r\n"
+        b"1969-12-31 19:00:20 -0500 [info]: #0 starting\r\n"
+        b"1969-12-31 19:00:21 -0500 [error]: #0 unexpected error: address in use\r\n"
+    )
+    node.disk[program.path("state/log/fluentd-supervisor-0.log")] = (
+        b"1969-12-31 19:00:22 -0500 [error]: Worker 0 exited"
+    )
+    assert program.own_error(node, 10, 30).strip() == "#0 unexpected error: address in use"

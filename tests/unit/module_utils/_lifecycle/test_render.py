@@ -1,0 +1,200 @@
+"""Rendering, and the playbooks' view of a cluster in which another tool applies the result."""
+
+import base64
+import json
+from dataclasses import replace
+
+import pytest
+import yaml
+
+from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors import InputError
+from ansible_collections.blindspot.openshift.plugins.module_utils._core.objects import Ref
+from ansible_collections.blindspot.openshift.plugins.module_utils._core.run import Run
+from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift.agent.names import (
+    NAMESPACE as AGENTS_NAMESPACE,
+)
+from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift.agent.objects import RECEIVER_SECRET
+from ansible_collections.blindspot.openshift.plugins.module_utils._kube.manifests import manifest
+from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle.lifecycle import Lifecycle
+from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle.render import render
+from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle.render_folder import INDEX, RenderFolder
+from ansible_collections.blindspot.openshift.plugins.plugin_utils._features import CLUSTER_FEATURES
+from support.memory_cluster import MemoryCluster
+
+SYSTEMD, PLANES, HARDWARE = "systemd_exporter", "hypershift_metrics", "baremetal_hw"
+POD = {"containers": [{"name": "operator"}], "volumes": [{"name": "node-exporter-textfile"}]}
+CLUSTER = [
+    manifest("v1", "Namespace", "openshift-machine-api", labels={"openshift.io/cluster-monitoring": "true"}),
+    manifest("metal3.io/v1alpha1", "BareMetalHost", "worker", "openshift-machine-api"),
+    manifest("apps/v1", "Deployment", "operator", "hypershift", spec={"template": {"spec": POD}}),
+    manifest("apps/v1", "DaemonSet", "node-exporter", "openshift-monitoring", spec={"template": {"spec": POD}}),
+    manifest("apps/v1", "Deployment", "cluster-monitoring-operator", "openshift-monitoring", spec={"replicas": 1}),
+    manifest(
+        "monitoring.coreos.com/v1", "Prometheus", "k8s", "openshift-monitoring", spec={"image": "p", "version": "3"}
+    ),
+]
+MANAGED = {"mode": "managed", "observatorium_url": "https://o.example.test/receive"}
+SWITCH = manifest("v1", "ConfigMap", "cluster-monitoring-config", "openshift-monitoring")
+
+
+class Git:
+    """A folder, and a cluster that cannot be written except by `apply`."""
+
+    def __init__(self, root):
+        self.root, self.cluster = root, MemoryCluster(*CLUSTER)
+
+    def lifecycle(self, role, operation, secrets=None, **given):
+        run = Run.of("1.0.0", {"operation": operation, "wait": False, "objects": "external"})
+        return Lifecycle(CLUSTER_FEATURES[role], self.cluster, run, given, secrets or {}, str)
+
+    def render(self, role, own_files=None, **given):
+        return render(self.lifecycle(role, "render", **given), RenderFolder(self.root, "id"), own_files or {})
+
+    def files(self):
+        return {str(path.relative_to(self.root)): path.read_text() for path in self.root.rglob("*") if path.is_file()}
+
+    def objects(self, folder=None):
+        for name in yaml.safe_load(((folder := folder or self.root) / "kustomization.yaml").read_text())["resources"]:
+            path = folder / name
+            yield from self.objects(path) if path.is_dir() else [yaml.safe_load(path.read_text())]
+
+    def apply(self, *objects):
+        for item in objects or self.objects():
+            self.cluster.objects[Ref.of(item)] = {**item, "metadata": {**item["metadata"], "resourceVersion": "1"}}
+
+
+@pytest.fixture
+def git(tmp_path):
+    return Git(tmp_path / "folder")
+
+
+def test_the_bytes_are_the_same_before_and_after_they_are_applied_and_no_object_comes_twice(git):
+    assert all(git.render(role)["changed"] for role in CLUSTER_FEATURES)
+    first, refs = git.files(), list(map(Ref.of, git.objects()))
+    assert len(refs) == len(set(refs)) > 40
+    git.apply()
+    assert [change for role in CLUSTER_FEATURES for change in git.render(role)["changes"]] == []
+    assert git.files() == first
+
+
+def test_a_run_writes_nothing_and_says_what_to_render(git):
+    def reminder(**given):
+        return " ".join(git.lifecycle(SYSTEMD, "install", **given).change()["warnings"])
+
+    assert "time to render systemd_exporter again: Namespace openshift-systemd-exporter is missing" in reminder()
+    git.render(SYSTEMD)
+    git.apply()
+    assert reminder() == ""
+    assert "DaemonSet openshift-systemd-exporter/systemd-exporter is out of date" in reminder(units=["crio"])
+    assert "is left over" in reminder(state="absent")
+
+
+def test_only_install_forgets_the_way_when_the_variable_is_missing():
+    operations = ("install", "upgrade", "reconcile", "verify", "uninstall")
+    assert [Run(one, "1").leaves_objects(was_external=True) for one in operations] == [False, True, True, True, True]
+
+
+def test_unwanted_files_go_and_others_stay(git):
+    git.render(SYSTEMD)
+    git.render(HARDWARE)
+    mine = git.root / SYSTEMD / "openshift-systemd-exporter/notes.yaml"
+    mine.write_text(next(mine.parent.iterdir()).read_text())
+    git.render(SYSTEMD, state="absent")
+    assert [name for name in git.files() if name.startswith(SYSTEMD)] == [str(mine.relative_to(git.root))]
+    assert yaml.safe_load(git.files()["kustomization.yaml"])["resources"] == [HARDWARE]
+
+
+def test_a_file_of_the_users_is_never_replaced(git):
+    git.root.mkdir()
+    (git.root / "kustomization.yaml").write_text("mine")
+    with pytest.raises(InputError, match="render did not write it"):
+        git.render(SYSTEMD)
+    assert git.files() == {"kustomization.yaml": "mine"}
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"cluster": "other"}, "its own blindspot_render_dir"),
+        ({"format": 2}, "newer release"),
+        ({"files": [f"{SYSTEMD}/../../mine"]}, "outside the folder"),
+    ],
+)
+def test_an_index_that_is_not_this_runs_is_refused(git, change, cause):
+    git.render(SYSTEMD)
+    (git.root / INDEX).write_text(json.dumps({**json.loads(git.files()[INDEX]), **change}))
+    with pytest.raises(InputError, match=cause):
+        git.render(SYSTEMD)
+
+
+def test_a_checkout_with_windows_line_ends_is_unchanged(git):
+    git.render(SYSTEMD)
+    for name, text in git.files().items():
+        assert ":" not in name
+        (git.root / name).write_bytes(text.replace("\n", "\r\n").encode())
+    assert not git.render(SYSTEMD)["changed"]
+
+
+def test_a_secret_is_listed_and_not_written_and_the_users_own_is_enough(git):
+    result = git.render(PLANES, secrets={"observatorium_token": "hunter2-hunter2"}, **MANAGED)
+    (secret,), first = result["secrets"], git.files()
+    assert f"{secret['namespace']}/{secret['name']}: token\n" in first[f"{PLANES}/secrets.txt"]
+    encoded = base64.b64encode(b"hunter2-hunter2").decode()
+    assert not any(word in text for text in first.values() for word in ("hunter2", encoded))
+    git.apply()
+    git.apply(manifest("v1", "Secret", secret["name"], secret["namespace"], data={"token": encoded}))
+    assert not git.render(PLANES, **MANAGED)["changed"]
+    assert git.lifecycle(PLANES, "install", **MANAGED).change()["warnings"] == []
+
+
+def test_the_keys_to_add_hold_nothing_of_the_clusters_text_and_stay_out_of_the_kustomization(git):
+    git.apply({**SWITCH, "data": {"config.yaml": "http: {httpProxy: 'http://me:hunter2@proxy'}\n"}})
+    git.render(PLANES, set="All")
+    git.render(SYSTEMD, mode="sidecar", unmanage_cmo=True)
+    shared = {name: yaml.safe_load(text) for name, text in git.files().items() if "_shared/" in name}
+    shared = {item["metadata"]["name"]: item for item in shared.values() if item["kind"] != "Kustomization"}
+    assert shared["cluster-monitoring-config"]["data"] == {"config.yaml": "enableUserWorkload: true\n"}
+    variable = {"name": "METRICS_SET", "value": "All"}
+    assert shared["operator"]["spec"] == {
+        "template": {"spec": {"containers": [{"name": "operator", "env": [variable]}]}}
+    }
+    assert shared["cluster-monitoring-operator"]["spec"] == {"replicas": 0}
+    assert shared["version"]["spec"]["overrides"][0]["unmanaged"] is True
+    assert len(shared["node-exporter"]["spec"]["template"]["spec"]["containers"]) == 1
+    assert not set(map(Ref.of, shared.values())) & set(map(Ref.of, git.objects()))
+
+
+def test_the_record_keeps_the_undo_until_the_owner_has_taken_our_keys_out(git, tmp_path):
+    own = tmp_path / "config.yaml"
+    own.write_text("enableUserWorkload: no  # not yet\n")
+
+    def render_and_sync(syncs_own_file=True, **given):
+        git.render(PLANES, {"cluster-monitoring-config": str(own)}, **given)
+        git.apply()
+        if syncs_own_file:
+            git.apply({**SWITCH, "data": {"config.yaml": own.read_text()}})
+
+    git.apply({**SWITCH, "data": {"config.yaml": own.read_text()}})
+    render_and_sync()
+    git.apply(manifest("v1", "Secret", RECEIVER_SECRET, AGENTS_NAMESPACE, data={"token": "eA=="}))
+    assert own.read_text() == "enableUserWorkload: true  # not yet\n"
+    render_and_sync(False, **MANAGED)
+    assert own.read_text() == "enableUserWorkload: no  # not yet\n"
+    assert "still has our keys" in " ".join(git.lifecycle(PLANES, "reconcile").change()["warnings"])
+    render_and_sync(**MANAGED)
+    render_and_sync(**MANAGED)
+    assert git.lifecycle(PLANES, "reconcile").change()["warnings"] == []
+
+
+def test_an_object_that_another_tool_made_first_is_no_obstacle(git):
+    git.apply(manifest("v1", "Namespace", "openshift-systemd-exporter"))
+    git.apply(manifest("v1", "ServiceAccount", "systemd-exporter", "openshift-systemd-exporter"))
+    assert "ServiceAccount openshift-systemd-exporter/systemd-exporter exists" in git.render(SYSTEMD)["warnings"][0]
+    (namespace,) = [item for item in git.objects() if item["kind"] == "Namespace"]
+    assert "Prune=false" in namespace["metadata"]["annotations"]["argocd.argoproj.io/sync-options"]
+
+
+def test_check_mode_writes_no_file(git):
+    lifecycle = replace(git.lifecycle(SYSTEMD, "render"), check_mode=True)
+    assert render(lifecycle, RenderFolder(git.root, "id"), {})["changed"]
+    assert not git.root.exists()
