@@ -19,7 +19,6 @@ from support import playbooks
 ROLE = {"blindspot_roles": "baremetal_hw"}
 COLLECTOR, DAEMON = "baremetal-hw-collector", "metal3-daemon"
 FLEET = "fleet"
-REPORTS = "openshift-baremetal-hw-reports"
 
 
 def play(name, *arguments, **variables):

@@ -41,7 +41,7 @@ def merged(name: str, text: str, ref: Ref, key: str, change: Change) -> str:
     for document in documents:
         editors.append(Editor(f"{name}, in the document at line {lines + 1}," if lines else name, document))
         lines += document.count("\n")
-    manifests = [editor for editor in editors if dig(editor.get([]), "kind")]
+    manifests = [editor for editor in editors if any(dig(editor.get([]), key) for key in ("kind", "metadata"))]
     if not manifests:
         bare = manifest("v1", "ConfigMap", ref.name, ref.namespace, data={key: text})
         return str(dig(_changed(name, bare, change), "data", key, default=""))
@@ -54,7 +54,7 @@ def merged(name: str, text: str, ref: Ref, key: str, change: Change) -> str:
 
 def _is(ref: Ref, item: Any) -> bool:
     namespace = dig(item, "metadata", "namespace", default=ref.namespace)  # a kustomization may add it
-    return (item["kind"], namespace, dig(item, "metadata", "name")) == (ref.kind.name, ref.namespace, ref.name)
+    return (item.get("kind"), namespace, dig(item, "metadata", "name")) == (ref.kind.name, ref.namespace, ref.name)
 
 
 def _changed(name: str, item: Object, change: Change) -> Object | None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..._core import certificates, health
 from ..._core.errors import ClusterError, InputError
-from ..._core.objects import CLUSTER_VERSION, DEPLOYMENT, POD, SECRET, Kind, Object, Ref, dig
+from ..._core.objects import CLUSTER_VERSION, DEPLOYMENT, POD, SECRET, Kind, Object, Ref, dig, has_condition
 from ..._kube import workloads
 from ..._kube.applier import Applier, Outcome
 from ..._kube.prometheus import Prometheus, Series, is_ready
@@ -284,8 +284,7 @@ def _targets_hop(plane: ControlPlane, targets: Sequence[Series]) -> health.Hop:
     problem = (
         f"the agent has not scraped {', '.join(failing)}" if failing else None if targets else "the agent has no target"
     )
-    conditions = dig(plane.hosted_cluster, "status", "conditions", default=[])
-    is_available = any((one["type"], one["status"]) == ("Available", "True") for one in conditions)
+    is_available = has_condition(plane.hosted_cluster, "Available")
     # One pod that is down, or a plane that is still coming up, is no fault of the agent.
     is_broken = is_available and (count("unknown") or not count("up"))
     fix = f"Check the pods, monitors and NetworkPolicies in {plane.namespace}."

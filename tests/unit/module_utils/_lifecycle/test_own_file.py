@@ -75,6 +75,7 @@ def test_any_text_arrives_whole(before, text):
     ("text", "cause"),
     [
         (OTHER, "has it 0 times"),
+        (HEAD.replace("kind", "knd"), "has it 0 times"),
         (f"{HEAD}---\n{HEAD}", "has it 2 times"),
         (f"{HEAD}data:\n  config.yaml:\n    a: 1\n", "must have text under data.config.yaml"),
         (f"{OTHER}---\na: [\n", "mine.yaml, in the document at line 7, is not valid YAML"),
