@@ -200,7 +200,7 @@
 - name: Finish
   ansible.builtin.import_playbook: summary.yml
 
-- name: Report the Windows nodes that have failed
+- name: Report the failures of Windows nodes, if there were any
   hosts: "{{ lookup('blindspot.openshift.run_hosts', 'failed') }}"
   gather_facts: false
   strategy: linear

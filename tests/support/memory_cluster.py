@@ -3,7 +3,7 @@
 import copy
 from types import SimpleNamespace
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._core.objects import Ref, labels_of
+from ansible_collections.blindspot.openshift.plugins.module_utils._core.objects import CONFIG_MAP, Ref, labels_of
 from ansible_collections.blindspot.openshift.plugins.module_utils._core.run import Run
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube.client import ApiError, Resource
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube.manifests import manifest
@@ -32,6 +32,12 @@ class MemoryCluster:
         return None if kind.name in self.unserved else Resource(kind, "v1", kind.name.lower() + "s", True, ())
 
     require = resource
+
+    def api_versions(self):
+        return {"": ["v1"]}
+
+    def resources(self, api_version, patient=True):
+        return [Resource(CONFIG_MAP, "v1", "configmaps", True, ("list", "delete"))]
 
     def _readable(self, kind):
         if kind.name in self.refused:

@@ -113,10 +113,8 @@ class UserWorkload(Part):
         context = self.estate.context
         if SWITCH.undo_key not in context.undo:
             return Edits()
-        # What lay dormant before we turned it on did not count on it.
-        earlier = set(context.undo.get(_EARLIER_USERS, "").split())
         edits: list[Edit] = []
-        if users := sorted(name for digest, name in self._users().items() if digest not in earlier):
+        if users := self._later_users():
             stays = f"User workload monitoring stays on, since others now use it: {listed(users)}."
             edits.append(Remember(SWITCH.undo_key, None, stays))
         else:
@@ -125,6 +123,16 @@ class UserWorkload(Part):
             edits += SWITCH.restore(context, monitoring_config.restore_user_workload, idle)
         needs = permissions.to(self.facts.cluster, "get patch delete", CONFIG_MAP, SWITCH.ref.namespace)
         return Edits(before=[*edits, Remember(_EARLIER_USERS, None)], needs=needs)
+
+    def outlasts_us(self) -> bool:
+        """Whether it is on after a run in a mode that does not need it."""
+        is_ours = SWITCH.undo_key in self.estate.context.undo
+        return is_enabled(self.facts) and (not is_ours or bool(self._later_users()))
+
+    def _later_users(self) -> list[str]:
+        """What lay dormant before we turned it on did not count on it."""
+        earlier = set(self.estate.context.undo.get(_EARLIER_USERS, "").split())
+        return sorted(name for digest, name in self._users().items() if digest not in earlier)
 
     def _users(self) -> dict[str, str]:
         """By a short digest, which keeps the record small."""

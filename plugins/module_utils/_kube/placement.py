@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 
 from .._core import health
-from .._core.objects import NODE, POD, Kind, Object, Ref, dig, labels_of
+from .._core.objects import NODE, OS_LABEL, POD, Kind, Object, Ref, dig, labels_of
 from .client import ApiError, Cluster
 from .prometheus import is_ready
 
@@ -73,9 +73,11 @@ class Placement:
 
 
 def stranded_nodes(cluster: Cluster, ref: Ref) -> set[str]:
-    """The NotReady nodes on which a workload has a pod."""
+    """The NotReady nodes on which a workload has a pod, or on which a DaemonSet that is yet to come will."""
     dead = dead_nodes(cluster)
     workload = cluster.get(ref) if dead else None
+    if dead and not workload and ref.kind == DAEMON_SET:
+        return dead & {node["metadata"]["name"] for node in cluster.items(NODE, "", f"{OS_LABEL}=linux")}
     return Placement(cluster, workload, dead).dead if workload else set()
 
 

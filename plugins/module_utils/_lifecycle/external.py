@@ -65,6 +65,11 @@ def _listed(differences: Sequence[str]) -> str:
 
 def reminder(role: str, applier: Bystander) -> str:
     """Empty while the cluster holds all that `render` would write."""
+    if applier.differences and applier.run.operation == "uninstall":
+        return (
+            f"A GitOps tool applies the objects of {role}, so they stay: {_listed(applier.differences)}. "
+            f"Set {role}_state: absent for what is to go. Then: {RENDER}"
+        )
     if applier.differences:
         return f"It is time to render {role} again: {_listed(applier.differences)}. {RENDER}"
     return f"Render {role} again later: {_listed(applier.postponed)}." if applier.postponed else ""

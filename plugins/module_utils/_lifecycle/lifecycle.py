@@ -169,7 +169,7 @@ class Lifecycle:
 
     def _foresee_data(self, context: Context, state: Object, writes: bool) -> list[str]:
         """In check mode: the warnings that the wait would end with, as far as the data that flows now can tell."""
-        rows = self._follow(context, state) if context.recorded_release else []
+        rows = self._follow(context, state)
         mended = health.for_role(self.feature.role, {"fix": health.RERUN})["fix"] if writes else None
         return _sentences([row for row in rows if row["fix"] != mended], health.WARNING)
 

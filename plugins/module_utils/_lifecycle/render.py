@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from .._core.objects import CONFIG_MAP, Object, Ref
-from .._kube import limits
+from .._core.objects import CONFIG_MAP, NAMESPACE, Object, Ref
+from .._kube import limits, namespaces, record
 from .._kube.applier import Outcome, SharedKeys
 from .._kube.bystander import Bystander
 from . import overview, own_file, rendering, report
@@ -47,9 +47,18 @@ def render(lifecycle: Lifecycle, folder: RenderFolder, own_files: Mapping[str, s
         "secrets": [
             {"namespace": ref.namespace, "name": ref.name, "keys": keys} for ref, keys in wanted.secrets.items()
         ],
-        "warnings": [*decision.warnings, *outcome.warnings, *replaced],
+        "warnings": [*decision.warnings, *outcome.warnings, *replaced, *_occupied(applier)],
         "summary": {"lines": lines, "query": "", "skipped": ""},
     }
+
+
+def _occupied(applier: Bystander) -> list[str]:
+    going = {ref.name for ref in applier.wanted.left_over if ref.kind == NAMESPACE}
+    found = namespaces.foreign_content(applier.cluster, going, record.applyset_id(applier.role))
+    return [
+        f"Do not prune the namespace {name}, because it may hold what is not ours: {', '.join(content[:5])}."
+        for name, content in found.items()
+    ]
 
 
 def _merged(path: Path, keys: SharedKeys) -> str | None:

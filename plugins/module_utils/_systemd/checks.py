@@ -68,7 +68,7 @@ class Hops:
             yield workloads.scraped(self._prometheus, DAEMON_SET.namespace, NAME, dead)
             yield from self._data(DAEMON_SET, NAME, NODE_EXPORTER, dead)
 
-    def of_sidecar(self, parts: sidecar.Parts | None) -> Iterator[Hop]:
+    def of_sidecar(self, parts: sidecar.Parts | None, verifies: bool) -> Iterator[Hop]:
         live, problem = self._reader.get(NODE_EXPORTER), None
         if not sidecar.is_present(live):
             problem = f"the side-car is gone from {NODE_EXPORTER}: the cluster monitoring operator reverts such edits"
@@ -78,8 +78,9 @@ class Hops:
         managed = "the cluster monitoring operator is managed or running, and will revert the side-car"
         if not monitoring_operator.is_stopped(self._reader):
             yield check("operator", managed, _RESTORE_SIDECAR)
-        cost = f"it is stopped, which blocks upgrades, and {EXPIRY}"
-        yield check("operator", cost, _USE_DAEMON_SET, state=health.WARNING)
+        if verifies:  # a run that changes things has warned of this already
+            cost = f"it is stopped, which blocks upgrades, and {EXPIRY}"
+            yield check("operator", cost, _USE_DAEMON_SET, state=health.WARNING)
         dead = placement.stranded_nodes(self._cluster, NODE_EXPORTER)
         yield from placement.warnings(dead)
         pods = workloads.rollout(self._cluster, NODE_EXPORTER)

@@ -120,4 +120,4 @@ class SystemdExporter(Feature):
         # Another release packs another program, so there only the side-car's presence can be checked.
         comparable = context.recorded_release == context.run.release
         parts = objects.sidecar(state, context.program(PROGRAM)) if comparable else None
-        return [(SIDECAR, checks.Hops(now).of_sidecar(parts))]
+        return [(SIDECAR, checks.Hops(now).of_sidecar(parts, context.run.operation == "verify"))]

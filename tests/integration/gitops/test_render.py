@@ -220,3 +220,21 @@ def test_the_installation_moves_to_the_playbooks_and_back_without_a_restart(api)
     run("render", systemd_exporter_alerts=True, windows_monitoring_alerts=True)
     assert files() != rendered
     apply_all()  # which would conflict with a field that we still owned
+
+
+@pytest.mark.slow
+@pytest.mark.lab("hypershift", "systemd", "baremetal")
+def test_the_other_modes_move_without_a_conflict_too():
+    modes = {
+        "hypershift_metrics_mode": "managed",
+        "hypershift_metrics_guest_push": True,
+        "systemd_exporter_mode": "sidecar",
+        "systemd_exporter_unmanage_cmo": True,
+        "baremetal_hw_update_hosts": True,
+        "blindspot_render_merge": {},
+    }
+    run("install", blindspot_objects="applied", **modes)
+    run("render", **modes)
+    shell(example("Render and apply", 2))
+    assert "time to render" not in run("install", **modes)
+    assert run("reconcile").changed == 0

@@ -24,6 +24,7 @@ def nodes_with_the_side_car(api):
 @pytest.mark.parametrize("mode", ["daemonset", pytest.param("sidecar", marks=slow)])
 def test_it_is_installed_changed_and_removed_around_a_dead_node(api, mode):
     with pods.outage(DEAD):
+        assert mode == "sidecar" or WARNING in role.play("install", "--check", **MODES[mode])
         with role.installed(**MODES[mode]) as result:
             assert WARNING in result
             assert WARNING in role.play("install", units="crio", **MODES[mode])

@@ -166,7 +166,7 @@ class Managed(Part):
     @cached_property
     def _shared_with_user_workload(self) -> dict[str, ControlPlane]:
         """The planes that it would scrape too, by namespace."""
-        if not user_workload.is_enabled(self.facts):
+        if not user_workload.UserWorkload(self.estate).outlasts_us():
             return {}
         planes = (one for one in self.estate.planes if one.group == COREOS)
         return {plane.namespace: plane for plane in planes if self._dependents.is_watched(plane)}

@@ -176,7 +176,8 @@ def _container_and_volumes(program: pod_program.PodProgram) -> tuple[Object, lis
     own = {
         "env": [manifests.field_variable("POD_NAME", "metadata.name")],
         "volumeMounts": [
-            {"name": name, "mountPath": folder, "readOnly": name != _HEARTBEAT}
+            # The server drops a `false`, which another manager's apply of the same text would then conflict with.
+            manifests.without_empty({"name": name, "mountPath": folder, "readOnly": name != _HEARTBEAT})
             for name, (folder, _source) in volumes.items()
         ],
         # No readiness probe: it serves nothing, and as a side-car it must not take its pod out of service.

@@ -40,6 +40,17 @@ def test_a_plane_is_adopted_unless_it_has_no_monitor_or_others_rely_on_its_names
     assert opted_out(*PLANE, THEIRS, silence_others=True)[0] == [NAMESPACE]
 
 
+def test_the_agent_opts_no_plane_out_of_the_monitoring_that_the_same_run_turns_off():
+    first = context(*PLANE)
+    state = FEATURE.decide(first).state
+    switched_on, undo = edited(FEATURE.edits(first, state).after)
+    managed = replace(context(*PLANE, *switched_on, PROMETHEUS, **MANAGED), secrets={"observatorium_token": "t"})
+    for recorded, expected in (({}, [NAMESPACE]), ({**state, "undo": undo}, [])):
+        now = replace(managed, recorded=recorded)
+        edits = FEATURE.edits(now, FEATURE.decide(now).state).after
+        assert [edit.namespaces for edit in edits if isinstance(edit, OptOut)] == [expected]
+
+
 def test_a_named_cluster_must_exist_unless_an_earlier_run_knew_it():
     with pytest.raises(InputError, match="no HostedCluster"):
         opted_out(*PLANE, clusters=["b"])

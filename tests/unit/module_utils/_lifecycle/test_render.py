@@ -104,6 +104,14 @@ def test_unwanted_files_go_and_others_stay(git):
     assert yaml.safe_load(git.files()["kustomization.yaml"])["resources"] == [HARDWARE]
 
 
+def test_a_namespace_that_others_use_is_not_to_be_pruned(git):
+    git.render(SYSTEMD)
+    git.apply()
+    assert git.render(SYSTEMD, state="absent")["warnings"] == []
+    git.apply(manifest("v1", "ConfigMap", "theirs", "openshift-systemd-exporter"))
+    assert "not ours: ConfigMap theirs" in git.render(SYSTEMD, state="absent")["warnings"][0]
+
+
 def test_a_file_of_the_users_is_never_replaced(git):
     git.root.mkdir()
     (git.root / "kustomization.yaml").write_text("mine")
