@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 from lab import loki, session, toolchain
 from lab.api import Api
@@ -18,7 +19,12 @@ ROLES = {
 }
 # The programs that the lab cannot install by itself.
 HOW_TO_INSTALL = {
-    "fluentd": ("sudo apt-get install ruby-dev build-essential", "sudo gem install fluentd --version 1.19.3"),
+    "fluentd": (  # It needs Ruby 3.2 or newer, and Debian 12 has 3.1.
+        "{conda} create --yes --prefix ~/fluentd --channel conda-forge ruby=3.4 c-compiler make",
+        "{conda} run --prefix ~/fluentd gem install fluentd --version 1.19.3 \\",
+        "  --install-dir ~/fluentd/lib/ruby/gems/3.4.0 --bindir ~/fluentd/bin",
+        'export PATH="$PATH:$HOME/fluentd/bin"',
+    ),
     "loki": (
         "curl --fail --location --remote-name \\",
         "  https://github.com/grafana/loki/releases/download/v3.6.0/loki-linux-amd64.zip",
@@ -31,11 +37,11 @@ HOW_TO_INSTALL = {
 def advice(running):
     """How to replace each stand-in that these parts of the lab use."""
     used = {"fluentd": "windows" in running and {"logging", "loki"} & set(running), "loki": "loki" in running}
-    lines = []
+    conda, lines = Path(toolchain.conda_program() or "conda").name, []
     for program, commands in HOW_TO_INSTALL.items():
         if used[program] and not shutil.which(program):
-            lines += ["", f"A stand-in took the place of {program}. To use the real one next time, put it on PATH:"]
-            lines += [f"  {command}" for command in commands]
+            lines += ["", f"A stand-in took the place of {program}. To use the real one next time, run:"]
+            lines += [f"  {command.format(conda=conda)}" for command in commands]
     return lines
 
 
