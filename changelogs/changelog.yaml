@@ -17,12 +17,18 @@ releases:
         - One inventory may hold several clusters, each with its own roles, summary and findings.
         - windows_logging - logs go to a LokiStack, and follow a ClusterLogForwarder's inputs, filters and outputs.
         - The playbook ``reconcile`` and the rulebook ``follow`` keep an installation up to date with its cluster.
+        - The playbook ``render`` writes the objects for a GitOps tool, and ``blindspot_objects=external`` leaves them to
+          that tool.
         - Alerts say when data stops, and a dashboard shows whether it arrives. For those, fluentd serves its state on
           port 9183, unless ``windows_logging_metrics`` is false.
         - hypershift_metrics - the mirror has one set of watches for all control planes, and a new plane does not
           restart it. For that, it may now read Pods, and the Secrets and ConfigMaps of certain names, in every
           namespace. It requests 128 MiB.
       minor_changes:
+        - A diff starts with a list of what changes, and shows a node's configuration. In check mode, it comes just before
+          the summary.
+        - install - it warns before it resets a recorded setting.
+        - The summary names a Windows node that failed or is unreachable, and a rollback quotes the program's own error.
         - A record that passes 1 MiB is compressed, and more than 1,000 Windows nodes are spread over several Endpoints.
         - An input of more than 4 MiB, more than 1,000 ``windows_logging_extra_files``, and an object that Kubernetes
           could not hold are refused before the first write.
@@ -49,6 +55,7 @@ releases:
         - windows_monitoring - the firewall rule that an earlier exporter left open is removed, and any other open rule
           is named. The upgrade restarts most exporters once.
       bugfixes:
+        - hypershift_metrics - a move to the mode ``managed`` takes one run, where the next one used to change labels.
         - The cluster, the login and the proxy are the ones that kubectl would use. With several files in
           ``KUBECONFIG`` the first current context counts, and ``HTTP_PROXY`` and ``ALL_PROXY`` do not apply to an
           https API server.

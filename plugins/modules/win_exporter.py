@@ -126,4 +126,9 @@ left_alone:
   description: Why nothing was done.
   returned: where the Windows Machine Config Operator runs the exporter
   type: str
+review:
+  description: The short list of what changes, with which the diff starts.
+  returned: in diff mode
+  type: list
+  elements: str
 """

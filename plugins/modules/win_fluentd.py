@@ -138,4 +138,9 @@ hops:
   returned: with O(verify=true)
   type: list
   elements: dict
+review:
+  description: The short list of what changes, with which the diff starts.
+  returned: in diff mode
+  type: list
+  elements: str
 """

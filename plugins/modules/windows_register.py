@@ -99,4 +99,19 @@ summary:
     skipped, C(skipped) says why.
   returned: for one host of each cluster
   type: dict
+review:
+  description: The short list of what changes, with which the diff starts.
+  returned: in diff mode
+  type: list
+  elements: str
+render_again:
+  description: Whether the cluster differs from what C(render) would write now. It is false unless a GitOps tool applies
+    the objects.
+  returned: after a change, or a check for one
+  type: bool
+secrets:
+  description: The Secrets that the rendered objects need, each with its C(namespace), C(name) and C(keys).
+  returned: after rendering
+  type: list
+  elements: dict
 """

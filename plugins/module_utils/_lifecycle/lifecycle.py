@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Callable, TypeVar
 
 from .._core import health, progress
-from .._core.errors import BlindspotError, ClusterError
+from .._core.errors import BlindspotError
 from .._core.objects import Object
 from .._core.run import APPLIED, EXTERNAL, RECONCILE, Run
 from .._kube.applier import Applier, Outcome
 from .._kube.bystander import Bystander
-from .._kube.client import Cluster, poll
+from .._kube.client import Cluster
 from .._kube.prometheus import Prometheus
 from .._kube.reader import Facts, Reader, consult
-from .._kube.workloads import CANNOT_PULL
-from . import external, overview, report, review
+from . import data_flow, external, overview, report, review
 from .feature import Context, Decision, Feature, always, no_programs
 
 T = TypeVar("T")
@@ -58,10 +57,7 @@ class Lifecycle:
         reminders = [reminder] if reminder and self.feature.is_last_step else []
         outcome.add(Outcome(warnings=[*decision.warnings, *reminders]))
         if state and self.run.wait and not reminder:
-            found = (
-                self._foresee_data(context, state, rehearsed.writes) if self.check_mode else self._await_data(context)
-            )
-            outcome.add(Outcome(warnings=found))
+            outcome.add(Outcome(warnings=self._await_data(context, state, rehearsed.writes)))
         own = ", ".join(change for change in outcome.changes if change not in outcome.foreign)
         lines = [own or ("our objects are unchanged" if outcome.foreign else "unchanged")]
         lines += [*(f"not ours: {change}" for change in outcome.foreign), *reminders, *dict.fromkeys(decision.notes)]
@@ -160,40 +156,12 @@ class Lifecycle:
             applier.require(needs)
         return outcome
 
-    def _follow(self, context: Context, state: Object) -> list[Object]:
-        paths = self.feature.paths(context, state, Facts(self.cluster))
-        if context.is_external:
-            paths = ((subject, map(external.with_fix, hops)) for subject, hops in paths)
-        rows = (row for subject, hops in paths for row in health.follow(subject, _guarded(hops)))
-        return [health.for_role(self.feature.role, row) for row in rows]
-
-    def _foresee_data(self, context: Context, state: Object, writes: bool) -> list[str]:
-        """In check mode: the warnings that the wait would end with, as far as the data that flows now can tell."""
-        rows = self._follow(context, state)
-        mended = health.for_role(self.feature.role, {"fix": health.RERUN})["fix"] if writes else None
-        return _sentences([row for row in rows if row["fix"] != mended], health.WARNING)
-
-    def _await_data(self, context: Context) -> list[str]:
+    def _await_data(self, context: Context, state: Object, writes: bool) -> list[str]:
         """Returns the warnings."""
-        stored = Applier(self.cluster, self.feature.role, self.run).record()
-        context = replace(context, recorded=stored.state, recorded_release=stored.release)
-        rows: list[Object] = []
-
-        def has_ended() -> bool:
-            rows[:] = self._follow(context, stored.state) if stored.exists else []
-            return not health.is_broken(rows) or any(CANNOT_PULL in row["detail"] for row in rows)
-
-        def waiting() -> str:
-            late, subjects = [row for row in rows if row["state"] == health.BROKEN], {row["subject"] for row in rows}
-            first = f". {late[0]['subject']}, hop {late[0]['hop']}: {late[0]['detail']}" if late else ""
-            flowing = f"{len(subjects) - len(late)} of {len(subjects)} sources deliver"
-            return f"waiting for the data of {self.feature.role}: {flowing}{first}"
-
-        gave_up = not poll(waiting, has_ended, self.run.wait_timeout)
-        if broken := " ".join(_sentences(rows, health.BROKEN)[:3]):
-            waited = f"after {self.run.wait_timeout} s " if gave_up else ""
-            raise ClusterError(f"Everything is applied, but {waited}no data flows. {broken}")
-        return _sentences(rows, health.WARNING)
+        if self.check_mode:
+            return data_flow.foresee(self.feature, context, state, writes)
+        stored = self._applier(False).record()
+        return data_flow.wait(self.feature, replace(context, recorded=stored.state, recorded_release=stored.release))
 
     def _verify(self, applier: Applier, context: Context) -> Object:
         stored, installed = applier.record(), self.feature.installed(context)
@@ -207,7 +175,7 @@ class Lifecycle:
             audit = [applier.audit(stored, overview.beside(self.feature, context, stored.state))]
         rows = [health.for_role(self.feature.role, row) for row in health.follow("cluster", audit)]
         if not health.is_broken(rows):
-            rows += self._follow(context, stored.state)
+            rows += data_flow.follow(self.feature, context, stored.state)
         return {"installed": installed, "hops": rows}
 
     def _audit_external(self, applier: Bystander, context: Context) -> Iterator[health.Hop]:
@@ -237,14 +205,3 @@ class _Rehearsal:
 
 def _without_undo(state: Mapping[str, Any]) -> Object:
     return {key: value for key, value in state.items() if key != "undo"}
-
-
-def _guarded(hops: Iterable[health.Hop]) -> Iterable[health.Hop]:
-    try:
-        yield from hops
-    except ClusterError as error:
-        yield health.check("access", str(error), "Check the cluster's operators with `oc get clusteroperators`.")
-
-
-def _sentences(rows: Sequence[Object], state: str) -> list[str]:
-    return [health.sentence(row) for row in rows if row["state"] == state]
