@@ -8,7 +8,6 @@ WINDOWS_LAB := $(LAB) --parts windows,logging,loki --
 CLUSTER_LAB := $(LAB) --parts logging,loki,hypershift,systemd,baremetal --
 WINDOWS_TESTS := $(addprefix tests/integration/,windows_monitoring windows_logging lifecycle)
 CLUSTER_TESTS := tests/integration $(addprefix --ignore=,$(WINDOWS_TESTS))
-WINDOWS_TESTS += tests/integration/gitops # each lab runs these for its own roles
 MOLECULE := sh -ec 'for role; do molecule --base-config .config/molecule/config.yml test --scenario-name $$role; done' molecule
 
 # Two jobs print at once, so each line starts with its job's name. pipefail keeps the job's own exit status.

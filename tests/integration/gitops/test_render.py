@@ -46,7 +46,8 @@ kind: ConfigMap
 metadata: {{name: user-workload-monitoring-config, namespace: {cmo.NAMESPACE}}}
 """
 HAS_PLANES = "hypershift_metrics" in ROLES
-pytestmark = pytest.mark.lab("monitoring")
+# Windows takes most of the time, so the story with all five roles is one of the slow tests.
+pytestmark = [pytest.mark.lab("monitoring"), *([pytest.mark.slow] if "windows_monitoring" in ROLES else [])]
 
 
 def example(heading, number):

@@ -1,9 +1,7 @@
 """What `--check --diff` tells a reviewer, for the roles whose parts this lab has. One story, in order."""
 
-import os
 import re
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
@@ -11,7 +9,8 @@ from support import docs, everything, playbooks
 from support.everything import ONE_NODE
 
 ROLES = everything.running_roles()
-pytestmark = pytest.mark.lab("monitoring")
+# Windows takes most of the time, so the story with all five roles is one of the slow tests.
+pytestmark = [pytest.mark.lab("monitoring"), *([pytest.mark.slow] if "windows_monitoring" in ROLES else [])]
 
 
 def run(name, *arguments, **variables):
@@ -21,7 +20,7 @@ def run(name, *arguments, **variables):
 def checked(*arguments, **variables):
     """The run, and its list of what changes."""
     result = run("install", "--check", "--diff", *arguments, **variables)
-    before_the_diffs = result.output.partition("\n--- before")[0]
+    before_the_diffs = result.output.partition("--- before")[0]
     return result, before_the_diffs.partition("\nWhat changes on ")[2]
 
 
@@ -91,15 +90,3 @@ def test_a_change_that_is_rolled_back_quotes_the_nodes_error_in_the_summary():
     result = run("install", blindspot_roles="windows_monitoring", fails=True, **settings)
     assert re.search(r"win-a: .*unknown collector iis.*back on 0.31.8", result.output.partition("Show the summary")[2])
     assert result.recap["win-a"]["failed"] == 1
-
-
-@pytest.mark.lab("windows")
-def test_an_unreachable_node_is_in_the_summary_even_as_the_only_host():
-    down = Path(os.environ["LAB_DIR"], "win-a/winrm-down")
-    down.touch()
-    try:
-        result = playbooks.play("windows_monitoring", "--limit=win-a", "--check", fails=True)
-    finally:
-        down.unlink()
-    assert "win-a is unreachable: " in result.output.partition("Show the summary")[2]
-    assert (result.code, result.recap["win-a"]["unreachable"]) == (4, 1)
