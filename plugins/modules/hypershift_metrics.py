@@ -89,13 +89,15 @@ options:
     type: str
     default: quay.io/prometheus/pushgateway:v1.11.3
   observatorium_url:
-    description: 'For the mode C(managed): the tenant''s remote-write URL, or with a tenant the gateway''s.'
+    description: Where the mode C(managed) sends its samples. It is the tenant's whole remote-write URL,
+      or only the gateway's URL if you also set the tenant's name.
     type: str
   observatorium_tenant:
-    description: Completes the gateway's URL with C(/api/metrics/v1/TENANT/api/v1/receive).
+    description: The tenant's name. With it, C(/api/metrics/v1/TENANT/api/v1/receive) is added to the
+      URL.
     type: str
   observatorium_client_id:
-    description: The OAuth2 client.
+    description: The ID of the OAuth2 client.
     type: str
   observatorium_client_secret:
     description: The OAuth2 client's secret. It is secret, so it is never shown or recorded.

@@ -79,7 +79,8 @@ class World:
                 stdout=log,
                 stderr=log,
                 start_new_session=True,  # Ctrl-C in the lab's shell is not for the servers
-                **options,
+                # A copy, because another part may be exporting a variable just now.
+                **{"env": os.environ.copy(), **options},
             ).result()
         return self.processes[name]
 

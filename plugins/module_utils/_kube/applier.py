@@ -199,7 +199,7 @@ class Applier:
         words = {CREATE: "is missing", DELETE: "is left over", RELEASE: "is left over"}
         problems = [f"{write.ref} {words.get(write.action, 'was changed')}" for write in plan.writes]
         return health.check(
-            "objects", "; ".join(problems[:5]), detail=f"{len(wanted)} as release {stored.release} made them"
+            "objects", "; ".join(problems[:5]), detail=f"{len(wanted)} objects, as release {stored.release} made them"
         )
 
     def require(self, needs: Sequence[Need] = ()) -> None:

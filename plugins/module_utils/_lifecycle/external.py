@@ -84,7 +84,9 @@ def audit(applier: Bystander, outcome: Outcome) -> health.Hop:
             fix = f"Provide it as secrets.txt in the rendered folder says. Or: {health.RERUN}"
             return health.check("objects", f"{lacking[0]} is missing", fix)
     state = health.BROKEN if found.missing else health.WARNING
-    return health.check("objects", _listed(found.differences), RENDER, f"{len(found.objects)} as rendered", state)
+    return health.check(
+        "objects", _listed(found.differences), RENDER, f"{len(found.objects)} objects, as rendered", state
+    )
 
 
 def freshness(applier: Bystander) -> health.Hop:

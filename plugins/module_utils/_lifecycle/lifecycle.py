@@ -58,9 +58,8 @@ class Lifecycle:
         outcome.add(Outcome(warnings=[*decision.warnings, *reminders]))
         if state and self.run.wait and not reminder:
             outcome.add(Outcome(warnings=self._await_data(context, state, rehearsed.writes)))
-        own = ", ".join(change for change in outcome.changes if change not in outcome.foreign)
-        lines = [own or ("our objects are unchanged" if outcome.foreign else "unchanged")]
-        lines += [*(f"not ours: {change}" for change in outcome.foreign), *reminders, *dict.fromkeys(decision.notes)]
+        notes = [*(["there is more to render; see the warning"] if reminders else []), *decision.notes]
+        lines = [*report.of_changes(outcome.changes, outcome.foreign), *dict.fromkeys(notes)]
         result = {
             **outcome.result(),
             "moves": list(decision.moves),

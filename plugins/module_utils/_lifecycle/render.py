@@ -78,8 +78,7 @@ def _to_do(applier: Bystander, outcome: Outcome, merged: Mapping[Ref, Path], pla
             yield f"to take out before you apply: our keys in {keys.ref}"
     for ref, names in applier.wanted.secrets.items():
         yield f"to provide: {ref}, with the keys {', '.join(names)}"
-    if left := applier.wanted.left_over:
-        yield f"to prune: {', '.join(map(str, left))}"
+    yield from (f"to prune: {ref}" for ref in sorted(applier.wanted.left_over))
     secrets = {f"{verb} {ref}" for ref in applier.wanted.secrets for verb in ("create", "update")}
     if work := [change for change in outcome.changes if change not in secrets]:
         yield f"left to blindspot.openshift.{applier.role} with blindspot_objects=external: {', '.join(work)}"

@@ -21,6 +21,12 @@ def done(line: str) -> Summary:
     return {"lines": [line], "query": "", "skipped": ""}
 
 
+def of_changes(changes: Sequence[str], foreign: Sequence[str]) -> list[str]:
+    """A long line is cut short, so each change of what is not ours has a line of its own."""
+    own = ", ".join(change for change in changes if change not in foreign)
+    return [own or ("our objects are unchanged" if foreign else "unchanged"), *(f"not ours: {one}" for one in foreign)]
+
+
 def merged(parts: Sequence[Summary]) -> Summary:
     """One role's summary from those of its batches."""
     return {

@@ -17,6 +17,14 @@ from .state import Service
 _INSTALLER_BUSY, _REBOOT_NEEDED = 1618, 3010
 _BUSY_PAUSE = 10
 _DAY = 86400
+_DOING = {
+    "windows_inspect": "report its state",
+    "windows_files": "write files",
+    "win_command": "run a command",
+    "win_package": "run Windows Installer",
+    "win_regedit": "change its registry",
+    "win_service": "change a service",
+}
 # In an MSI's log: what it would have shown in a dialog, in any language, and the complaints of its custom actions.
 _REASON = re.compile(r"^MSI \(.\) .*?\]: [^:]+: .+? -- (.+)|^(CustomAction .+ returned actual error .+|\w+: +Error .+)")
 _FAILED_ACTION = re.compile(r"Return value 3\b")
@@ -47,7 +55,7 @@ class Remote:
         self.reboot_required = False
 
     def _call(self, module: str, **args: Any) -> dict[str, Any]:
-        with progress.doing(f"waiting for {module.rpartition('.')[2]} on the node"):
+        with progress.doing(f"waiting for the node to {_DOING[module.rpartition('.')[2]]}"):
             return self._connection.call(module, args)
 
     def _checked(self, doing: str, result: dict[str, Any]) -> dict[str, Any]:

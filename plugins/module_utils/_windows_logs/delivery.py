@@ -33,7 +33,8 @@ def hops(status: Object, state_dir: str, hint: str) -> Iterator[health.Hop]:
     found = {name: (output, problem(name, output, hint)) for name, output in outputs(status)}
     for name, (output, trouble) in found.items():
         if not trouble:
-            detail = f"{name}: {output['delivered']} records confirmed, {output['buffered_bytes']} bytes waiting"
+            records = "1 record" if output["delivered"] == 1 else f"{output['delivered']} records"
+            detail = f"{name}: {records} confirmed, {output['buffered_bytes']} bytes waiting"
             yield health.Hop("delivery", health.OK, detail)
     if troubles := [f"{name}: {trouble}" for name, (_output, trouble) in found.items() if trouble]:
         fix = f"Check the store and the way to it from the node. Records wait in {state_dir}."

@@ -168,7 +168,7 @@ def check_version(given: Mapping[str, Any]) -> None:
     name, oldest = ("fluentd", _OLDEST_GEM) if is_gem(given) else ("fluent-package", _OLDEST_MSI)
     if versions.key(version(given)) < versions.key(oldest):
         raise InputError(
-            f"{name} {version(given)} is too old. Give {oldest} or newer in {ROLE}_package_url or _version."
+            f"{name} {version(given)} is too old. Give {oldest} or newer in {ROLE}_package_url or {ROLE}_version."
         )
 
 

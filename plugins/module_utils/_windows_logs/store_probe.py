@@ -41,7 +41,9 @@ class StoreProbe:
         url = self._store.url
         statuses = {alias: self._alias_status(alias) for alias in self._store.write_aliases} or {"": self._get("/")[0]}
         if 401 in statuses.values():
-            raise InputError(f"{url} rejects the login. Check {ROLE}_es_username and _es_password, or the certificate.")
+            raise InputError(
+                f"{url} rejects the login. Check {ROLE}_es_username and {ROLE}_es_password, or the certificate."
+            )
         if missing := [alias for alias, status in statuses.items() if alias and status == 404]:
             body = json.dumps({"aliases": {missing[0]: {"is_write_index": True}}})
             raise InputError(

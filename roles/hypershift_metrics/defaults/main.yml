@@ -48,13 +48,14 @@
 # The image of the Pushgateway in each hosted cluster. It must be version 1.5 or newer.
 # hypershift_metrics_pushgateway_image: 'quay.io/prometheus/pushgateway:v1.11.3'
 
-# For the mode `managed`: the tenant's remote-write URL, or with a tenant the gateway's.
+# Where the mode `managed` sends its samples. It is the tenant's whole remote-write URL, or only the gateway's
+# URL if you also set the tenant's name.
 # hypershift_metrics_observatorium_url:
 
-# Completes the gateway's URL with `/api/metrics/v1/TENANT/api/v1/receive`.
+# The tenant's name. With it, `/api/metrics/v1/TENANT/api/v1/receive` is added to the URL.
 # hypershift_metrics_observatorium_tenant:
 
-# The OAuth2 client.
+# The ID of the OAuth2 client.
 # hypershift_metrics_observatorium_client_id:
 
 # The OAuth2 client's secret.

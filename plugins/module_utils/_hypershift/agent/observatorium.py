@@ -47,13 +47,16 @@ def _tenant(name: str, value: Any) -> str:
 OPTIONS = (
     options.text(
         "observatorium_url",
-        "For the mode `managed`: the tenant's remote-write URL, or with a tenant the gateway's.",
+        "Where the mode `managed` sends its samples. It is the tenant's whole remote-write URL, or only the gateway's "
+        "URL if you also set the tenant's name.",
         _url,
     ),
     options.text(
-        "observatorium_tenant", "Completes the gateway's URL with `/api/metrics/v1/TENANT/api/v1/receive`.", _tenant
+        "observatorium_tenant",
+        "The tenant's name. With it, `/api/metrics/v1/TENANT/api/v1/receive` is added to the URL.",
+        _tenant,
     ),
-    options.text("observatorium_client_id", "The OAuth2 client."),
+    options.text("observatorium_client_id", "The ID of the OAuth2 client."),
     options.text("observatorium_client_secret", "The OAuth2 client's secret.", secret=True),
     options.text("observatorium_token_url", "The OAuth2 token endpoint.", _url),
     options.listing("observatorium_scopes", "The OAuth2 scopes."),
@@ -81,8 +84,8 @@ def receiver(given: Mapping[str, Any]) -> Object:
         raise InputError(f"{PREFIX}token and {PREFIX}client_id are both set. Keep the bearer token or OAuth2.")
     if not {"token", "client_id", "client_cert"} & set(given):
         raise InputError(
-            f"The mode managed needs credentials. Set {PREFIX}client_id, _client_secret and _token_url for OAuth2, "
-            f"or {PREFIX}token, or {PREFIX}client_cert and _client_key."
+            f"The mode managed needs credentials. For OAuth2, set {PREFIX}client_id, {PREFIX}client_secret and "
+            f"{PREFIX}token_url. Or set {PREFIX}token, or {PREFIX}client_cert and {PREFIX}client_key."
         )
     oauth2 = {key: given[key] for key in ("client_id", "token_url", "scopes", "audience") if key in given}
     return {

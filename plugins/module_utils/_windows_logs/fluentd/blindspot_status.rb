@@ -3,7 +3,7 @@
 require_relative 'blindspot_support'
 
 module Blindspot
-  # The content of status.json. docs/log-records.md describes its fields.
+  # The content of status.json. docs/4-reference/log-records.md describes its fields.
   class Status
     FORMAT = 1
     SUMMED = %i[delivered retries rejected lost buffered_bytes buffer_limit_bytes].freeze
