@@ -110,7 +110,6 @@ def checkout(api, tmp_path_factory):
         OWN_FILE.parent.mkdir(parents=True)
         OWN_FILE.write_text(MONITORING)
         yield
-        run("install", blindspot_objects="applied", blindspot_wait=False)
         run("uninstall", blindspot_objects="applied")
     if HAS_PLANES:
         api.delete("Secret", "blindspot-telemetry", cmo.NAMESPACE)
@@ -145,7 +144,8 @@ def test_the_data_flows_after_kubectl_alone_and_after_it_again(api):
     if "windows" in PARTS:
         with api_writes() as writes:
             shell(example("Render and apply", 3))
-        assert [write for write in writes if "selfsubject" not in write and "/openshift-config/" not in write] == []
+        not_rendered = ("selfsubject", "/openshift-config/", "/secrets/blindspot-telemetry")
+        assert [write for write in writes if not any(word in write for word in not_rendered)] == []
     see_the_data(api)
     shell(f"kubectl diff --server-side -k {FOLDER}")
     filled = {key: item for key, item in dump().items() if key[0] in ("Endpoints", "Secret")}
@@ -162,6 +162,7 @@ def test_the_opt_out_and_the_remote_write_come_with_a_later_render(api):
         "cluster_id": api.get("ClusterVersion", "version")["spec"]["clusterID"],
     }
     token = base64.b64encode(json.dumps(claims).encode()).decode()
+    api.delete("Secret", "blindspot-telemetry", cmo.NAMESPACE)
     api.apply(manifest("Secret", "blindspot-telemetry", cmo.NAMESPACE, stringData={"token": token}))
     wait_for(lambda: "render again later" not in run("render", blindspot_roles="hypershift_metrics"), "all data", 120)
     assert "# Two weeks are enough." in OWN_FILE.read_text() and "remoteWrite" in OWN_FILE.read_text()

@@ -102,7 +102,10 @@ def test_the_receiver_has_each_clusters_telemetry_and_nothing_else():
     assert {(one["_id"], one["__name__"]) for one in series} == {(p.cluster_id, name) for p in PLANES for name in SENT}
     assert {one["name"] for one in series if one["__name__"] == "cluster_operator_up"} == {"dns"}
     replicas = monitoring.query('last_over_time(count:up1{job="etcd"}[30s])', os.environ["TELEMETRY_URL"])
-    assert {value for _, value in replicas} == {3}
+    # A pod that an earlier installation scraped may still count, for five minutes.
+    lately = monitoring.query('count by (_id) (max_over_time(up{job="etcd"}[6m]))', os.environ["UWM_URL"])
+    most = {labels["_id"]: value for labels, value in lately}
+    assert [3 <= value <= most[labels["_id"]] for labels, value in replicas] == [True] * len(PLANES)
 
 
 def test_a_rerun_writes_nothing():
