@@ -78,6 +78,8 @@ def before(api, pods):
     loki.move_in(api)
     api.apply(loki.forwarder(SPEC), manifest("Secret", "search", loki.NAMESPACE, stringData=login()))
     yield dump()
+    if home("win-a", "").exists():  # the slow tests run without the last one
+        play("uninstall")
     api.delete("Secret", "search", loki.NAMESPACE)
     loki.move_out(api)
 
