@@ -125,7 +125,9 @@ def test_the_mirror_serves_only_prometheus_and_reads_only_what_it_copies(api):
     url = f"https://{role.mirror_pod(api)['status']['podIP']}:8443/metrics"
     assert requests.get(url, verify=False, timeout=30).status_code == 403
     assert requests.get(url, verify=False, cert=api.http.cert, timeout=30).status_code == 403
-    wait_for(lambda: monitoring.query("sum(hypershift_mirror_in_sync) == 2"), "the mirror's own metrics")
+    # By pod, because the series of an earlier installation linger.
+    in_sync = f'sum(hypershift_mirror_in_sync{{pod="{role.mirror_pod(api)["metadata"]["name"]}"}}) == 2'
+    wait_for(lambda: monitoring.query(in_sync), "the mirror's own metrics")
 
     def may(*request):
         account = f"--as=system:serviceaccount:{role.PROGRAMS}:control-plane-mirror"
