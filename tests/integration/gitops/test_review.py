@@ -9,8 +9,7 @@ from support import docs, everything, playbooks
 from support.everything import ONE_NODE
 
 ROLES = everything.running_roles()
-# Windows takes most of the time, so the story with all five roles is one of the slow tests.
-pytestmark = [pytest.mark.lab("monitoring"), *([pytest.mark.slow] if "windows_monitoring" in ROLES else [])]
+pytestmark = [pytest.mark.lab("monitoring"), pytest.mark.slow]
 
 
 def run(name, *arguments, **variables):
