@@ -97,7 +97,7 @@ def start(world):
     if shutil.which("loki"):
         (folder / "loki.yaml").write_text(json.dumps(_configuration(folder)))
         set_limits()
-        world.spawn("loki", "loki", f"-config.file={folder}/loki.yaml")
+        world.spawn("loki", "loki", f"-config.file={folder}/loki.yaml", cwd=folder)  # it flushes there too
     else:
         world.spawn("loki", sys.executable, "-m", "lab.loki.stand_in")
     ingress = Authority("ingress", world.path("pki"))
