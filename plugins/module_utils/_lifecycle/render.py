@@ -26,12 +26,12 @@ def render(lifecycle: Lifecycle, folder: RenderFolder, own_files: Mapping[str, s
     for item in wanted.objects:
         limits.require_fit(item)
     paths = {
-        ref: Path(own_files[ref.name]).expanduser()
+        ref: Path(own_files[ref.name]).expanduser().resolve()
         for ref in applier.shared
         if ref.kind == CONFIG_MAP and ref.name in own_files
     }
     with explained("blindspot_render_merge"):
-        merges = {path: text for ref, path in paths.items() if (text := _merged(path, applier.shared[ref])) is not None}
+        merges = _merges(paths, applier.shared)
     unmerged = [keys for ref, keys in applier.shared.items() if ref not in paths]
     changes = folder.synchronize(role, rendering.files(wanted.objects, wanted.secrets, unmerged), lifecycle.check_mode)
     with explained("blindspot_render_merge"):
@@ -61,11 +61,13 @@ def _occupied(applier: Bystander) -> list[str]:
     ]
 
 
-def _merged(path: Path, keys: SharedKeys) -> str | None:
-    """None if the file is as it should be."""
-    text = own_file.read(path)
-    merged = own_file.merged(str(path), text, keys.ref, keys.key, keys.change)
-    return None if merged == text else merged
+def _merges(paths: Mapping[Ref, Path], shared: Mapping[Ref, SharedKeys]) -> dict[Path, str]:
+    """The new text of each file that must change. One file may hold several ConfigMaps."""
+    before = {path: own_file.read(path) for path in dict.fromkeys(paths.values())}
+    after = dict(before)
+    for ref, path in paths.items():
+        after[path] = own_file.merged(str(path), after[path], ref, shared[ref].key, shared[ref].change)
+    return {path: text for path, text in after.items() if text != before[path]}
 
 
 def _to_do(applier: Bystander, outcome: Outcome, merged: Mapping[Ref, Path], place: Path) -> Iterator[str]:

@@ -194,6 +194,20 @@ def test_the_record_keeps_the_undo_until_the_owner_has_taken_our_keys_out(git, t
     assert git.lifecycle(PLANES, "reconcile").change()["warnings"] == []
 
 
+@pytest.mark.parametrize("second_name", ["both.yaml", "link.yaml"])
+def test_one_file_that_holds_two_config_maps_gets_both_changes(git, tmp_path, second_name):
+    own = tmp_path / "both.yaml"
+    held = [SWITCH, manifest("v1", "ConfigMap", "sre-metric-set", "hypershift")]
+    own.write_text(yaml.safe_dump_all(held))
+    (tmp_path / "link.yaml").symlink_to(own)
+    own_files = {"cluster-monitoring-config": str(own), "sre-metric-set": str(tmp_path / second_name)}
+    git.render(PLANES, own_files, set="SRE")
+    switch, metric_set = yaml.safe_load_all(own.read_text())
+    assert switch.get("data") == {"config.yaml": "enableUserWorkload: true\n"}
+    assert "kubeAPIServer" in metric_set["data"]["config"]
+    assert not git.render(PLANES, own_files, set="SRE")["changed"]
+
+
 def test_an_object_that_another_tool_made_first_is_no_obstacle(git):
     git.apply(manifest("v1", "Namespace", "openshift-systemd-exporter"))
     git.apply(manifest("v1", "ServiceAccount", "systemd-exporter", "openshift-systemd-exporter"))
