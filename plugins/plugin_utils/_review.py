@@ -5,7 +5,6 @@ In check mode, our playbooks hold every diff back until their summary, so that o
 
 from __future__ import annotations
 
-import json
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
@@ -27,17 +26,13 @@ def ahead_of_diff(result: Result) -> dict[str, Any]:
 
 def held_back(result: Result, role: str, host: str, is_about_host: bool) -> dict[str, Any]:
     shown = {key: result.get(key) for key in ("changed", "review", "diff")}
-    entry = {"role": role, "host": host, "node": host if is_about_host else "", **shown}
-    with _scratch.alone("review"), _scratch.path("review").open("a") as file:
-        file.write(json.dumps(entry) + "\n")
+    _scratch.append("review", {"role": role, "host": host, "node": host if is_about_host else "", **shown})
     return {**result, "diff": []}
 
 
 def gathered(clusters: Mapping[str, Collection[str]]) -> list[dict[str, str]]:
     """All that was held back, as one diff. `clusters` has each one's hosts, by its name."""
-    file = _scratch.path("review")
-    entries = [json.loads(line) for line in file.read_text().splitlines()] if file.exists() else []
-    entries.sort(key=lambda entry: (ROLES.index(entry["role"]), entry["node"]))
+    entries = sorted(_scratch.entries("review"), key=lambda entry: (ROLES.index(entry["role"]), entry["node"]))
     lists, diffs = [], []
     for name, hosts in clusters.items():
         own = [entry for entry in entries if entry["host"] in hosts]

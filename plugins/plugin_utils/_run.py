@@ -41,15 +41,12 @@ def follows_failure(host: str, cluster: Mapping[str, Any], failed: Collection[st
 
 
 def note_failure(host: str, message: str, is_unreachable: bool) -> None:
-    with _scratch.alone("failures"), _scratch.path("failures").open("a") as file:
-        file.write(json.dumps([host, {"msg": message, "is_unreachable": is_unreachable}]) + "\n")
+    _scratch.append("failures", [host, {"msg": message, "is_unreachable": is_unreachable}])
 
 
 def noted_failures() -> dict[str, Any]:
     """By host, those that Ansible is told of only after the summary."""
-    with _scratch.alone("failures"):
-        file = _scratch.path("failures")
-        return dict(map(json.loads, file.read_text().splitlines())) if file.exists() else {}
+    return dict(_scratch.entries("failures"))
 
 
 def failed_hosts(variables: Variables) -> set[str]:

@@ -51,6 +51,19 @@ def alone(*key: Any) -> Iterator[None]:
         yield
 
 
+def append(name: str, entry: Any) -> None:
+    with alone(name), path(name).open("a") as file:
+        file.write(json.dumps(entry) + "\n")
+
+
+def entries(name: str) -> list[Any]:
+    """All that any host has appended under this name."""
+    if not path(name).exists():
+        return []
+    with alone(name):
+        return [json.loads(line) for line in path(name).read_text().splitlines()]
+
+
 def shared(key: Any, host: str, compute: Callable[[], Any]) -> Any:
     """The first host to ask computes the answer, or the error, and the others get the same.
 
