@@ -11,7 +11,8 @@ SOURCES = ROOT / "plugins/module_utils/_windows_logs/fluentd"
 
 def ruby(code, given=None, **environment):
     """The value of `code`, which sees `given`. Both travel as JSON."""
-    libraries = [f"-r{file}" for file in sorted(SOURCES.glob("blindspot_*.rb"))]
+    files = sorted(SOURCES.rglob("blindspot_*.rb"))
+    libraries = [*sorted({f"-I{file.parent}" for file in files}), *(f"-r{file.stem}" for file in files)]
     script = f"include Blindspot\ngiven = JSON.parse($stdin.read)\nputs JSON.generate([begin\n{code}\nend])"
     done = subprocess.run(
         ["ruby", "--disable-gems", "-Eascii-8bit:ascii-8bit", *libraries, "-e", script],

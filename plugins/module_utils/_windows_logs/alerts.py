@@ -1,4 +1,4 @@
-"""The alerts of the role windows_logging, on the series of fluentd/blindspot_metrics.rb."""
+"""The alerts of the role windows_logging, on the series of fluentd/status/blindspot_metrics.rb."""
 
 from __future__ import annotations
 

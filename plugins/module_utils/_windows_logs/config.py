@@ -20,7 +20,7 @@ else:
     _IMPORT_ERROR = None
 
 CONFIG = "fluentd.conf"
-SOURCES = Path(__file__).with_name("fluentd")  # the template, and our Ruby
+SOURCES = Path(__file__).with_name("fluentd")  # the template, and our Ruby by stage
 STORE_CA = "credentials/store-ca.crt"
 STORE_CERT = "credentials/store-client.crt"
 STORE_KEY = "credentials/store-client.key"
@@ -84,7 +84,8 @@ def render(pipeline: Pipeline) -> dict[str, str]:
         outputs=routing.outputs,
         buffer_kib=pipeline.buffer_limit_mib * 1024 // len(routing.outputs),
     )
-    ruby = {f"plugins/{file.name}": file.read_text(encoding="utf-8") for file in sorted(SOURCES.glob("*.rb"))}
+    # One flat folder on the node: fluentd looks for plugins only there, and every release can clear it of stale files.
+    ruby = {f"plugins/{file.name}": file.read_text(encoding="utf-8") for file in sorted(SOURCES.rglob("*.rb"))}
     return {**credentials, **ruby, CONFIG: config}
 
 

@@ -24,7 +24,7 @@ ALL_PODS = {"source": "container", "includes": ["*/*/*"], "excludes": [], "selec
 
 @dataclass(frozen=True)
 class Route:
-    """One pipeline. fluentd/blindspot_pipeline.rb reads the inputs and the filters."""
+    """One pipeline. fluentd/records/blindspot_pipeline.rb reads the inputs and the filters."""
 
     name: str
     inputs: Sequence[Object]
@@ -42,7 +42,7 @@ class Route:
 @dataclass(frozen=True)
 class Output:
     name: str
-    kind: str  # fluentd/blindspot_to_KIND.rb delivers it, and reads `settings`
+    kind: str  # fluentd/delivery/blindspot_to_KIND.rb delivers it, and reads `settings`
     url: str
     settings: Mapping[str, Any] = field(default_factory=dict)
     connection: Mapping[str, Any] = field(default_factory=dict)  # the options of blindspot_server.rb

@@ -138,7 +138,8 @@ options = Hash.new { |all, name| all[name] = [] }
 OptionParser.new do |parser|
   %w[-cX -pX -IX -rX -oX -q --dry-run].each { |flag| parser.on(flag) { |value| options[flag] << value } }
 end.parse!
-require File.expand_path(options['-rX'].first, options['-IX'].first)
+$LOAD_PATH.concat(options['-IX'])
+require options['-rX'].first
 options['-pX'].each { |folder| Fluent::Plugin.add_plugin_dir(folder) }
 
 router = Fluent::EventRouter.new({})

@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 # What several of our plugins share. Like every blindspot_*.rb, it needs only Ruby's standard library.
+# The stages' folders become one on the node, so each file has a name of its own and is required by that name.
 #
 # fluentd runs Ruby with binary as the default encoding, and Windows translates line ends in text mode,
 # so every file is read and written as bytes and every conversion to UTF-8 is explicit.

@@ -10,7 +10,7 @@ require 'fluent/plugin/buffer'
 require 'fluent/plugin/output'
 require 'fluent/plugin_helper/timer'
 require 'fluent/version'
-require_relative 'blindspot_support'
+require 'blindspot_support'
 
 module Blindspot
   # What we use of fluentd beyond its documented interface for plugins.

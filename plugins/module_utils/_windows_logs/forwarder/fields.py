@@ -1,4 +1,4 @@
-"""A forwarder's field paths and templates, parsed for fluentd/blindspot_fields.rb."""
+"""A forwarder's field paths and templates, parsed for fluentd/records/blindspot_fields.rb."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A forwarder's filters, for fluentd/blindspot_pipeline.rb."""
+"""A forwarder's filters, for fluentd/records/blindspot_pipeline.rb."""
 
 from __future__ import annotations
 

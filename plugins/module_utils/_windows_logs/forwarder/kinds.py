@@ -1,4 +1,4 @@
-"""The types of output. Each has a reader here, and a destination in fluentd/blindspot_to_KIND.rb."""
+"""The types of output. Each has a reader here, and a destination in fluentd/delivery/blindspot_to_KIND.rb."""
 
 from __future__ import annotations
 

@@ -2,6 +2,7 @@ import re
 from dataclasses import replace
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.config import (
+    SOURCES,
     is_ours,
     is_secret,
     quoted,
@@ -43,3 +44,8 @@ def test_only_docker_opens_a_port_and_only_containerd_has_pod_files():
 def test_quoting():
     assert quoted("it's \\ #{1+1}") == r"'it\'s \\ #{1+1}'"
     assert quoted(['a"b']) == r"""'["a\\"b"]'"""
+
+
+def test_no_two_stages_have_a_file_of_one_name():
+    names = [file.name for file in SOURCES.rglob("*.rb")]
+    assert len(names) == len(set(names)) > 0

@@ -1,0 +1,43 @@
+# frozen_string_literal: true
+
+require 'blindspot_streams'
+
+module Blindspot
+  # Loki's push API. Each line is a whole ViaQ record.
+  class ToLoki < Streams
+    kind 'loki'
+
+    PATH = '/loki/api/v1/push'
+    EMPTY = '{"streams":[]}'
+    MAX_LABEL_BYTES = 2048
+
+    def initialize(*)
+      super
+      @varies ||= @settings['labels'].each_value.flat_map(&:values).any? { |path| Fields.varies?(path) }
+    end
+
+    private
+
+    # `labels` has the path of each label's field, by log type.
+    def address(way, record)
+      labels = @settings['labels'][way.stored['log_type']].filter_map do |name, path|
+        value = Fields.text(Fields.varies?(path) ? way.field(record, path) : Fields.dig(way.stored, path))
+        [name, cut(value, 0, MAX_LABEL_BYTES)] unless value.empty?
+      end
+      JSON.generate([tenant(way, record), labels.to_h])
+    end
+
+    def own_path
+      PATH
+    end
+
+    def body(labels, lines)
+      start = lines.first.index("\t") + 1
+      values = lines.map do |line|
+        middle = line.index("\t", start)
+        [line.byteslice(start...middle), line.byteslice((middle + 1)...-1).force_encoding(Encoding::UTF_8)]
+      end
+      JSON.generate(streams: [{ stream: labels, values: values }])
+    end
+  end
+end

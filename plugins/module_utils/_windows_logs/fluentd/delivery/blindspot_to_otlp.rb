@@ -1,0 +1,57 @@
+# frozen_string_literal: true
+
+require 'blindspot_streams'
+
+module Blindspot
+  # OTLP over HTTP, in JSON, with the attributes that a Linux node sends.
+  class ToOtlp < Streams
+    kind 'otlp'
+
+    PATH = '/otlp/v1/logs'
+    EMPTY = '{"resourceLogs":[]}'
+    MAX_ATTRIBUTES = 110 # Loki refuses more than 128, with those of the record
+    RESOURCE = {
+      %w[openshift cluster_id] => %w[openshift.cluster.uid openshift.cluster_id],
+      %w[log_source] => %w[openshift.log.source log_source],
+      %w[log_type] => %w[openshift.log.type log_type],
+      %w[hostname] => %w[k8s.node.name kubernetes.host],
+      %w[kubernetes namespace_name] => %w[k8s.namespace.name kubernetes.namespace_name],
+      %w[kubernetes pod_name] => %w[k8s.pod.name kubernetes.pod_name],
+      %w[kubernetes container_name] => %w[k8s.container.name kubernetes.container_name],
+      %w[kubernetes pod_id] => %w[k8s.pod.uid],
+      %w[systemd t PID] => %w[process.pid],
+      %w[systemd t SYSTEMD_UNIT] => %w[service.name],
+      %w[systemd u SYSLOG_IDENTIFIER] => %w[process.executable.name]
+    }.freeze
+    LABELS = { %w[openshift labels] => 'openshift.label.', %w[kubernetes labels] => 'k8s.pod.label.' }.freeze
+
+    private
+
+    def address(way, record)
+      named = RESOURCE.flat_map { |path, names| names.product([Fields.dig(way.sent, path)]) }
+      labels = LABELS.flat_map { |path, start| Fields.dig(way.sent, path).to_a.map { |key, it| [start + key, it] } }
+      JSON.generate([tenant(way, record), (named + labels).to_h.compact.first(MAX_ATTRIBUTES).to_h])
+    end
+
+    def own_path
+      ''
+    end
+
+    def body(resource, lines)
+      now = Blindspot.now.to_s
+      records = lines.map do |line|
+        _address, stamp, json = line.split("\t")
+        record = JSON.parse(json)
+        own = { 'log.iostream' => record.dig('kubernetes', 'container_iostream'), 'level' => record['level'] }
+        { timeUnixNano: stamp, observedTimeUnixNano: now, severityText: record['level'], attributes: attributes(own),
+          body: { stringValue: Fields.text(record['message'] || record['structured']) } }.compact
+      end
+      logs = { resource: { attributes: attributes(resource) }, scopeLogs: [{ logRecords: records }] }
+      JSON.generate(resourceLogs: [logs])
+    end
+
+    def attributes(values)
+      values.compact.map { |key, value| { key: key, value: { stringValue: value } } }
+    end
+  end
+end

@@ -1,0 +1,57 @@
+# frozen_string_literal: true
+
+require 'fluent/file_wrapper'
+require 'fluent/plugin/input'
+require 'blindspot_joiner'
+require 'blindspot_tail'
+require 'out_blindspot_router'
+
+module Fluent
+  module Plugin
+    # Follows files. in_tail reads one file to its end, keeps each open, and tells them apart only by inode and size.
+    class BlindspotTailInput < Input
+      Plugin.register_input('blindspot_tail', self)
+      helpers :thread
+
+      FORMATS = { cri: Blindspot::CriFormat, kubelet: Blindspot::KubeletFormat, node: Blindspot::NodeFormat,
+                  plain: Blindspot::PlainFormat }.freeze
+      KEPT_OPEN = %i[cri kubelet].freeze # their writers do not mind
+
+      config_param :line_format, :enum, list: FORMATS.keys
+      config_param :hostname, :string
+      config_param :paths, :array
+      config_param :excluded, :array, default: []
+      config_param :encoding, :string, default: 'UTF-8'
+      config_param :pos_file, :string
+      config_param :joining_file, :string
+
+      def start
+        super
+        positions = Blindspot::Positions.new(@pos_file)
+        target = router.match(BlindspotRouterOutput::TAG)
+        tail = Blindspot::Tail.new(
+          watch: Blindspot::Watch.new(*[@paths, @excluded].map { |list| list.map { |path| Blindspot.utf8(path) } }),
+          positions: positions, files: Blindspot::Files.new(positions, FileWrapper, KEPT_OPEN.include?(@line_format)),
+          joiner: Blindspot::Joiner.new(FORMATS[@line_format].new(@hostname), @joining_file), encoding: @encoding
+        ) { |entries| target.take(entries) }
+        @reader = thread_create(:blindspot_tail) { follow(tail) }
+      end
+
+      # The outputs close after this.
+      def shutdown
+        @reader&.join
+        super
+      end
+
+      private
+
+      def follow(tail)
+        until stopped?
+          seconds = Blindspot.surviving(log) { tail.step } || 1
+          seconds.zero? ? Thread.pass : sleep(seconds)
+        end
+        tail.close
+      end
+    end
+  end
+end

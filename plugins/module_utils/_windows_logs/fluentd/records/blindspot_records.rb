@@ -1,0 +1,121 @@
+# frozen_string_literal: true
+
+require 'blindspot_levels'
+require 'blindspot_pods'
+
+module Blindspot
+  # What the records of one container's stream, or of one program, have in common. `fields` are ViaQ's, but with the
+  # labels' own keys, as filters and templates see them. `ways` caches what each pipeline has made of it.
+  Origin = Struct.new(:fields, :description, :ways)
+
+  # `stamp` is its time, moved just enough to differ from that of the record before it.
+  Record = Struct.new(:origin, :time, :stamp, :message, :level, :id, :sequence, :structured)
+
+  # Turns entries into records.
+  class Records
+    INFRASTRUCTURE = /\A(?:default|openshift|kube)\z|\A(?:openshift|kube)-/
+    MAX_CHARACTERS = 1_000_000 # six bytes each at worst, in JSON, which fits a buffer chunk
+    MAX_ORIGINS = 2000
+    NODE_KEYS = %w[path pid unit identifier channel event_id].freeze
+    NOTHING = Pods::Description.new({}, :gone).freeze
+    # What an origin's last record leaves for the next.
+    Source = Struct.new(:origin, :time, :stamp, :dotnet_level)
+
+    # `pods` answers `describe(pod)` with the API's part of the "kubernetes" field.
+    def initialize(hostname:, cluster_id: nil, pods: nil)
+      @hostname = hostname
+      @common = { 'hostname' => hostname, 'openshift' => { 'cluster_id' => cluster_id }.compact }
+      @pods = pods
+      @sources = {}
+      @sequence = 0
+    end
+
+    def of(entries)
+      received = Blindspot.now
+      @sequence = [@sequence, received].max
+      pod = stream = source = nil
+      entries.each_with_object([]) do |entry, records|
+        source = source_of(entry) unless pod && pod.equal?(entry['pod']) && stream == entry['stream']
+        pod = entry['pod']
+        stream = entry['stream']
+        message = text_of(entry)
+        level = entry['level'] || level_of(source, message)
+        time = entry['time'] || received
+        each_piece(message, entry['id'] || Blindspot.message_id(received)) do |piece, id|
+          records << Record.new(source.origin, time, stamp(source, time, piece), piece, level, id, @sequence += 1)
+        end
+      end
+    end
+
+    def origin_of(entry)
+      source_of(entry).origin
+    end
+
+    private
+
+    def text_of(entry)
+      message = Blindspot.utf8(entry['message'])
+      message.chop! while message.end_with?("\r", "\n")
+      message
+    end
+
+    def each_piece(message, id)
+      return yield message, id if message.bytesize <= MAX_CHARACTERS
+
+      (0...message.size).step(MAX_CHARACTERS) do |start|
+        yield message[start, MAX_CHARACTERS], [id.unpack1('m0') + [start].pack('N')].pack('m0')
+      end
+    end
+
+    def level_of(source, message)
+      return source.dotnet_level if source.dotnet_level && message.start_with?(Levels::DOTNET_TEXT)
+
+      (source.dotnet_level = Levels.dotnet(message)) || Levels.of(message) || 'default'
+    end
+
+    # Windows' clock is coarse, and Loki keeps only one of two equal lines with the same time.
+    # A long message leaves room for the pieces into which an output may split it.
+    def stamp(source, time, message)
+      stamp = source.time == time ? source.stamp : time
+      source.time = time
+      source.stamp = stamp + 1 + (message.bytesize >> 9)
+      stamp
+    end
+
+    def source_of(entry)
+      pod = entry['pod']
+      key = pod ? [pod, entry['stream'], entry['container_id']] : entry.values_at(*NODE_KEYS)
+      description = pod && describe(pod, entry['described'])
+      source = @sources.delete(key) || Source.new
+      unless source.origin && source.origin.description == description
+        fields = pod ? container(entry, description.fields) : node(entry)
+        source.origin = Origin.new(@common.merge(fields), description, {}.compare_by_identity)
+      end
+      @sources.shift if @sources.size >= MAX_ORIGINS
+      @sources[key] = source
+    end
+
+    # A record from an earlier buffer brings what was known of its pod then.
+    def describe(pod, earlier)
+      description = @pods&.describe(pod) || NOTHING
+      description.state != :known && earlier ? Pods::Description.new(earlier, :known) : description
+    end
+
+    def container(entry, described)
+      pod = entry['pod']
+      own = { 'namespace_name' => pod['namespace'], 'pod_name' => pod['name'], 'pod_id' => pod['uid'],
+              'container_name' => pod['container'], 'container_iostream' => entry['stream'], 'host' => @hostname,
+              'container_id' => entry['container_id'] && "docker://#{entry['container_id']}" }.compact
+      { 'log_type' => INFRASTRUCTURE.match?(pod['namespace']) ? 'infrastructure' : 'application',
+        'log_source' => 'container', 'kubernetes' => described.merge(own) }
+    end
+
+    def node(entry)
+      trusted = { 'PID' => entry['pid'], 'SYSTEMD_UNIT' => entry['unit'] }.compact
+      given = { 'SYSLOG_IDENTIFIER' => entry['identifier'], 'SYSLOG_FACILITY' => entry['channel'],
+                'MESSAGE_ID' => entry['event_id'] }.compact
+      { 'log_type' => 'infrastructure', 'log_source' => 'node', 'file' => entry['path'],
+        'systemd' => { 't' => trusted, 'u' => given } }.compact
+    end
+  end
+end

@@ -1,0 +1,66 @@
+# frozen_string_literal: true
+
+require 'socket'
+require 'timeout'
+require 'blindspot_support'
+
+module Blindspot
+  # The status as Prometheus reads it.
+  class Metrics
+    CLIENT_SECONDS = 2
+    MAX_REQUEST_BYTES = 8192
+    # By name: the help text, and the value from an output's status and the node's.
+    BY_OUTPUT = {
+      'delivered_total' => ['Records that the output has confirmed.', ->(own, _) { own[:delivered] }],
+      'failing' => ['Whether the latest delivery failed.', ->(own, _) { own[:failing] ? 1 : 0 }],
+      'buffer_bytes' => ['What waits for the output.', ->(own, _) { own[:buffered_bytes] }],
+      'buffer_limit_bytes' => ["The size of the output's buffer.", ->(own, _) { own[:buffer_limit_bytes] }],
+      'rejected_total' => ['Records that were set aside.', ->(own, _) { own[:rejected] }],
+      'lost_total' => ['Records that will not arrive: unread, dropped or set aside.',
+                       ->(own, node) { own[:lost] + own[:rejected] + node[:lost] }]
+    }.freeze
+
+    def initialize(outlets)
+      @outlets = outlets
+    end
+
+    def text
+      node = HEALTH.to_h
+      outputs = @outlets.to_h { |outlet| [%({output="#{outlet.name}"}), outlet.status] }
+      families = BY_OUTPUT.map do |name, (help, value)|
+        family(name, help, outputs.transform_values { |own| value.call(own, node) })
+      end
+      families << family('paused', 'Whether reading is paused.', '' => PAUSES.lasting.any? ? 1 : 0)
+      families << family('credential_expiry_timestamp_seconds', 'When a certificate expires.', expiries)
+      families.join
+    end
+
+    # One request on each connection, of a few seconds at most, so that no client can hold up the next.
+    def answer(client)
+      Timeout.timeout(CLIENT_SECONDS) do
+        found = client.gets("\r\n\r\n", MAX_REQUEST_BYTES)&.match?(%r{\AGET /metrics[ ?]})
+        body = found ? text : ''
+        client.write("HTTP/1.1 #{found ? '200 OK' : '404 Not Found'}\r\nContent-Type: text/plain; version=0.0.4\r\n" \
+                     "Content-Length: #{body.bytesize}\r\nConnection: close\r\n\r\n#{body}")
+      end
+    rescue Timeout::Error, SystemCallError, IOError
+      nil
+    ensure
+      client.close
+    end
+
+    private
+
+    def expiries
+      @outlets.flat_map do |outlet|
+        outlet.expiries.map { |credential, time| [%({output="#{outlet.name}",credential="#{credential}"}), time.to_i] }
+      end
+    end
+
+    def family(name, help, samples)
+      name = "blindspot_logs_#{name}"
+      "# HELP #{name} #{help}\n# TYPE #{name} #{name.end_with?('_total') ? 'counter' : 'gauge'}\n" +
+        samples.map { |labels, value| "#{name}#{labels} #{value}\n" }.join
+    end
+  end
+end
