@@ -36,6 +36,8 @@ lint:
 	$(TOOLS) mypy -p ansible_collections.blindspot.openshift.plugins
 	$(TOOLS) mypy bundle/run extensions/eda/plugins/event_source/changes.py
 	$(TOOLS) ansible-lint --offline
+	@$(TOOLS) python -c 'import lab.toolchain; lab.toolchain.apt("rubocop=1.39*")'
+	rubocop plugins tests
 
 unit:
 	@$(TOOLS) python -c 'import lab.fluentd; lab.fluentd.install_ruby()'

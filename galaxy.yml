@@ -18,6 +18,7 @@ build_ignore:
   - .config
   - .gitignore
   - .hypothesis
+  - .rubocop.yml
   - .*_cache
   - CONTRIBUTING.md
   - Makefile
