@@ -1,18 +1,19 @@
-"""Usage, in a lab with real fluentd: python -m support.stored VERSION
+"""Usage, in a lab with real fluentd: python -m support.stored VERSION [buffers|installation]
 
-Installs a release, and keeps what it wrote in tests/stored/VERSION. Every later release must open those files, so
-they are made once and never edited. Credentials and our own Ruby are left out.
+Runs a release, and keeps what it wrote in tests/stored/VERSION. Every later release must open those files, so
+they are made once and never edited. Credentials, our own Ruby and the packed programs are left out.
 """
 
 import json
+import os
 import shutil
 import sys
 import tempfile
 from pathlib import Path
 
+from lab import hypershift, windows
 from lab import logging as store
-from lab import windows
-from lab.api import Api
+from lab.api import Api, manifest
 from lab.demo import ROLES
 from lab.world import wait_for
 from support import ROOT, releases
@@ -22,6 +23,7 @@ from support.windows import home
 
 FOLDER = ROOT / "tests/stored"
 RELEASES = [FOLDER / version for version in releases.COMMITS]
+SINCE_0_2_0 = [FOLDER / "0.2.0"]  # which brought forwarders, rendering and the compressed record
 SETTINGS = {
     "windows_monitoring_port": 9300,
     "windows_monitoring_tls": True,
@@ -60,16 +62,56 @@ def _keep_node(folder):
     shutil.copy(windows.drive("win-a") / POD_LOG, folder / "pod.log")
 
 
-def main(version):
-    folder, api = FOLDER / version, Api()
-    play(
-        "install", ONE_NODE, env=releases.released(version, Path(tempfile.mkdtemp())), blindspot_roles="all", **SETTINGS
-    )
+def _keep_rendered(folder, release):
+    play("render", env=release, blindspot_roles="all", blindspot_render_dir=str(folder), **SETTINGS)
+    for file in folder.rglob("configmap.*.yaml"):
+        if ".pyz:" in file.read_text():
+            file.unlink()
+
+
+def _keep_compressed_record(folder, release):
+    """Many rules in a few control planes fill the record as a hundred control planes would."""
+    api = Api()
+    for plane in hypershift.PLANES:
+        model = api.get("PrometheusRule", "master-rules", plane.namespace)
+        for number in range(4):
+            text = f"Rule {number} of {plane.name} has a long description. " * 50
+            rules = [{"alert": f"Rule{one}", "expr": "up < 0", "annotations": {"text": text}} for one in range(70)]
+            content = {
+                "annotations": model["metadata"]["annotations"],
+                "spec": {"groups": [{"name": "g", "rules": rules}]},
+            }
+            api.apply(manifest("PrometheusRule", f"rules-{number}", plane.namespace, **content))
+    play("reconcile", env=release, blindspot_roles="hypershift_metrics", blindspot_wait=False)
+    record = api.get("ConfigMap", "blindspot-hypershift-metrics", "openshift-config")
+    assert "state.json.gz" in record["binaryData"]
+    _keep_config_maps([record], folder)
+
+
+def keep_installation(folder, release):
+    api = Api()
+    play("install", ONE_NODE, env=release, blindspot_roles="all", **SETTINGS)
     names = [f"blindspot-{role.replace('_', '-')}" for role in ROLES.values()]
     _keep_config_maps([api.get("ConfigMap", name, "openshift-config") for name in names], folder / "records")
     baselines = api.list("ConfigMap", labels="blindspot.openshift/hardware-baseline")
     _keep_config_maps([item for item in baselines if item.get("binaryData")], folder / "baselines")
     _keep_node(folder)
+    _keep_rendered(folder / "rendered", release)
+    _keep_compressed_record(folder / "compressed", release)
+
+
+def keep_buffers(folder, release):
+    stage = release["ANSIBLE_COLLECTIONS_PATH"].partition(":")[0]
+    environment = {**os.environ, "PYTHONPATH": f"{stage}:{stage}/ansible_collections/blindspot/openshift/tests"}
+    environment.pop("KUBECONFIG", None)  # the LokiStack is one in memory
+    releases.run(sys.executable, "-P", ROOT / "tests/support/stored_buffers.py", folder / "buffers", env=environment)
+
+
+def main(version, *parts):
+    release = releases.released(version, Path(tempfile.mkdtemp()))
+    keepers = {"buffers": keep_buffers, "installation": keep_installation}
+    for part in parts or keepers:
+        keepers[part](FOLDER / version, release)
 
 
 if __name__ == "__main__":
