@@ -1,7 +1,7 @@
 ---
 namespace: blindspot
 name: openshift
-version: 0.2.0
+version: 0.3.0
 description: Brings the blind spots of OpenShift into its own monitoring and logging.
 readme: README.md
 authors:

@@ -86,3 +86,7 @@ releases:
         - windows_logging - a gem follows ``upgrade`` and ``downgrade``.
         - windows_logging - an external store with a client certificate does not inherit the cluster's CA and server
           name. To reach the cluster's own store by an alias, set ``windows_logging_es_server_name``.
+  0.3.0:
+    changes:
+      release_summary: >-
+        Does no harm under default settings, least of all when it runs unattended. All stored formats stay as they are.
