@@ -13,7 +13,7 @@ PARTS = {
     "windows_nodes": "windows,logging",
     "hardware_scrape": "baremetal",
     "systemd_collection": "systemd",
-    "log_throughput": "logging,loki",
+    "log_throughput": "",  # needs no cluster
     "log_cost": "logging",
 }
 
@@ -21,9 +21,6 @@ failed = False
 for name in sys.argv[1:] or PARTS:
     print(f"\n{name}", flush=True)
     script = Path(__file__).with_name(f"{name}.py")
-    failed |= bool(
-        subprocess.run(
-            [sys.executable, "-m", "lab", "run", "--parts", PARTS[name], "--", sys.executable, script]
-        ).returncode
-    )
+    lab = [sys.executable, "-m", "lab", "run", "--parts", PARTS[name], *([] if PARTS[name] else ["--bare"])]
+    failed |= bool(subprocess.run([*lab, "--", sys.executable, script]).returncode)
 sys.exit(failed)

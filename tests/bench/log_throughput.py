@@ -1,226 +1,204 @@
-"""Usage, in a lab with the parts logging and loki: python tests/bench/log_throughput.py
+"""Usage: python tests/bench/log_throughput.py [--rounds N] [--lines N] [WORK...]
 
-Lines a second from a pod's file into each store: our pipeline, beside the least that fluentd's own plugins can do.
-OpenSearch also gets release 0.1.0's pipeline. Loki also gets the bare one with a file of finished records, which shows
-what Loki itself allows.
-A run is timed from the file's arrival to the store's last record, so Ruby's start does not count.
+The node's own CPU time for each line, from the pods' files into a receiver that discards. The peer is Fluent Bit, if it
+is on PATH. The time is that of all of a collector's processes, less what they used to start.
 """
 
 import argparse
+import contextlib
 import json
-import os
 import re
 import shutil
 import statistics
 import sys
 import tempfile
 import time
-from functools import partial
 from pathlib import Path
+from typing import Callable, NamedTuple
 
-import requests
+import fluent_bit
+from discarding import MARK, Discarding
 
-from lab import logging as store
-from lab import loki
 from lab.world import wait_for
-from support import releases
-from support.forwarding import output, pod_line, records, spec_with
-from support.log_node import LogNode, Node, pod_log
+from support.forwarding import output, spec_with
+from support.log_node import Node, fresh, pod_log
+from support.pod_api import PodApi
 
-# No parsing, no added fields and no IDs, with the same buffer and flush threads as ours.
-BARE = """
-<system>
-  disable_shared_socket true
-</system>
-<source>
-  @type tail
-  tag bare
-  path {folder}/log/pods/*/*/*.log
-  pos_file {folder}/bare.pos
-  read_from_head true
-  refresh_interval 0.5
-  <parse>
-    @type none
-  </parse>
-</source>
-<match bare>
-  {output}
-  <buffer>
-    @type file
-    path {folder}/bare-buffer
-    chunk_limit_size 8m
-    chunk_limit_records 5000
-    flush_interval 1
-    flush_thread_count 3
-    flush_thread_interval 0.2
-    flush_thread_burst_interval 0.01
-  </buffer>
-</match>
-"""
-TO_OPENSEARCH = """@type opensearch
-  scheme https
-  host {host}
-  ssl_verify false  # it cannot verify a certificate that lacks the address
-  client_cert {LAB_STORE_CERT}
-  client_key {LAB_STORE_KEY}
-  index_name app-write
-  reload_connections false
-  request_timeout 60"""
-TO_LOKI = f"""@type bare_loki
-  endpoint {loki.PLAIN_URL}/loki/api/v1/push
-  headers {{"X-Scope-OrgID": "bench"}}
-  json_array true
-  retryable_response_codes 429"""
-# out_http, with the envelope that Loki needs.
-BARE_LOKI = """
-require 'fluent/plugin/out_http'
-class BareLoki < Fluent::Plugin::HTTPOutput
-  Fluent::Plugin.register_output('bare_loki', self)
-  def format_json_array(_tag, at, record) = %(["#{(at.sec * 10**9) + at.nsec}",#{record['message'].to_json}],)
-  def format(...) = super
-  def write(chunk) = super
-  def create_request(*) = super.tap { _1.body = %({"streams":[{"stream":{"a":"#{$$}"},"values":#{_1.body}}]}) }
-end
-"""
-FIRST_RELEASE = """
-import json, pathlib, sys
-from ansible_collections.blindspot.openshift.plugins.module_utils._model.log_pipeline import read_pipeline
-from ansible_collections.blindspot.openshift.plugins.plugin_utils import _fluentd, _fluentd_folder
-pipeline = read_pipeline("", json.loads(sys.argv[1]))
-_fluentd_folder.synchronize(pathlib.Path(pipeline.config_dir), _fluentd.render(pipeline), check_mode=False)
-"""
+PODS, QUIET_PODS, QUIET_SECONDS = 100, 250, 30
 FILTERS = [
     {"type": "drop", "drop": [{"test": [{"field": ".level", "matches": "^(debug|trace)$"}]}]},
     {"type": "prune", "prune": {"in": [".kubernetes.annotations", ".kubernetes.namespace_labels"]}},
     {"type": "openshiftLabels", "openshiftLabels": {"site": "east"}},
 ]
-FINISHED = "bare with finished records"
-# So that Loki's speed is measured, and not its limits.
-UNLIMITED = {"ingestion_rate_mb": 1000, "ingestion_burst_size_mb": 1000, "per_stream_rate_limit": "1GB"}
+FIELDS = {
+    "loki": {"tenantKey": "bench"},
+    "elasticsearch": {"index": "app-write", "version": 8},
+    "splunk": {"authentication": {"token": {"secretName": "splunk", "key": "hec"}}},
+}
 
 
-def log_lines(count):
-    minute = time.strftime("%Y-%m-%dT%H:%M", time.gmtime())
-    return "".join(
-        f"{minute}:{number // 10_000 % 60:02}.{number % 10_000:04}00000Z stdout F "
-        f"INFO request {number} GET /api/orders/{number * 7919 % 100_003} answered 200 in {number % 97} ms\n"
-        for number in range(count)
-    )
+def request(number):
+    return [f"stdout F INFO {MARK} {number} GET /api/orders/{number * 7919 % 100_003} answered 200 in {number % 97} ms"]
 
 
-def finished_records(lines):
-    """Each line as the whole record that we make of it."""
-    (record,) = records(spec_with(filters=FILTERS), [pod_line()])
-    return "".join(json.dumps({**record, "message": line[40:]}, separators=(",", ":")) + "\n" for line in lines)
+def json_request(number):
+    fields = {"level": "info", "msg": MARK, "path": f"/api/orders/{number}", "status": 200, "user": {"id": number}}
+    return [f"stdout F {json.dumps(fields)}"]
 
 
-def make_bare(node, bare_output):
-    Path(node.config, "fluentd.conf").write_text(BARE.format(folder=node.folder, output=bare_output))
-    Path(node.config, "plugins/out_bare_loki.rb").write_text(BARE_LOKI)
+def stack_trace(number):
+    frames = [f"   at Shop.Orders.Step{step}(Int32 id) in C:\\src\\Orders.cs:line {step}" for step in range(9)]
+    return [f"stdout F {line}" for line in (f"System.InvalidOperationException: {MARK} {number}", *frames)]
 
 
-def make_first_release(node):
-    shutil.rmtree(node.config)
-    releases.released("0.1.0", node.folder / "release")
-    environment = {**os.environ, "PYTHONPATH": str(node.folder / "release")}
-    releases.run(sys.executable, "-c", FIRST_RELEASE, json.dumps(node.settings), env=environment)
-    # Ours looks for new files as often.
-    config = node.config / "fluentd.conf"
-    config.write_text(re.sub(r"refresh_interval .*", "refresh_interval 0.5", config.read_text()))
-    node.command = lambda: ["fluentd", "-c", config, "-p", node.config / "plugins"]
+def long_line(number):
+    """Of 100 kB, in the pieces that containerd writes."""
+    return [f"stdout P INFO {MARK} {number} ", *[f"stdout P {'lorem ipsum ' * 1365}"] * 6, f"stdout F {'x' * 1700}"]
 
 
-def timed(node, text, stored):
-    draft, file, count = node.append("draft", text), node.folder / pod_log(), text.count("\n")
-    file.parent.mkdir(parents=True)
-    node.start()
-    try:
-        node.wait(lambda: "worker is now running" in node.output(), "fluentd to start")
-        before, began = stored(), time.monotonic()
-        draft.rename(file)
-        wait_for(lambda: stored() - before >= count, "the last record", 600, 0.1)
-        return count / (time.monotonic() - began)
-    finally:
-        node.stop()
+class Work(NamedTuple):
+    kind: str = "loki"
+    record: Callable = request  # the CRI lines of one, without their times
+    filters: tuple = ()
+    weight: int = 1  # the ordinary lines that one record stands for
+    unit: str = "line"
 
 
-def point_alias(source, target):
-    alias = {"alias": "app-write"}
-    actions = [{"remove": {"index": source, **alias}}, {"add": {"index": target, "is_write_index": True, **alias}}]
-    store.request("POST", "/_aliases", {"actions": actions})
+WORKS = {
+    "loki": Work(),
+    **{kind: Work(kind) for kind in ("elasticsearch", "otlp", "http", "splunk", "syslog")},
+    "parse": Work(record=json_request, filters=({"type": "parse"},)),
+    "traces": Work(record=stack_trace, filters=({"type": "detectMultilineException"},), weight=10, unit="10 lines"),
+    "long": Work(record=long_line, weight=500, unit="line of 100 kB"),
+}
 
 
-def into_opensearch(folder, kind, count):
-    """Each run gets an empty index."""
-
-    def indexed():
-        return store.request("GET", "/app-bench/_stats/indexing")["_all"]["primaries"]["indexing"]["index_total"]
-
-    node = LogNode(folder)
-    if kind == "bare":
-        make_bare(node, TO_OPENSEARCH.format(host=store.ADDRESS, **os.environ))
-    elif kind == "release 0.1.0":
-        make_first_release(node)
-    store.request("PUT", "/app-bench")
-    point_alias("app-000001", "app-bench")
-    try:
-        return timed(node, log_lines(count), indexed)
-    finally:
-        point_alias("app-bench", "app-000001")
-        store.request("DELETE", "/app-bench")
+def processes(pid):
+    children = " ".join(path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children"))
+    return [pid, *(one for child in children.split() for one in processes(child))]
 
 
-def into_loki(folder, kind, count):
-    def received():
-        metrics = requests.get(f"{loki.PLAIN_URL}/metrics", timeout=30).text
-        return sum(map(float, re.findall(r'^loki_distributor_lines_received_total\{.*"bench"\} (.*)', metrics, re.M)))
-
-    loki.set_limits(bench={**UNLIMITED, "per_stream_rate_limit_burst": "1GB"})
-    spec = spec_with(output("loki", url=loki.PLAIN_URL, tenantKey="bench"), filters=FILTERS, refs=["application"])
-    node, text = Node(folder, forwarder=spec), log_lines(count)
-    if kind != "ours":
-        make_bare(node, TO_LOKI)
-    return timed(node, finished_records(text.splitlines()) if kind == FINISHED else text, received)
+def cpu_seconds(pid):
+    """A process's CPU clock, which also counts the threads that have ended."""
+    return sum(time.clock_gettime((~int(one) << 3) | 2) for one in processes(pid))
 
 
-def compare(title, measure, goals, rounds):
-    """`goals` has the least ratio to each peer, or None."""
+def peak_mib(pid):
+    """Of the largest process."""
+    statuses = (Path(f"/proc/{one}/status").read_text() for one in processes(pid))
+    return max(int(re.search(r"VmHWM:\s*(\d+)", status)[1]) for status in statuses) / 1024
 
-    def rate(kind):
-        with tempfile.TemporaryDirectory() as folder:
-            return measure(folder, kind)
 
-    rates = {kind: [] for kind in ("ours", *goals)}
-    for kind in [*rates] * 2:
-        rate(kind)  # until then, the store's compiler takes more time than its work
-    for number in range(rounds):
-        for kind in sorted(rates, reverse=bool(number % 2)):
-            rates[kind].append(rate(kind))
-    ours = statistics.median(rates["ours"])
-    for peer, goal in goals.items():
-        theirs = statistics.median(rates[peer])
-        verdict = f" (goal: {goal:.0%}, {'met' if ours / theirs >= goal else 'missed'})" if goal else ""
-        print(f"{title}, ours / {peer}: {ours / theirs:.0%}{verdict}; {ours:,.0f} / {theirs:,.0f} lines/s", flush=True)
+@contextlib.contextmanager
+def ours(folder, api, receiver, work):
+    own = output(work.kind, url=receiver.url, **FIELDS.get(work.kind, {}))
+    spec = spec_with(own, filters=[*work.filters, *FILTERS], refs=["application"])
+    with Node(folder, forwarder=spec, secrets={"splunk": {"hec": "token"}}, **api.settings) as node:
+        node.start()
+        yield node.process.pid
+
+
+@contextlib.contextmanager
+def peer(folder, api, receiver, _work):
+    with fluent_bit.start(folder, api, receiver.port) as process:
+        try:
+            yield process.pid
+        finally:
+            process.kill()
+
+
+def write(folder, pod, text):
+    file = folder / pod_log(pod=pod)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with file.open("a") as stream:
+        stream.write(text)
+
+
+@contextlib.contextmanager
+def running(collector, work):
+    """Yields once a first line has arrived."""
+    with tempfile.TemporaryDirectory() as scratch, PodApi(scratch) as api, Discarding(work.kind) as receiver:
+        for name in ("first", *(f"web-{number}" for number in range(QUIET_PODS))):
+            api.add("shop", name, app="web", tier="front", version="1.0")
+        write(Path(scratch), "first", fresh(MARK))
+        with collector(Path(scratch), api, receiver, work) as pid:
+            wait_for(lambda: receiver.lines, "the first line")
+            yield Path(scratch), receiver, pid
+
+
+def backlog(collector, work, lines):
+    """The microseconds for each record, and the peak MiB."""
+    each, minute = max(lines // work.weight // PODS, 1), time.strftime("%Y-%m-%dT%H:%M", time.gmtime())
+    text = "".join(f"{minute}:00.{number:09}Z {line}\n" for number in range(each) for line in work.record(number))
+    with running(collector, work) as (folder, receiver, pid):
+        for number in range(PODS):
+            write(folder / "draft", f"web-{number}", text)
+        before = cpu_seconds(pid)
+        for pod in (folder / "draft/log/pods").iterdir():
+            pod.rename(folder / "log/pods" / pod.name)
+        wait_for(lambda: receiver.lines > each * PODS, "the last line", 900, 0.05)
+        return (cpu_seconds(pid) - before) * 1e6 / (each * PODS), peak_mib(pid)
+
+
+def verdict(value, must, goal):
+    return f"must: {must}, {'met' if value <= must else 'missed'}; goal: {goal}, {'met' if value <= goal else 'missed'}"
+
+
+def medians(runs):
+    return [statistics.median(figures) for figures in zip(*runs)]
+
+
+def compare(names, lines, rounds):
+    """The collectors take turns, so that other work on the machine weighs on all alike."""
+    runs = {(ours, name): [] for name in names}
+    if "loki" in names and shutil.which("fluent-bit"):
+        runs = {(peer, "loki"): [], **runs}
+    elif "loki" in names:
+        print("fluent-bit is not on PATH: our figures have no peer.")
+    for _ in range(rounds):
+        for (collector, name), figures in runs.items():
+            figures.append(backlog(collector, WORKS[name], lines))
+    peer_time, peer_memory = medians(runs.pop((peer, "loki"), [(None, None)]))
+    for (_, name), figures in runs.items():
+        own_time, own_memory = medians(figures)
+        print(f"{name}: {own_time:,.1f} µs for each {WORKS[name].unit}; {own_memory:.0f} MiB at the peak")
+        if name == "loki":
+            print(f"  peak MiB: {own_memory:.0f} ({verdict(own_memory, 94, 75)})")
+        if name == "loki" and peer_time:
+            print(
+                f"  CPU time, ours / Fluent Bit's: {own_time / peer_time:.2f} ({verdict(own_time / peer_time, 1, 0.5)})"
+            )
+            print(f"  Fluent Bit: {peer_time:.1f} µs; {peer_memory:.0f} MiB at the peak")
+
+
+def quiet_pods():
+    with running(ours, WORKS["loki"]) as (folder, receiver, _):
+        began, before = time.monotonic(), receiver.requests
+        for second in range(QUIET_SECONDS):
+            for number in range(QUIET_PODS):
+                time.sleep(max(began + second + number / QUIET_PODS - time.monotonic(), 0))
+                write(folder, f"web-{number}", fresh(f"{MARK} at {time.time():.3f}"))
+        wait_for(lambda: receiver.lines > QUIET_SECONDS * QUIET_PODS, "the last line")
+        rate = (receiver.requests - before) / QUIET_SECONDS
+    print(f"quiet: {QUIET_PODS} pods that each write a line a second")
+    print(f"  requests a second to Loki: {rate:.0f} ({verdict(rate, 60, 25)})")
+    print(f"  the slowest line: {receiver.slowest:.1f} s (must: 10, {'met' if receiver.slowest <= 10 else 'missed'})")
 
 
 def main():
     parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("--lines", type=int, default=100_000)
-    parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--store", choices=("opensearch", "loki"))
+    parser.add_argument("works", nargs="*", metavar="WORK", help=f"of {', '.join(WORKS)} and quiet; default: all")
+    parser.add_argument("--lines", type=int, default=300_000)
+    parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
+    names = options.works or [*WORKS, "quiet"]
+    if unknown := set(names) - {*WORKS, "quiet"}:
+        parser.error(f"no work is called {unknown.pop()}; choose from {', '.join(WORKS)} and quiet")
     if not shutil.which("fluentd"):
         sys.exit("fluentd is not on PATH: the log pipeline was not measured.")
-    if options.store != "loki":
-        # The lab's heap is small, and the breaker counts garbage.
-        store.request("PUT", "/_cluster/settings", {"transient": {"indices.breaker.total.limit": "100%"}})
-        goals = {"release 0.1.0": 1, "bare": None}
-        compare("into OpenSearch", partial(into_opensearch, count=options.lines), goals, options.rounds)
-    if not shutil.which("loki"):
-        sys.exit("loki is not on PATH: the rate into Loki was not measured.")
-    if options.store != "opensearch":
-        goals = {"bare": 0.9, FINISHED: None}
-        compare("into Loki, with three filters", partial(into_loki, count=options.lines), goals, options.rounds)
+    compare([name for name in names if name in WORKS], options.lines, options.rounds)
+    if "quiet" in names:
+        quiet_pods()
 
 
 if __name__ == "__main__":

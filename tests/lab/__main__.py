@@ -32,7 +32,7 @@ def parts(text):
 
 
 def run(arguments):
-    names = arguments.parts or list(session.PARTS)
+    names = list(session.PARTS) if arguments.parts is None else arguments.parts
     if not arguments.bare:
         names = list(dict.fromkeys([*session.BASE, *names]))
     return session.launch(names, arguments.command or [os.environ.get("SHELL", "sh")])
