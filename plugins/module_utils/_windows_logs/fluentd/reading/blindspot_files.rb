@@ -7,6 +7,8 @@ module Blindspot
   class Files
     MAX_OPEN = 500
     SPARE_HANDLES = 12 # for the buffers and the connections
+    REVIEW_SECONDS = 3
+    PAUSED_SECONDS = 60
 
     # `opener` has `open(path)`, in a way that lets others rename and delete the file.
     # An open file can be read after its deletion, but gets in the way of some writers: hence `keeps_open`.
@@ -25,6 +27,21 @@ module Blindspot
       release
     end
 
+    # Server 2019 keeps a deleted file's name while we have it open, and so its folder. Yields those that may be such.
+    def review
+      now = Blindspot.clock
+      @open.keys.each do |file|
+        next unless file.place && file.reviewed_at + REVIEW_SECONDS <= now
+
+        file.reviewed_at = now
+        next close(file) if file.denied_at && file.denied_at + PAUSED_SECONDS <= now
+
+        reopen(file) if !file.denied_at && found?(file.place, file.inode)
+      rescue Errno::EACCES
+        yield deny(file)
+      end
+    end
+
     def all
       @positions.files.values
     end
@@ -40,8 +57,13 @@ module Blindspot
       @at[path] = file
       file.size = stat.size if stat.size > file.size
       file.modified = stat.mtime.to_f
+      file.denied_at = nil
       keep(file, io)
       [displaced, file].compact
+    rescue Errno::EACCES
+      raise unless @at[path]&.io
+
+      [deny(@at[path])]
     ensure
       file ? release : io&.close
     end
@@ -51,6 +73,7 @@ module Blindspot
       io = file.io || open_at(file.place, file.inode) || search(file)
       return :deleted unless io
 
+      file.denied_at = nil unless io.equal?(file.io)
       keep(file, io)
       yield
     ensure
@@ -75,6 +98,21 @@ module Blindspot
     end
 
     private
+
+    def deny(file)
+      file.denied_at ||= Blindspot.clock
+      file.size = file.io.size if file.io
+      file
+    end
+
+    # A pending deletion then completes, whether or not the system has told us of it.
+    def reopen(file)
+      return if file.io.size > file.position && file.read_at + PAUSED_SECONDS > Blindspot.clock
+
+      close(file)
+      file.read_at = Blindspot.clock
+      (io = open_at(file.place, file.inode)) && keep(file, io)
+    end
 
     def handles_to_spare?
       spare = []

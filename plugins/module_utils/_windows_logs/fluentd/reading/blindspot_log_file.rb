@@ -19,7 +19,7 @@ module Blindspot
     Batch = Struct.new(:lines, :offset, :position, :checksum, :more)
 
     # `path` is the last name that fitted a pattern, and `place` where the file is now, if anywhere.
-    attr_accessor :path, :place, :size, :modified, :moved_at, :io
+    attr_accessor :path, :place, :size, :modified, :moved_at, :denied_at, :reviewed_at, :read_at, :io
     attr_reader :inode, :position, :checksum
 
     def initialize(path, inode, position = 0, checksum = nil, size = 0)
@@ -29,6 +29,7 @@ module Blindspot
       @checksum = checksum
       @size = size
       @modified = 0
+      @reviewed_at = @read_at = Blindspot.clock
     end
 
     def unread_bytes
@@ -61,6 +62,7 @@ module Blindspot
     def advance(batch)
       @position = batch.position
       @checksum = batch.checksum
+      @read_at = Blindspot.clock
     end
 
     private

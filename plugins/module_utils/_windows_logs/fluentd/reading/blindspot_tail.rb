@@ -57,6 +57,7 @@ module Blindspot
       @files.new_round
       @watch.round { |path, stat| @files.update(path, stat).each { |file| enqueue(file) } }
       stored&.each { |file| enqueue(file) if file.modified.zero? } # renamed or deleted while we were stopped
+      @files.review { |file| enqueue(file) }
       give_up_deleted
       @positions.save
       flush
@@ -81,7 +82,7 @@ module Blindspot
     # The fastest working output sets the pace. A file that may be deleted, or an outage, is reason to read on.
     def crowded?(family)
       working = family.outlets&.select(&:working?)
-      working&.any? && working.all?(&:crowded?) && family.files.all?(&:place)
+      working&.any? && working.all?(&:crowded?) && family.files.all? { |file| file.place && !file.denied_at }
     end
 
     def serve(family)
@@ -102,7 +103,8 @@ module Blindspot
 
     # Whether it has read something.
     def read(file, family)
-      final = !file.moved_at.nil? && file.moved_at + LINGER_SECONDS < Blindspot.clock
+      left_at = file.moved_at || file.denied_at
+      final = !left_at.nil? && left_at + LINGER_SECONDS < Blindspot.clock
       batch = next_batch(file, final)
       if batch.is_a?(LogFile::Batch)
         outlets = pass_on { |format| format.read(batch.lines, file.path.scrub, batch.offset) }
@@ -112,7 +114,7 @@ module Blindspot
         UNREADABLE.clear(family)
         return true
       end
-      finish(file, family, batch == :deleted) if batch == :deleted || (batch.nil? && (final || !file.moved_at))
+      finish(file, family, batch == :deleted) if batch == :deleted || (batch.nil? && (final || !left_at))
       false
     end
 
@@ -127,7 +129,8 @@ module Blindspot
 
     def finish(file, family, deleted)
       family.files.delete(file)
-      file.moved_at = nil
+      @files.close(file) if file.denied_at
+      file.moved_at = file.denied_at = nil
       UNREADABLE.clear(family)
       if deleted && file.unread_bytes.positive?
         HEALTH.lose(1, "#{file.path.scrub} was deleted with #{file.unread_bytes} bytes unread")
