@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import copy
-import os
 import re
-import shutil
+import stat
 from pathlib import Path
 from typing import Any, Callable
 
@@ -13,6 +12,7 @@ from .._core.errors import InputError
 from .._core.objects import Object, Ref, dig
 from .._kube.manifests import manifest
 from .._kube.yaml_editor import Editor
+from . import bare_text, files
 
 Change = Callable[[Object], "Object | None"]
 _DOCUMENT_START = re.compile(r"(?m)^(?=---(?:\s|$))")
@@ -26,16 +26,11 @@ def read(path: Path) -> str:
 
 
 def write(path: Path, text: str) -> None:
-    target = path.resolve()
-    draft = target.with_name(f".{target.name}.new")
-    draft.touch(0o600)
-    draft.write_bytes(text.encode())
-    shutil.copymode(target, draft)
-    os.replace(draft, target)
+    files.replace(path.resolve(), text.encode(), stat.S_IMODE(path.stat().st_mode))
 
 
-def merged(name: str, text: str, ref: Ref, key: str, change: Change) -> str:
-    """`text` has the ConfigMap among its manifests, or is the content of its `key` alone."""
+def merged(name: str, text: str, ref: Ref, key: str, change: Change, in_cluster: str = "") -> str:
+    """`text` has the ConfigMap among its manifests, or is the content of its `key` alone, as `in_cluster` is."""
     documents = _DOCUMENT_START.split(text)
     editors, lines = [], 0
     for document in documents:
@@ -43,6 +38,7 @@ def merged(name: str, text: str, ref: Ref, key: str, change: Change) -> str:
         lines += document.count("\n")
     manifests = [editor for editor in editors if any(dig(editor.get([]), key) for key in ("kind", "metadata"))]
     if not manifests:
+        bare_text.require(name, text, ref, key, in_cluster)
         bare = manifest("v1", "ConfigMap", ref.name, ref.namespace, data={key: text})
         return str(dig(_changed(name, bare, change), "data", key, default=""))
     found = [editor for editor in manifests if _is(ref, editor.get([]))]

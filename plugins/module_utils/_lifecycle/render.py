@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from .._core.objects import CONFIG_MAP, NAMESPACE, Object, Ref
+from .._core.errors import InputError
+from .._core.objects import CONFIG_MAP, NAMESPACE, Object, Ref, dig
 from .._kube import limits, namespaces, record
-from .._kube.applier import Outcome, SharedKeys
+from .._kube.applier import Outcome
 from .._kube.bystander import Bystander
 from . import overview, own_file, rendering, report
 from .lifecycle import Lifecycle
@@ -30,8 +31,10 @@ def render(lifecycle: Lifecycle, folder: RenderFolder, own_files: Mapping[str, s
         for ref in applier.shared
         if ref.kind == CONFIG_MAP and ref.name in own_files
     }
+    for path in filter(folder.has_written, paths.values()):
+        raise InputError(f"blindspot_render_merge names {path}, which render wrote. Name a file of your own.")
     with explained("blindspot_render_merge"):
-        merges = _merges(paths, applier.shared)
+        merges = _merges(paths, applier)
     unmerged = [keys for ref, keys in applier.shared.items() if ref not in paths]
     changes = folder.synchronize(role, rendering.files(wanted.objects, wanted.secrets, unmerged), lifecycle.check_mode)
     with explained("blindspot_render_merge"):
@@ -61,12 +64,14 @@ def _occupied(applier: Bystander) -> list[str]:
     ]
 
 
-def _merges(paths: Mapping[Ref, Path], shared: Mapping[Ref, SharedKeys]) -> dict[Path, str]:
+def _merges(paths: Mapping[Ref, Path], applier: Bystander) -> dict[Path, str]:
     """The new text of each file that must change. One file may hold several ConfigMaps."""
     before = {path: own_file.read(path) for path in dict.fromkeys(paths.values())}
     after = dict(before)
     for ref, path in paths.items():
-        after[path] = own_file.merged(str(path), after[path], ref, shared[ref].key, shared[ref].change)
+        keys = applier.shared[ref]
+        in_cluster = dig(applier.reader.get(ref), "data", keys.key, default="")
+        after[path] = own_file.merged(str(path), after[path], ref, keys.key, keys.change, in_cluster)
     return {path: text for path, text in after.items() if text != before[path]}
 
 

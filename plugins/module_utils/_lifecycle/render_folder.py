@@ -5,9 +5,12 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path, PurePosixPath
 
 from .._core.errors import InputError
+from .._core.run import ROLES
+from . import files as on_disk
 from .rendering import KUSTOMIZATION, kustomization
 
 INDEX = ".blindspot-render.json"
@@ -27,7 +30,21 @@ class RenderFolder:
         """`cluster` is its ID, or its address."""
         self.root, self._cluster = root, cluster
         with explained("blindspot_render_dir"):
+            self._refuse_links()
             self._ours = self._read_index()
+
+    def _refuse_links(self) -> None:
+        """Those of every role, so that no role has written when a later one meets its link."""
+        places = [self.root / name for name in (INDEX, KUSTOMIZATION, *ROLES)]
+        for path in chain(places, *(place.rglob("*") for place in places)):
+            if path.is_symlink():
+                raise InputError(
+                    f"{path} is a symbolic link, through which render could change a file outside its folder. "
+                    "Remove the link, or set blindspot_render_dir to a folder of its own."
+                )
+
+    def has_written(self, path: Path) -> bool:
+        return any(self.root.resolve() / name == path.resolve() for name in self._ours)
 
     def _read_index(self) -> set[str]:
         file = self.root / INDEX
@@ -65,7 +82,7 @@ class RenderFolder:
                 self._note({*self._ours, *wanted})  # first, so that a rerun knows what an interrupted one wrote
                 for path in written:
                     (self.root / path).parent.mkdir(parents=True, exist_ok=True)
-                    (self.root / path).write_bytes(wanted[path])
+                    on_disk.replace(self.root / path, wanted[path])
                 self._remove(stale)
                 self._note(self._ours.difference(stale))
         return [*(f"write {path}" for path in written), *(f"delete {path}" for path in removed)]
@@ -87,9 +104,7 @@ class RenderFolder:
         if paths != self._ours:
             self.root.mkdir(parents=True, exist_ok=True)
             index = {"format": FORMAT, "cluster": self._cluster, "files": sorted(paths)}
-            draft = self.root / f"{INDEX}.new"
-            draft.write_text(json.dumps(index, indent=1) + "\n")
-            draft.replace(self.root / INDEX)
+            on_disk.replace(self.root / INDEX, (json.dumps(index, indent=1) + "\n").encode())
             self._ours = paths
 
     def _remove(self, paths: Iterable[str]) -> None:

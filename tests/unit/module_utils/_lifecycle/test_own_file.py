@@ -45,7 +45,7 @@ CASES = {
         f"---\n{OTHER}---\n{HEAD}--- # last\n{OTHER}",
         f"---\n{OTHER}---\n{HEAD}data:\n  config.yaml: |\n    {ON}\n--- # last\n{OTHER}",
     ),
-    "the text alone": ("# Short.\na: 1\n", f"# Short.\na: 1\n{ON}\n"),
+    "the text alone": ("# Short.\nhttp: {}\n", f"# Short.\nhttp: {{}}\n{ON}\n"),
     "an empty file": ("", f"{ON}\n"),
 }
 

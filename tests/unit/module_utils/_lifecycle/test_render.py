@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 from dataclasses import replace
 
 import pytest
@@ -206,6 +207,97 @@ def test_one_file_that_holds_two_config_maps_gets_both_changes(git, tmp_path, se
     assert switch.get("data") == {"config.yaml": "enableUserWorkload: true\n"}
     assert "kubeAPIServer" in metric_set["data"]["config"]
     assert not git.render(PLANES, own_files, set="SRE")["changed"]
+
+
+OTHER_FILES = {
+    "a kustomization": "namespace: a\nconfigMapGenerator:\n  - name: cluster-monitoring-config\n    files: [config.yaml]\n",
+    "a list of resources": "resources: [config.yaml]\n",
+    "a chart's values": "replicas: 2\nhttp: {port: 80}\n",
+    "a JSON patch": "- {op: remove, path: /data}\n",
+    "prose": "Ask the platform team.\n",
+}
+
+
+@pytest.mark.parametrize("text", OTHER_FILES.values(), ids=OTHER_FILES)
+@pytest.mark.parametrize("name", ["cluster-monitoring-config", "sre-metric-set", "hypershift-operator-install-flags"])
+def test_a_file_that_is_neither_a_manifest_nor_the_config_maps_text_is_refused(git, tmp_path, name, text):
+    git.apply(manifest("multicluster.openshift.io/v1", "MultiClusterEngine", "engine"))
+    own = tmp_path / "mine.yaml"
+    own.write_text(text)
+    with pytest.raises(InputError, match=rf"mine\.yaml is neither .*{name}.* blindspot_render_merge"):
+        git.render(PLANES, {name: str(own)}, set="SRE")
+    assert (own.read_text(), git.root.exists()) == (text, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("cluster-monitoring-config", "nodeExporter: {}\nofALaterOpenShift: {}\n"),
+        ("sre-metric-set", "etcd:\n  - {action: keep, sourceLabels: [__name__], regex: up}\ncvo:\n"),
+        ("hypershift-operator-install-flags", "--enable-ci-debug-output"),
+    ],
+)
+def test_a_file_with_the_config_maps_text_alone_is_taken(git, tmp_path, name, text):
+    git.apply(manifest("multicluster.openshift.io/v1", "MultiClusterEngine", "engine"))
+    git.apply({**SWITCH, "data": {"config.yaml": "ofALaterOpenShift: {}\n"}})
+    own = tmp_path / "mine.yaml"
+    own.write_text(text)
+    git.render(PLANES, {name: str(own)}, set="SRE")
+    assert own.read_text().startswith(text)
+
+
+def test_a_rendered_file_is_not_the_users_own(git):
+    git.render(PLANES)
+    first = git.files()
+    (keys,) = git.root.glob("*/_shared/*cluster-monitoring-config.yaml")
+    with pytest.raises(InputError, match="render wrote"):
+        git.render(PLANES, {"cluster-monitoring-config": str(keys)})
+    assert git.files() == first
+
+
+@pytest.mark.parametrize("is_dangling", [False, True])
+@pytest.mark.parametrize(
+    "place",
+    [
+        f"{SYSTEMD}/openshift-systemd-exporter/daemonset.systemd-exporter.yaml",
+        f"{SYSTEMD}/openshift-systemd-exporter",
+        SYSTEMD,
+        "kustomization.yaml",
+        INDEX,
+    ],
+)
+@pytest.mark.parametrize("role", [SYSTEMD, HARDWARE])
+def test_a_symbolic_link_in_the_folder_stops_every_role_before_it_writes(git, tmp_path, role, place, is_dangling):
+    git.render(SYSTEMD)
+    outside = Git(tmp_path / "outside")
+    outside.root.mkdir()
+    (git.root / place).rename(outside.root / "moved")
+    (git.root / place).symlink_to(outside.root / ("missing" if is_dangling else "moved"))
+    before = git.files(), outside.files()
+    with pytest.raises(InputError, match=f"{place} is a symbolic link"):
+        git.render(role, alerts=True)
+    assert (git.files(), outside.files()) == before
+
+
+def test_no_write_goes_through_another_name_of_a_file_outside(git, tmp_path):
+    git.render(SYSTEMD)
+    outside, own = tmp_path / "outside", tmp_path / "config.yaml"
+    outside.write_text("theirs")
+    own.touch(0o640)
+    (git.root / "kustomization.yaml").unlink()
+    os.link(outside, git.root / "kustomization.yaml")
+    for draft in (git.root / f"{INDEX}.new", tmp_path / ".config.yaml.new"):
+        draft.symlink_to(outside)
+    git.render(PLANES, {"cluster-monitoring-config": str(own)})
+    assert (outside.read_text(), own.read_text()) == ("theirs", "enableUserWorkload: true\n")
+    assert own.stat().st_mode & 0o777 == 0o640
+
+
+def test_the_folder_itself_may_be_a_link_and_hold_links_of_the_users(git, tmp_path):
+    (tmp_path / "real").mkdir()
+    git.root.symlink_to(tmp_path / "real")
+    (git.root / "README.md").symlink_to(tmp_path / "elsewhere")
+    assert git.render(SYSTEMD)["changed"]
 
 
 def test_an_object_that_another_tool_made_first_is_no_obstacle(git):
