@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import subprocess
 from collections.abc import Mapping
+from typing import NamedTuple
 
 _WORD = re.compile(r'(?:[^\s"]|"[^"]*")+')
 
@@ -22,15 +23,29 @@ def split_flags(command: str, names: Mapping[str, object]) -> tuple[list[str], d
     return kept, values
 
 
-def flags_of(command: str) -> dict[str, str]:
-    """Every flag, as written, by a form in which quotes and the equals sign do not count."""
-    flags: list[list[str]] = []
+class Flag(NamedTuple):
+    name: str
+    value: str
+    text: str  # as written
+
+
+def words_of(command: str) -> list[str]:
+    """As the program gets them."""
+    return [word.replace('"', "") for word in _WORD.findall(command)]
+
+
+def parse(command: str) -> tuple[str, list[Flag]]:
+    """What stands before the first flag, and the flags."""
+    parts: list[list[str]] = [[]]
     for word in _WORD.findall(command):
         if word.lstrip('"').startswith("--"):
-            flags.append([word])
-        elif flags:
-            flags[-1].append(word)
-    return {" ".join(words).replace('"', "").replace("=", " ", 1): " ".join(words) for words in flags}
+            parts.append([])
+        parts[-1].append(word)
+    flags = []
+    for text in map(" ".join, parts[1:]):
+        name, *value = re.split("[ =]", text.replace('"', ""), maxsplit=1)
+        flags.append(Flag(name, "".join(value), text))
+    return " ".join(parts[0]), flags
 
 
 def with_flags(command: str, flags: Mapping[str, str | None]) -> str:

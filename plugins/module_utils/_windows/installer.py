@@ -87,7 +87,7 @@ class Installer:
                     lambda: self._replace(before, uploaded, program.version, as_ours=True),
                 )
                 seen = before if self.check_mode else self.observe()
-            self._start(seen, slot, installs, bool(unfinished))
+            self._start(seen, slot, earlier, installs, bool(unfinished))
             self._set_firewall(seen.firewall, [program.firewall_rule] if program.firewall_rule else [], before.firewall)
             if service and service.running and _RESTARTING & set(self.changes):
                 self.restarts.append(f"the service {service.name}")
@@ -124,10 +124,14 @@ class Installer:
     def _own_error(self, since: int) -> str:
         """Before the way back removes the program, or makes it log something else."""
         try:
-            said = self.program.own_error(self._remote, since, self.observe().time).strip()
+            seen = self.observe()
+            if said := self.program.own_error(self._remote, since, seen.time).strip():
+                return f'Its own error is: "{said[:_LONGEST_QUOTE]}". '
         except NodeError:
             return ""
-        return f'Its own error is: "{said[:_LONGEST_QUOTE]}". ' if said else ""
+        service = self.program.service(seen)
+        refusal = self.program.refusal(self._remote, service) if service else ""
+        return f"{refusal} " if refusal else ""
 
     def _stage(self, seen: Observation, earlier: Snapshot, installs: bool) -> tuple[str, bool]:
         """Put the files in place, and the way back. Returns their slot, and whether the change must prove itself."""
@@ -193,7 +197,7 @@ class Installer:
             self._remote.service(service.name, "stopped")  # waits, so that no file is still in use
         self.program.install(self._remote, seen, installer, version, as_ours)
 
-    def _start(self, seen: Observation, slot: str, just_installed: bool, resumes: bool) -> None:
+    def _start(self, seen: Observation, slot: str, earlier: Snapshot, just_installed: bool, resumes: bool) -> None:
         """When a run `resumes`, the process may be older than its files."""
         program, service = self.program, self.program.service(seen)
         if self.check_mode and just_installed:
@@ -201,7 +205,8 @@ class Installer:
             return
         if service is None:
             raise NodeError(f"The installer made no service on {self._remote.host}. Check the Application event log.")
-        launched = program.launched(service, slot)
+        old = earlier.service if just_installed or resumes else None
+        launched = program.launched(program.inheriting(service, old, seen) if old else service, slot)
         wanted = self._supervised(launched)
         if launched != service or resumes or not service.running:
             self._started_after = seen.time

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from .state import Observation, Service, Snapshot, pack_guid
 ROOT = r"C:\Program Files\blindspot"
 # A new configuration goes into the slot that is not in use, so the running one stays whole until the switch.
 SLOTS = ("config-a", "config-b")
-NEW_COMMAND = "(as the installer makes it)"
+_NEW_COMMAND = "(as the installer makes it)"
 
 
 class NodeProgram(ABC):
@@ -68,7 +69,12 @@ class NodeProgram(ABC):
         if present and self.installed_version(seen) == self.version:
             return present
         name = self.title if self.title in self.service_names else self.service_names[0]
-        return Service(name, NEW_COMMAND, "manual", False, [], False, {})
+        new = Service(name, _NEW_COMMAND, "manual", False, [], False, {})
+        return self.inheriting(new, present, seen) if present else new
+
+    def inheriting(self, new: Service, old: Service, seen: Observation) -> Service:
+        """The service that an installer has made anew, with what the admin had set for the old one."""
+        return replace(new, start_mode=old.start_mode, failure_actions=old.failure_actions)
 
     def installed_version(self, seen: Observation) -> str | None:
         return seen.product.version if seen.product else None
@@ -125,6 +131,10 @@ class NodeProgram(ABC):
     def delivery_problem(self, seen: Observation) -> str | None:
         """Why the data of a healthy service does not leave the node, if the node can tell."""
         return None
+
+    def refusal(self, remote: Remote, service: Service) -> str:
+        """Why the program does not take the service's command, in whole sentences, where no log would say so."""
+        return ""
 
     def own_error(self, remote: Remote, since: int, now: int) -> str:
         """An error that the program itself has logged in this time. Both times are by the node's clock."""

@@ -13,17 +13,16 @@ from .._core import health
 from .._windows import command_line, msi
 from .._windows.download import Downloader
 from .._windows.firewall import FirewallRule, open_to_others, untouchable
-from .._windows.program import NEW_COMMAND, SLOTS, NodeProgram
+from .._windows.program import SLOTS, NodeProgram
 from .._windows.remote import Remote
 from .._windows.snapshots import ORIGINAL
 from .._windows.state import Observation, Service
-from . import event_log, settings
+from . import event_log, own_flags, settings
 from .settings import ROLE, Settings
 
 RULE_NAME = "blindspot-windows-exporter"
 # Ours, and those that the MSIs make, which would otherwise keep the port open to everyone.
 _RULE_NAMES = rf"\|Name=({RULE_NAME}|windows_exporter|(windows_exporter|WMI Exporter) \(HTTP \d*\))\|"
-_SET_BY_SOME_MSIS = ("--web.listen-address", "--telemetry.", "--log.")
 _SLACK_SECONDS = 30  # for the remote call itself
 _HEALTH_LINES = r"^(windows|wmi)_exporter_(build_info|collector_success)\{.*"
 
@@ -60,7 +59,8 @@ class Exporter(NodeProgram):
 
     def query(self) -> dict[str, Any]:
         probe = {"port": self._settings.port, "tls": self._settings.tls, "lines": _HEALTH_LINES}
-        return {**super().query(), "firewall": _RULE_NAMES, "probe": probe}
+        query = super().query()
+        return {**query, "read": [*query["read"], own_flags.STOCK_CONFIG], "firewall": _RULE_NAMES, "probe": probe}
 
     def check_installer(self, path: Path) -> None:
         msi.version_of(path, self._source, self.upgrade_code, self.version)
@@ -91,6 +91,13 @@ class Exporter(NodeProgram):
             "--web.config.file": self.path(f"{slot}/web.yaml") if self._settings.tls else no_tls,
             "--telemetry.path": "/metrics" if has_config_file else None,
         }
+
+    def inheriting(self, new: Service, old: Service, seen: Observation) -> Service:
+        command = own_flags.carried(old.command, new.command, seen.texts)
+        return replace(super().inheriting(new, old, seen), command=command)
+
+    def refusal(self, remote: Remote, service: Service) -> str:
+        return own_flags.refusal(remote, service)
 
     def launched(self, service: Service, slot: str) -> Service:
         flags = self._flags(slot, has_config_file="--config.file" in service.command)
@@ -123,8 +130,6 @@ class Exporter(NodeProgram):
         if earlier and settings.program_name(earlier) != self.title:
             old, new = (name.partition("_")[0] for name in (settings.program_name(earlier), self.title))
             warnings.append(f"The metric prefix changes from {old}_ to {new}_. Adapt your own queries and alerts.")
-        if lost := self._lost_flags(before, after):
-            warnings.append(f"The installer made the service anew, without: {lost}. Add back those that you need.")
         if failing := _failing(after):
             warnings.append(f"These collectors fail: {failing}. See the Application event log.")
         return warnings
@@ -142,13 +147,6 @@ class Exporter(NodeProgram):
             f"the firewall rule {', '.join(names)} may admit others, and stays because it is not ours",
             f"If nothing else needs it, run in PowerShell on the node: {commands}",
         )
-
-    def _lost_flags(self, before: Observation, after: Observation) -> str:
-        """They are not carried over, because one that the new version does not know would stop it."""
-        old, new = (command_line.flags_of(one.command if one else "") for one in map(self.service, (before, after)))
-        is_foreseen = any(one.command.startswith(NEW_COMMAND) for one in after.services.values())
-        not_theirs = (*self._flags(SLOTS[0]), *_SET_BY_SOME_MSIS, *(["--config.file"] if is_foreseen else []))
-        return " ".join(text for flag, text in old.items() if flag not in new and not flag.startswith(not_theirs))
 
     def hops(self, seen: Observation) -> Iterator[health.Hop]:
         failing = _failing(seen)

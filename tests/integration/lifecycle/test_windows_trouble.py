@@ -80,7 +80,7 @@ def test_an_exporter_that_was_there_before_us_comes_back():
     try:
         result = play("install", "--limit=win-a")
         assert "take over" in result
-        assert "made the service anew, without: --web.max-requests=9." in result
+        assert "--web.max-requests=9" in service("win-a", "windows_exporter")["ImagePath"]
         assert "the firewall rule windows_exporter may admit others, and stays" in result
         assert narrow in firewall("win-a") and len(firewall("win-a")) == 2
         await_exporter("win-a", "0.31.8")
@@ -93,6 +93,22 @@ def test_an_exporter_that_was_there_before_us_comes_back():
         windows.run("win-a", r"msiexec /x C:\theirs.msi /qn")
         windows.run("win-a", 'netsh advfirewall firewall delete rule "name=windows_exporter (HTTP 9400)"')
         windows.run("win-a", "netsh advfirewall firewall delete rule name=windows_exporter")
+
+
+def test_a_flag_of_the_admins_that_the_new_version_refuses_takes_the_change_back():
+    flag = "--collector.service.services-where"
+    shutil.copy(Path(os.environ["LAB_MIRROR"], "windows_exporter-0.25.1-amd64.msi"), windows.drive("win-a") / "own.msi")
+    windows.run("win-a", rf"msiexec /i C:\own.msi /qn EXTRA_FLAGS={flag}=Name")
+    try:
+        play("install", "--limit=win-a", windows_monitoring_version="0.25.1")
+        before = everything.node_state("win-a")
+        result = play("upgrade", "--limit=win-a", blindspot_wait_timeout=15, fails=True)
+        assert (f"unknown long flag '{flag}'" in result, "back on 0.25.1" in result) == (True, True), result
+        assert everything.node_state("win-a") == before
+        await_exporter("win-a", "0.25.1")
+    finally:
+        play("uninstall", "--limit=win-a")
+        windows.run("win-a", r"msiexec /x C:\own.msi /qn")
 
 
 def test_a_rule_without_a_port_goes_and_comes_back_and_the_golden_images_is_named():

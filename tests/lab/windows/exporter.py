@@ -52,12 +52,17 @@ def parse_flags(minor, flags):
     parser.add_argument("--telemetry.addr" if minor < 21 else "--web.listen-address", dest="listen", default=":9182")
     parser.add_argument("--log.format" if minor < 23 else "--log.file")
     parser.add_argument("--web.max-requests")
+    if minor < 29:
+        parser.add_argument("--collector.service.services-where")
     parser.add_argument("--telemetry.path", dest="path", default="/metrics")
     if minor >= 15:
         parser.add_argument("--config.file", dest="config")
     if minor >= 16:
         parser.add_argument("--web.config.file", dest="web")
-    config = vars(parser.parse_args(flags)).get("config")
+    known, unknown = parser.parse_known_args(flags)
+    if unknown:  # before the real one has opened the event log
+        sys.exit(f"error: unknown long flag '{unknown[0].partition('=')[0]}', try --help")
+    config = vars(known).get("config")
     if config and unix_path(config).exists():  # the real MSI makes an empty one
         settings = yaml.safe_load(unix_path(config).read_text()) or {}
         parser.set_defaults(
@@ -71,6 +76,10 @@ def main(build_file, *flags):
     build = json.loads(Path(build_file).read_text())
     minor = int(build["version"].split(".")[1])
     prefix = "wmi" if minor < 13 else "windows"
+    if "--version" in flags:  # the real one reads no flag after it
+        parse_flags(minor, flags[: flags.index("--version")])
+        print(f"{prefix}_exporter, version {build['version']}")
+        return
     options = parse_flags(minor, flags)
     collectors = options["collectors"].split(",")
     for name in set(collectors) - set(samples(minor, 0)):

@@ -93,7 +93,11 @@ def wevtutil(program, arguments):
 
 
 def exporter(program, arguments):
-    return subprocess.Popen([sys.executable, "-m", "lab.windows.exporter", program.with_name("build.json"), *arguments])
+    command = [sys.executable, "-m", "lab.windows.exporter", program.with_name("build.json"), *arguments]
+    if "--version" not in arguments:
+        return subprocess.Popen(command)
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    return done.stdout, done.returncode
 
 
 def dockerd(program, arguments):

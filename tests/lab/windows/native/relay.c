@@ -83,7 +83,9 @@ int main(void)
 {
     SERVICE_TABLE_ENTRYA services[] = { { "", service_main }, { NULL, NULL } };
 
-    return !StartServiceCtrlDispatcherA(services);
+    if (StartServiceCtrlDispatcherA(services))
+        return 0;
+    return begin() ? finish() : 1; /* started by hand */
 }
 #else
 int main(void)

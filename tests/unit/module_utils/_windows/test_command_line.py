@@ -1,6 +1,6 @@
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows.command_line import (
-    flags_of,
     msi_properties,
+    parse,
     with_flags,
 )
 
@@ -21,6 +21,9 @@ def test_a_quote_cannot_end_an_msi_property():
 
 
 def test_flags_are_the_same_however_they_are_quoted():
-    one = flags_of(r'"C:\a b\x.exe" --config.file="C:\a b\c.yaml" --quiet')
-    assert list(one.values()) == [r'--config.file="C:\a b\c.yaml"', "--quiet"]
-    assert one.keys() == flags_of(r'x.exe --quiet --config.file "C:\a b\c.yaml"').keys()
+    program, flags = parse(r'"C:\a b\x.exe" --config.file="C:\a b\c.yaml" --quiet')
+    assert (program, [flag.text for flag in flags]) == (
+        r'"C:\a b\x.exe"',
+        [r'--config.file="C:\a b\c.yaml"', "--quiet"],
+    )
+    assert [flag[:2] for flag in flags] == [flag[:2] for flag in parse(r'x --config.file "C:\a b\c.yaml" --quiet')[1]]
