@@ -36,13 +36,22 @@ def render(lifecycle: Lifecycle, folder: RenderFolder, own_files: Mapping[str, s
     with explained("blindspot_render_merge"):
         merges = _merges(paths, applier)
     unmerged = [keys for ref, keys in applier.shared.items() if ref not in paths]
-    changes = folder.synchronize(role, rendering.files(wanted.objects, wanted.secrets, unmerged), lifecycle.check_mode)
+    occupied = _occupied(applier)
+    objects = [*wanted.objects, *map(rendering.released_namespace, occupied)]
+    changes = folder.synchronize(role, rendering.files(objects, wanted.secrets, unmerged), lifecycle.check_mode)
     with explained("blindspot_render_merge"):
         for path, text in () if lifecycle.check_mode else merges.items():
             own_file.write(path, text)
     lines = [f"{len(wanted.objects)} objects in {folder.root / role}, with {len(changes) or 'no'} changed files"]
     lines += [*decision.notes, *(f"changed our keys in {path}" for path in merges)]
     lines += _to_do(applier, outcome, paths, folder.root / role)
+    going = [ref for ref in sorted(wanted.left_over) if not (ref.kind == NAMESPACE and ref.name in occupied)]
+    lines += [f"to prune: {ref}" for ref in going]
+    kept = [
+        f"The namespace {name} stays, because it may hold what is not ours: {', '.join(content[:5])}. "
+        "Delete it yourself when nothing needs it."
+        for name, content in occupied.items()
+    ]
     replaced = [f"{ref} exists and is not ours. Applying the folder takes it over." for ref in wanted.foreign]
     return {
         "changed": bool(changes or merges),
@@ -50,18 +59,15 @@ def render(lifecycle: Lifecycle, folder: RenderFolder, own_files: Mapping[str, s
         "secrets": [
             {"namespace": ref.namespace, "name": ref.name, "keys": keys} for ref, keys in wanted.secrets.items()
         ],
-        "warnings": [*decision.warnings, *outcome.warnings, *replaced, *_occupied(applier)],
+        "warnings": [*decision.warnings, *outcome.warnings, *replaced, *kept],
         "summary": {"lines": lines, "query": "", "skipped": ""},
     }
 
 
-def _occupied(applier: Bystander) -> list[str]:
+def _occupied(applier: Bystander) -> Mapping[str, list[str]]:
+    """What others have in each namespace that we no longer want."""
     going = {ref.name for ref in applier.wanted.left_over if ref.kind == NAMESPACE}
-    found = namespaces.foreign_content(applier.cluster, going, record.applyset_id(applier.role))
-    return [
-        f"Do not prune the namespace {name}, because it may hold what is not ours: {', '.join(content[:5])}."
-        for name, content in found.items()
-    ]
+    return namespaces.foreign_content(applier.cluster, going, record.applyset_id(applier.role))
 
 
 def _merges(paths: Mapping[Ref, Path], applier: Bystander) -> dict[Path, str]:
@@ -85,7 +91,6 @@ def _to_do(applier: Bystander, outcome: Outcome, merged: Mapping[Ref, Path], pla
             yield f"to take out before you apply: our keys in {keys.ref}"
     for ref, names in applier.wanted.secrets.items():
         yield f"to provide: {ref}, with the keys {', '.join(names)}"
-    yield from (f"to prune: {ref}" for ref in sorted(applier.wanted.left_over))
     secrets = {f"{verb} {ref}" for ref in applier.wanted.secrets for verb in ("create", "update")}
     if work := [change for change in outcome.changes if change not in secrets]:
         yield f"left to blindspot.openshift.{applier.role} with blindspot_objects=external: {', '.join(work)}"

@@ -50,6 +50,11 @@ def _for_argo_cd(item: Object) -> Object:
     return compare.with_metadata(item, "annotations", {**notes, _WAVE: "-1"} if item["kind"] in _FIRST else notes)
 
 
+def released_namespace(name: str) -> Object:
+    """Without our labels, and marked so that Argo CD keeps it after it has left the folder."""
+    return {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name, "annotations": {BORROWED: "true"}}}
+
+
 def shared_path(ref: Ref) -> str:
     return f"{SHARED}/{path_of(ref).replace('/', '.')}"
 

@@ -105,12 +105,20 @@ def test_unwanted_files_go_and_others_stay(git):
     assert yaml.safe_load(git.files()["kustomization.yaml"])["resources"] == [HARDWARE]
 
 
-def test_a_namespace_that_others_use_is_not_to_be_pruned(git):
+def test_a_namespace_that_others_use_stays_in_the_folder_so_that_no_tool_prunes_it(git):
     git.render(SYSTEMD)
     git.apply()
-    assert git.render(SYSTEMD, state="absent")["warnings"] == []
+    pruned = "to prune: Namespace openshift-systemd-exporter"
+    assert (pruned in git.render(SYSTEMD, state="absent")["summary"]["lines"], list(git.objects())) == (True, [])
     git.apply(manifest("v1", "ConfigMap", "theirs", "openshift-systemd-exporter"))
-    assert "not ours: ConfigMap theirs" in git.render(SYSTEMD, state="absent")["warnings"][0]
+    result = git.render(SYSTEMD, state="absent")
+    assert ("not ours: ConfigMap theirs" in result["warnings"][0], pruned in result["summary"]["lines"]) == (
+        True,
+        False,
+    )
+    (namespace,) = git.objects()
+    assert "Prune=false" in namespace["metadata"]["annotations"]["argocd.argoproj.io/sync-options"]
+    assert (namespace["metadata"]["name"], namespace["metadata"].get("labels")) == ("openshift-systemd-exporter", None)
 
 
 def test_a_file_of_the_users_is_never_replaced(git):
@@ -210,7 +218,7 @@ def test_one_file_that_holds_two_config_maps_gets_both_changes(git, tmp_path, se
 
 
 OTHER_FILES = {
-    "a kustomization": "namespace: a\nconfigMapGenerator:\n  - name: cluster-monitoring-config\n    files: [config.yaml]\n",
+    "a kustomization": "namespace: a\nconfigMapGenerator:\n  - name: monitoring\n    files: [config.yaml]\n",
     "a list of resources": "resources: [config.yaml]\n",
     "a chart's values": "replicas: 2\nhttp: {port: 80}\n",
     "a JSON patch": "- {op: remove, path: /data}\n",
