@@ -8,9 +8,11 @@ from typing import Any
 from .._core import versions
 from .._core.errors import NodeError
 from .config import DOCKER_LOG_OPTIONS
+from .settings import ROLE
 
 PATH = r"C:\ProgramData\docker\config\daemon.json"
 _OURS = ("log-driver", "log-opts")
+_ONLY_ON_DISK = ("json-file", "local")
 # Docker refuses to start with an option that the driver does not know, such as json-file's max-size.
 _FOR_ANY_DRIVER = ("mode", "max-buffer-size", "labels", "env", "cache-")
 
@@ -31,9 +33,22 @@ def _text(settings: dict[str, Any]) -> str:
     return json.dumps(settings, indent=2) + "\n"
 
 
+def _refuse_another_destination(settings: dict[str, Any]) -> None:
+    """Docker has one driver. Ours would cut off the admin's store, or send what they meant to discard."""
+    driver, address = settings.get("log-driver") or "json-file", settings.get("log-opts", {}).get("fluentd-address")
+    is_ours = driver == "fluentd" and address == DOCKER_LOG_OPTIONS["fluentd-address"]
+    if driver not in _ONLY_ON_DISK and not is_ours:
+        raise NodeError(
+            f"{PATH} sets the log driver {driver}, whose place ours would take, so nothing was changed. Take "
+            f"log-driver and log-opts out of that file. Or set {ROLE}_runtime: containerd to leave Docker and its "
+            "pods' logs alone."
+        )
+
+
 def with_fluentd(text: str | None, docker_version: str) -> str:
     """A file that already agrees is returned as it is."""
     settings = _parse(text)
+    _refuse_another_destination(settings)
     options = {key: value for key, value in settings.get("log-opts", {}).items() if key.startswith(_FOR_ANY_DRIVER)}
     options.update(DOCKER_LOG_OPTIONS)
     if docker_version and versions.key(docker_version) < versions.key("20.10"):

@@ -6,7 +6,7 @@ from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.docker_daemon import PATH, with_fluentd
 
 OURS = with_fluentd(None, "")
-THEIR_FLUENTD = '{"log-driver": "fluentd", "log-opts": {"fluentd-address": "192.0.2.9:24224"}}'
+FOR_OLD_DOCKER = with_fluentd(None, "19.3.5")
 
 
 def converge(text, running, wanted, restart):
@@ -24,7 +24,7 @@ def converge(text, running, wanted, restart):
         ("{}", "json-file", True, True, True),
         (OURS, "json-file", True, True, True),
         (OURS, "fluentd", True, False, False),
-        (THEIR_FLUENTD, "fluentd", True, True, False),
+        (FOR_OLD_DOCKER, "fluentd", True, True, False),
         (OURS, "fluentd", False, True, False),
         (OURS, "json-file", False, False, False),
     ],

@@ -38,3 +38,18 @@ def test_old_docker_gets_the_old_name_of_the_asynchronous_mode():
 def test_a_broken_file_is_refused_with_its_line():
     with pytest.raises(NodeError, match="line 2"):
         with_fluentd('{"a": 1,\n oops}', "")
+
+
+@pytest.mark.parametrize(
+    "theirs",
+    [
+        {"log-driver": "splunk", "log-opts": {"splunk-token": "hunter2"}},
+        {"log-driver": "none"},
+        {"log-driver": "fluentd", "log-opts": {"fluentd-address": "192.0.2.9:24224"}},
+        {"log-driver": "fluentd"},
+    ],
+)
+def test_a_driver_that_sends_the_logs_elsewhere_or_nowhere_is_never_replaced(theirs):
+    with pytest.raises(NodeError, match=rf"log driver {theirs['log-driver']}.*windows_logging_runtime") as refusal:
+        with_fluentd(json.dumps(theirs), "24.0.1")
+    assert "hunter2" not in str(refusal.value)
