@@ -7,7 +7,7 @@ import subprocess
 
 from support import ROOT
 
-COMMITS = {"0.1.0": "a9dc3c3"}
+COMMITS = {"0.1.0": "a9dc3c3", "0.2.0": "6d0c891"}
 
 
 def run(*command, **options):

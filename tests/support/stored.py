@@ -23,7 +23,7 @@ from support.windows import home
 
 FOLDER = ROOT / "tests/stored"
 RELEASES = [FOLDER / version for version in releases.COMMITS]
-SINCE_0_2_0 = [FOLDER / "0.2.0"]  # which brought forwarders, rendering and the compressed record
+SINCE_0_2_0 = RELEASES[1:]  # which brought forwarders, rendering and the compressed record
 SETTINGS = {
     "windows_monitoring_port": 9300,
     "windows_monitoring_tls": True,

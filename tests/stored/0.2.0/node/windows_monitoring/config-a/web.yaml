@@ -1,0 +1,1 @@
+{"tls_server_config": {"cert_file": "C:\\Program Files\\blindspot\\windows_monitoring\\config-a\\tls.crt", "key_file": "C:\\Program Files\\blindspot\\windows_monitoring\\config-a\\tls.key"}}

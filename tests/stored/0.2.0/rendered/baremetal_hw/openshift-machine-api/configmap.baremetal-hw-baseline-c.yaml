@@ -1,0 +1,13 @@
+# Written by blindspot.openshift.render. The next run overwrites changes made here.
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: "ServerSideApply=true"
+    blindspot.openshift/digest: cb4192065e45d58eab22e964cf7e54fe
+  labels:
+    app.kubernetes.io/managed-by: blindspot
+    applyset.kubernetes.io/part-of: applyset-1_vAVjWNsdM9Eitfl001B_Gb0-tehebFxiMKp07jHuM-v1
+    blindspot.openshift/hardware-baseline: 'true'
+  name: baremetal-hw-baseline-c
+  namespace: openshift-machine-api

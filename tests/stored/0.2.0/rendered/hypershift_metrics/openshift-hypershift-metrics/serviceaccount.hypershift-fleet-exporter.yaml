@@ -1,0 +1,13 @@
+# Written by blindspot.openshift.render. The next run overwrites changes made here.
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: "ServerSideApply=true"
+    argocd.argoproj.io/sync-wave: "-1"
+    blindspot.openshift/digest: "9354bac248fbc0f12e2d059afdda617f"
+  labels:
+    app.kubernetes.io/managed-by: blindspot
+    applyset.kubernetes.io/part-of: applyset-kDG9YNULfFOERTXUg7hGvtg_4ZHXi01hsDpYEdFZ-io-v1
+  name: hypershift-fleet-exporter
+  namespace: openshift-hypershift-metrics
