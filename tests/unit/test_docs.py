@@ -34,6 +34,23 @@ def test_a_task_passes_each_variable_by_name_to_the_option_of_that_name(role):
     assert set(passed) == set(variables_of(role).options)
 
 
+@pytest.mark.parametrize("file", sorted(ROOT.glob("roles/*/tasks/*.yml")), ids=lambda file: "/".join(file.parts[-3::2]))
+def test_each_task_passes_on_every_setting_that_its_module_takes(file):
+    """From the variable or from an earlier step's result. A secret is in no result, so it comes from the variable."""
+    role, missing = file.parts[-3], []
+    for task in yaml.safe_load(file.read_text()):
+        for key in (key for key in task if key.startswith("blindspot.openshift.")):
+            module = key.rpartition(".")[2]
+            taken = {option.name for table in docs.action(module).tables for option in table} - {
+                "state"
+            }  # a job has it
+            for option in (option for option in variables_of(role) if option.name in taken):
+                source = rf"\b{role}_{option.name}\b" if option.secret else rf"\b(__)?{role}_\w"
+                if not re.search(source, str(task[key].get(option.name))):
+                    missing.append(f"{module}.{option.name}")
+    assert missing == []
+
+
 @pytest.mark.parametrize("role", run.ROLES)
 def test_each_default_is_a_value_that_the_option_takes(role):
     defaults = {option.name: option.default for option in variables_of(role) if option.default is not None}
