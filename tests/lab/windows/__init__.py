@@ -59,10 +59,12 @@ def https_listener(name, cert, key):
             listener.kill()
 
 
-def _copy_prefix(world, name):
-    prefix, upper, work = (world.path(f"{name}/{folder}") for folder in ("prefix", "changes", "work"))
+def copy_prefix(folder):
+    prefix, upper, work = (folder / name for name in ("prefix", "changes", "work"))
+    for part in (prefix, upper, work):
+        part.mkdir(exist_ok=True)
     layers = f"lowerdir={wine.provision()},upperdir={upper},workdir={work},userxattr"
-    if subprocess.run(["mount", "-t", "overlay", "-o", layers, name, prefix], capture_output=True).returncode:
+    if subprocess.run(["mount", "-t", "overlay", "-o", layers, folder.name, prefix], capture_output=True).returncode:
         shutil.copytree(wine.provision(), prefix, symlinks=True, dirs_exist_ok=True)  # 1 GB, on older kernels
     return prefix
 
@@ -78,7 +80,7 @@ def set_ip(name, address):
 
 
 def _start_node(world, name, address):
-    variables = wine.environment(_copy_prefix(world, name))
+    variables = wine.environment(copy_prefix(world.path(name)))
     pid = world.spawn(
         name, "unshare", "--net", *wine.FIXED_ADDRESSES, sys.executable, "-m", "lab.windows", env=variables
     ).pid
