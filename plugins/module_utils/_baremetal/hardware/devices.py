@@ -1,6 +1,6 @@
-"""Recognises what only looks like a disk or a port: drives for removable media, and the network link to a BMC.
+"""Recognises what only looks like a disk or a port: drives for media, further paths to a disk, and a BMC's link.
 
-They come and go with an image or a reset of the BMC. A record does not mark them, so names and addresses must tell.
+They come and go with an image, a cable or a reset. A record does not mark them, so names and addresses must tell.
 """
 
 from __future__ import annotations
@@ -19,6 +19,8 @@ _DRIVE_MODEL = re.compile(
     re.I,
 )
 _DRIVE_VENDOR = re.compile(r"idrac|ami|aten|openbmc|necvmwar|hl-dt-st|tsstcorp|optiarc", re.I)
+# A whole WWN of this type has 32 digits. All volumes of one RAID controller may share the first 16, and a serial.
+_PART_OF_A_WWN = re.compile(r"0x6[0-9a-f]{0,30}")
 _BMC_NAME = re.compile(r"(idrac|ilo|bmc).*")
 _USB_NAME = re.compile(r"en(P\d+)?(p\d+s\d+(f\d+)?)?(u\d+)+(c\d+)?(i\d+)?|enx[0-9a-f]{12}|usb\d+")
 _LOCAL_MAC = re.compile(r".[26ae]:.*")
@@ -48,10 +50,21 @@ def is_bmc_link(nic: Nic) -> bool:
     return len([sign for sign in signs if sign]) >= 2
 
 
+def without_further_paths(disks: Iterable[Disk]) -> tuple[Disk, ...]:
+    """A disk on several paths is listed once for each, unless multipathd runs."""
+    found: dict[object, Disk] = {}
+    for number, disk in enumerate(sorted(disks)):
+        is_identified = disk.wwn and not _PART_OF_A_WWN.fullmatch(disk.wwn)
+        found.setdefault((disk.serial, disk.wwn, disk.size) if is_identified else number, disk)
+    return tuple(found.values())
+
+
 def parts_of(hardware: Inventory, is_live: bool) -> Inventory:
     """Without such devices. The daemon knows a BMC's link by its driver, so its ports need no guess."""
     if hardware.disks:
-        hardware = hardware._replace(disks=tuple(disk for disk in hardware.disks if not is_medium(disk)))
+        hardware = hardware._replace(
+            disks=without_further_paths(disk for disk in hardware.disks if not is_medium(disk))
+        )
     if hardware.nics and not is_live:
         hardware = hardware._replace(nics=tuple(nic for nic in hardware.nics if not is_bmc_link(nic)))
     return hardware

@@ -40,7 +40,7 @@ def parse(hardware: Object) -> Inventory:
         Cpu(model, arch, number(dig(hardware, "cpu", "count"))),
         number(hardware.get("ramMebibytes")) * _MIB,
         _nics(_rows(hardware, "nics")) if has_nics else None,
-        tuple(sorted(_disk(row) for row in _rows(hardware, "storage") if _is_fixed(row))) if has_disks else None,
+        devices.without_further_paths(map(_disk, filter(_is_fixed, _rows(hardware, "storage")))) if has_disks else None,
     )
 
 

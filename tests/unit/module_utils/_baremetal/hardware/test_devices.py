@@ -171,3 +171,35 @@ def test_the_earlier_release_goes_on_from_what_this_one_stored(old, name):
     changed = {**after, "storage": [{**after["storage"][0], "serialNumber": "NEW"}]}
     assert collected((old, before), (NEW, after), (old, after)) == []
     assert collected((NEW, before), (NEW, changed), (old, changed)) == ["disk replaced"]
+
+
+def paths(count, **fields):
+    """One volume of an array, as inspection lists it without multipathd: once for each adapter and target."""
+    volume = {"vendor": "EXAMPLE", "model": "Array volume", "serialNumber": "EXAMPLE00011", "sizeBytes": 1 << 40}
+    volume.update(wwn="0x60000000000000aa", wwnWithExtension="0x60000000000000aa0000000000000011")
+    places = [(adapter, target) for adapter in (12, 13) for target in (0, 1)][:count]
+    rows = [
+        {"name": f"/dev/disk/by-path/pci-0000:{a}:00.0-fc-0x500000000000000{t}-lun-1", "hctl": f"{a}:0:{t}:1"}
+        for a, t in places
+    ]
+    return {**server(), "storage": [{**volume, **row, **fields} for row in rows]}
+
+
+@pytest.mark.parametrize("fields", [{}, {"serialNumber": ""}, {"wwn": "0x5000c500a1b2c3d4", "wwnWithExtension": ""}])
+def test_one_disk_by_several_paths_is_one_disk(old, fields):
+    four, two, none = (paths(count, **fields) for count in (4, 2, 0))
+    assert [disk.size for disk in record.parse(four).disks] == [1 << 40]
+    others = {**four, "storage": four["storage"][2:]}
+    assert collected((NEW, four), (NEW, two), (NEW, others), (NEW, four)) == []
+    assert collected((old, four), (NEW, four), (NEW, two)) == []
+    assert collected((NEW, four), (NEW, none)) == collected((old, four), (NEW, none)) == ["disk removed"]
+
+
+def test_a_disk_on_two_ports_of_a_node_is_one_disk_too():
+    first, second = (Disk(name, "S1", "0x5000c500a1b2c3d4", size=5) for name in ("/dev/sda", "/dev/sdb"))
+    assert collected((NEW, Inventory(disks=(first, second))), (NEW, Inventory(disks=(second,)))) == []
+
+
+@pytest.mark.parametrize("wwn", ["", "0x60000000000000aa"], ids=["no WWN", "only the controller's part of it"])
+def test_raid_volumes_that_nothing_tells_apart_each_count(wwn):
+    assert len(record.parse(paths(2, wwn=wwn, wwnWithExtension=wwn)).disks) == 2
