@@ -31,8 +31,14 @@ class Edit:
     undo: Undo  # to store, before the text is written, in place of the record that was passed in
 
 
+def user_workload_switch(text: str | None) -> bool | None:
+    """None where the text does not say."""
+    value = _lookup(Editor(CLUSTER_CONFIG, text or ""), _ENABLE)
+    return None if value is None else value is True
+
+
 def user_workload_enabled(text: str | None) -> bool:
-    return _lookup(Editor(CLUSTER_CONFIG, text or ""), _ENABLE) is True
+    return bool(user_workload_switch(text))
 
 
 def telemetry_enabled(text: str | None) -> bool:

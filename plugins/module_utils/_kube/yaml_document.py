@@ -1,4 +1,4 @@
-"""Reads YAML with the position of every node, and writes YAML that Go reads as Python does."""
+"""Reads YAML as Go does, with the position of every node, and writes YAML that Go reads as Python does."""
 
 from __future__ import annotations
 
@@ -103,11 +103,14 @@ def _read(name: str, text: str) -> Document:
     root = _tree(name, text)  # first, for its limits
 
     class Loader(yaml.SafeLoader):
-        """A date is text to Kubernetes, valid or not, and so is a bare `=`."""
+        """A date is text to Kubernetes, valid or not, and so is a bare `=`. `y` and `n` are booleans."""
+
+        bool_values = {**yaml.SafeLoader.bool_values, "y": True, "n": False}  # noqa: RUF012
 
     for tag in ("timestamp", "value"):
         Loader.add_constructor(f"tag:yaml.org,2002:{tag}", lambda _loader, node: node.value)
-    data = yaml.load(text, Loader)
+    Loader.add_implicit_resolver("tag:yaml.org,2002:bool", re.compile(r"[yYnN]\Z"), list("yYnN"))
+    data = next(yaml.load_all(text, Loader), None)
     inputs.require_small(name, data)
     return Document(data, root)
 
@@ -145,4 +148,7 @@ def _tree(name: str, text: str) -> Element | None:
                 f"{name} has more than {MAX_NODES} values or {MAX_NESTING} levels at line "
                 f"{line_number(text, start)}. Simplify it."
             )
+    # Go reads only the first document, so more than a closing `---` would look as if it counted.
+    if ignored := [later for later in stack[0].children[1:] if later.start != later.end]:
+        raise InputError(f"{name} has a second document at line {line_number(text, ignored[0].start)}. Keep one.")
     return next(iter(stack[0].children), None)

@@ -141,7 +141,8 @@ class Editor:
     def _fill(self, path: Path, value: Any) -> None:
         if not path and not self.source(path):
             block = self._block(value, 0)
-            end_marker = re.search(r"(?m)^\.\.\.", self._text)
+            root = self._document.root
+            end_marker = re.compile(r"(?m)^(\.\.\.|---)").search(self._text, root.start if root else 0)
             self._commit(path, value, self._insert_lines(end_marker.start() if end_marker else len(self._text), block))
             return
         node = self._node(path)

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 
 from .._core import health
 from .._core.health import WARNING, Hop, check
-from .._core.objects import CONFIG_MAP, POD, Kind, Object, Ref, dig
-from .._kube import placement, workloads
+from .._core.objects import POD, Kind, Object, Ref, dig
+from .._kube import monitoring_stack, placement, workloads
 from .._kube.prometheus import Prometheus
 from .._kube.reader import Reader
 from .._prometheus import re2
@@ -16,25 +15,13 @@ from . import monitoring_operator, series, sidecar
 from .objects import DAEMON_SET, NAME, NODE_EXPORTER, SIDECAR
 from .settings import EXPIRY
 
-with suppress(ImportError):  # `kubernetes` needs it too, and reports that first
-    import yaml
-
 _SERVICE_MONITOR = Kind("monitoring.coreos.com", "ServiceMonitor")
-_CONFIG = Ref(CONFIG_MAP, NODE_EXPORTER.namespace, "cluster-monitoring-config")
 _RUN = "Run blindspot.openshift.systemd_exporter with your usual inventory and variables, and"
 _USE_DAEMON_SET = f"{_RUN} -e systemd_exporter_mode=daemonset."
 _RESTORE_SIDECAR = (
     f"{_USE_DAEMON_SET} Or, to keep the side-car, run blindspot.openshift.systemd_exporter with "
     "-e systemd_exporter_mode=sidecar -e systemd_exporter_unmanage_cmo=true."
 )
-
-
-def configured_profile(reader: Reader) -> str:
-    try:
-        config = yaml.safe_load(dig(reader.get(_CONFIG), "data", "config.yaml", default=""))
-    except yaml.YAMLError:  # the operator ignores it too
-        config = None
-    return str(dig(config, "prometheusK8s", "collectionProfile") or "full")
 
 
 def drops_restarts(monitor: Object) -> bool:
@@ -100,8 +87,8 @@ class Hops:
             problem = f"the collection profile's ServiceMonitor {namespace}/{active[0]} drops the systemd series"
             yield check("profile", problem, _USE_DAEMON_SET)
         yield workloads.scraped(self._prometheus, namespace, keeping[0] if keeping else NODE_EXPORTER.name, dead)
-        profile = configured_profile(self._reader)
-        coming = f"{_CONFIG} asks for the collection profile {profile}, which drops the series once it is in force"
+        profile = monitoring_stack.collection_profile(self._reader)
+        coming = f"the collection profile {profile} is configured, and drops the series once it is in force"
         yield check("profile", coming if profile != "full" else None, _USE_DAEMON_SET, "keeps the series", WARNING)
 
     def _pods(self, workload: Ref, dead: Collection[str]) -> list[Object]:

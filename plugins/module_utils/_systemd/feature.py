@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from .._core.errors import ClusterError
 from .._core.objects import Object, dig
 from .._kube import alerts as alerting
-from .._kube import manifests, permissions, rollouts
+from .._kube import manifests, monitoring_stack, permissions, rollouts
 from .._kube.permissions import Need
 from .._kube.reader import Reader
 from .._kube.rollouts import Rollouts
@@ -23,11 +24,20 @@ PROGRAM = "_systemd.program.exporter"
 
 def _mode(context: Context, given: Mapping[str, Any]) -> str:
     stopped, obstacle = monitoring_operator.is_stopped(context.facts), ""
+    if context.run.reconciles and not context.is_external:  # an admin has moved the operator, for their own reasons
+        if context.recorded.get("mode") == DAEMONSET:
+            return DAEMONSET
+        if not stopped and given.get("unmanage_cmo") and given.get("mode") == SIDECAR:
+            raise ClusterError(
+                f"{monitoring_operator.OPERATOR} runs again, and reverts the side-car. reconcile does not stop it. "
+                "Run blindspot.openshift.systemd_exporter with your usual variables to stop it, or with "
+                "-e systemd_exporter_mode=daemonset to do without that."
+            )
     if stopped or given.get("mode") == SIDECAR:
         if not sidecar.has_textfile_volume(context.facts.get(NODE_EXPORTER)):
             obstacle = f"{NODE_EXPORTER} is missing or has no volume {objects.TEXTFILE_VOLUME}"
-        elif checks.configured_profile(context.facts) != "full":
-            obstacle = "the collection profile in cluster-monitoring-config drops node_exporter's systemd series"
+        elif monitoring_stack.collection_profile(context.facts) != "full":
+            obstacle = "the monitoring stack's collection profile drops node_exporter's systemd series"
     by_us = monitoring_operator.stopped_by_us(context.undo)
     return settings.choose_mode(given, stopped=stopped, by_us=by_us, obstacle=obstacle)
 

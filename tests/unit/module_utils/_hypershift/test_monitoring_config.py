@@ -18,6 +18,10 @@ TEXTS = [
     "# only a comment",
     "---\n",
     "---\n...\n",
+    "---\n---\n",
+    "a: 1\n---\n",
+    "---\nprometheus:\n  a: 1\n--- # no more\n",
+    "enableUserWorkload: n\n---",
     "null\n",
     "{}",
     "\ufeffa: 1\r\n",
@@ -139,15 +143,18 @@ def test_undoing_after_another_tool_rewrote_the_text(text, flow, first):
     assert yaml.safe_load(result) == data
 
 
-def test_what_was_already_on_stays_on():
-    text = "enableUserWorkload: true\n"
+@pytest.mark.parametrize("word", ["true", "y", "Y", "yes", "On"])
+def test_what_was_already_on_stays_on(word):
+    text = f"enableUserWorkload: {word}\n"
     assert config.enable_user_workload(text) == config.Edit(text, None)
     assert config.restore_user_workload(text, None) == text
 
 
-def test_the_telemetry_opt_out():
+@pytest.mark.parametrize("word", ["false", "n", "N", "no", "OFF"])
+@pytest.mark.parametrize("end", ["", "\n---\n"])
+def test_the_telemetry_opt_out_in_each_spelling_that_the_operator_reads(word, end):
     assert config.telemetry_enabled(None)
-    assert not config.telemetry_enabled("telemeterClient: {enabled: false}")
+    assert not config.telemetry_enabled(f"telemeterClient: {{enabled: {word}}}{end}")
 
 
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
@@ -162,7 +169,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         ("a: 1\nb: 'hunter2\n\n", "begins at line 2"),
         ("a:\n\tb: hunter2\n", "line 2"),
         ("a: 1\nb: hunter2\x00\n", "line 2"),
-        ("a: 1\n---\nb: hunter2\n", "line 2"),
+        ("a: 1\n---\nb: hunter2\n", "second document at line 3"),
         ("a: !!int hunter2\n", "YAML type"),
         ("hunter2", "mapping at line 1"),
         ("a: 1\nprometheus: hunter2\n", "mapping at line 2"),

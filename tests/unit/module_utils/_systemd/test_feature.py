@@ -1,6 +1,6 @@
 import pytest
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors import InputError
+from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors import ClusterError, InputError
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube.manifests import manifest
 from ansible_collections.blindspot.openshift.plugins.module_utils._systemd import sidecar
 from ansible_collections.blindspot.openshift.plugins.module_utils._systemd.feature import SystemdExporter
@@ -19,6 +19,14 @@ MINIMAL = manifest(
     MONITORING,
     data={"config.yaml": "prometheusK8s: {collectionProfile: minimal}"},
 )
+ENDED = {**MINIMAL, "data": {"config.yaml": MINIMAL["data"]["config.yaml"] + "\n---\n"}}
+RESOURCE = manifest(
+    "config.openshift.io/v1alpha1",
+    "ClusterMonitoring",
+    "cluster",
+    spec={"prometheusConfig": {"collectionProfile": "Minimal"}},
+)
+OVERRULING = {**MINIMAL, "data": {"config.yaml": "prometheusK8s: {retention: 1d}"}}
 
 
 @pytest.mark.parametrize(
@@ -28,8 +36,11 @@ MINIMAL = manifest(
         (STOPPED, {}, "sidecar"),
         (STOPPED, {"operator_replicas": 1}, "daemonset"),
         ([*STOPPED, MINIMAL], {}, "daemonset"),
+        ([*STOPPED, ENDED], {}, "daemonset"),
+        ([*STOPPED, RESOURCE], {}, "daemonset"),
+        ([*STOPPED, RESOURCE, OVERRULING], {}, "sidecar"),
     ],
-    ids=["managed", "stopped by others", "stopped by us", "the profile drops the series"],
+    ids=["managed", "stopped by others", "stopped by us", "minimal", "and ---", "by the resource", "overruled"],
 )
 def test_auto(objects, undo, mode):
     assert FEATURE.decide(context(*objects, recorded={"undo": undo})).state["mode"] == mode
@@ -52,3 +63,15 @@ def test_removal_takes_back_the_side_car_and_the_override():
     removal = FEATURE.edits(context(*changed, operation="uninstall", recorded={**state, "undo": undo}), None)
     restored, undo = edited(removal.before, *changed, undo=undo)
     assert (restored[0], sidecar.is_present(restored[1]), undo) == (VERSION, False, {})
+
+
+def test_reconcile_does_not_stop_an_operator_that_an_admin_has_started_again():
+    recorded = FEATURE.decide(context(NODE_EXPORTER, mode="sidecar", unmanage_cmo=True)).state
+    assert FEATURE.decide(context(*STOPPED, operation="reconcile", recorded=recorded)).state == recorded
+    with pytest.raises(ClusterError, match="runs again"):
+        FEATURE.decide(context(NODE_EXPORTER, operation="reconcile", recorded=recorded))
+
+
+def test_reconcile_does_not_move_into_node_exporter_while_an_admin_has_stopped_the_operator():
+    recorded = FEATURE.decide(context(NODE_EXPORTER)).state
+    assert FEATURE.decide(context(*STOPPED, operation="reconcile", recorded=recorded)).state["mode"] == "daemonset"
