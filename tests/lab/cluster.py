@@ -19,7 +19,7 @@ CLUSTER_ID = "00000000-0000-4000-8000-00000000c1d0"
 POD_NETWORK = "10.128.0.0/14"  # only named in the cluster's configuration: every real address is in 192.0.2.0/24
 SERVICE_NETWORK = "172.30.0.0/16"
 CONTROLLERS = "namespace garbagecollector serviceaccount serviceaccount-token root-ca-cert-publisher "
-CONTROLLERS += "clusterrole-aggregation endpoint endpointslicemirroring deployment replicaset daemonset"
+CONTROLLERS += "clusterrole-aggregation endpoint endpointslice endpointslicemirroring deployment replicaset daemonset"
 AUDIT_POLICY = {
     "apiVersion": "audit.k8s.io/v1",
     "kind": "Policy",

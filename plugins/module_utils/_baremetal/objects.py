@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from .._core.objects import Object
 from .._kube import dashboards, pod_program
-from .._kube.manifests import MONITORING, grant, manifest, rule
+from .._kube.manifests import MONITORING, discovery_grant, grant, manifest, rule
 from .._kube.pod_program import PodProgram
 from . import alerts, dashboard, names
 from .hardware import baseline
@@ -46,6 +46,8 @@ def _collector(settings: Settings, image: str, archive: str) -> list[Object]:
     objects = [
         *program.deployment(),
         *program.monitor(),
+        # The namespace's own Role for Prometheus may not cover EndpointSlices.
+        *discovery_grant(f"{RULES}-prometheus", NAMESPACE),
         *grant(program.account, COLLECTOR, "", watches),
         *grant(program.account, COLLECTOR, NAMESPACE, stores),
     ]

@@ -91,3 +91,9 @@ def field_variable(name: str, path: str) -> Object:
 
 def copy_label(source: str, target: str) -> Object:
     return {"action": "replace", "sourceLabels": [source], "targetLabel": target}
+
+
+def target_name_as(label: str) -> Object:
+    """Copies the name of an address's `targetRef`, whether Prometheus discovers by Endpoints or by EndpointSlices."""
+    sources = [f"__meta_kubernetes_{role}_address_target_name" for role in ("endpoint", "endpointslice")]
+    return {"action": "replace", "sourceLabels": sources, "regex": ";?([^;]+).*", "targetLabel": label}

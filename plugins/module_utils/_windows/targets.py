@@ -69,7 +69,7 @@ class Targets:
         endpoint: Object = {
             "port": _port_name(tls),
             "honorLabels": True,  # container metrics name their own namespace and pod
-            "relabelings": [manifests.copy_label("__meta_kubernetes_endpoint_address_target_name", "instance")],
+            "relabelings": [manifests.target_name_as("instance")],
         }
         if is_split:  # a node's series are the same whichever Service lists it
             endpoint["relabelings"] += [

@@ -15,6 +15,7 @@ ADDRESS = "192.0.2.30"
 INTERVAL = "5s"
 REMOTE_WRITE_FIELDS = """url name authorization basicAuth bearerTokenFile oauth2 sigv4 tlsConfig headers proxyUrl
 remoteTimeout queueConfig metadataConfig sendExemplars messageVersion writeRelabelConfigs"""
+DISCOVERY = [("", "services endpoints pods", "get list watch"), ("discovery.k8s.io", "endpointslices", "list watch")]
 
 ALLOW_LIST = [
     '{__name__=~"cluster:usage:.*"}',
@@ -56,7 +57,7 @@ def _scraped_by_the_platform():
         manifest("Service", name, NAMESPACE, labels=labels, spec={"clusterIP": "None", "ports": ports}),
         manifest("Endpoints", name, NAMESPACE, subsets=[{"addresses": [{"ip": ADDRESS}], "ports": ports}]),
         manifest("ServiceMonitor", name, NAMESPACE, spec=monitor),
-        *role_for(platform, "prometheus-k8s", NAMESPACE, [("", "services endpoints pods", "get list watch")]),
+        *role_for(platform, "prometheus-k8s", NAMESPACE, DISCOVERY),
     ]
 
 
@@ -66,7 +67,7 @@ def start(world, api):
     group = {"name": "telemetry", "rules": [{"record": name, "expr": text} for name, text in RULES.items()]}
     api.apply(
         manifest("Namespace", NAMESPACE, labels=monitoring.MONITORED),
-        *role_for(account, f"prometheus-{NAME}", None, [("", "services endpoints pods", "get list watch")]),
+        *role_for(account, f"prometheus-{NAME}", None, DISCOVERY),
         *_scraped_by_the_platform(),
         allow_list(ALLOW_LIST),
         manifest("PrometheusRule", "telemetry", monitoring.NAMESPACE, spec={"groups": [group]}),

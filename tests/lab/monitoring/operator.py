@@ -82,14 +82,15 @@ def _selector_rules(selector, of):
             yield {"action": action, "source_labels": [present], "regex": "true"}
 
 
-def _service_rules(spec, endpoint):
+def _service_rules(spec, endpoint, by_slices):
+    of = "endpointslice" if by_slices else "endpoint"
     yield from _selector_rules(spec["selector"], "service")
     port = endpoint.get("port") or endpoint.get("targetPort")
     if "port" in endpoint:
-        yield _keep("endpoint_port_name", port)
+        yield _keep(f"{of}_port_name", port)
     elif port:
         yield _keep("pod_container_port_" + ("number" if isinstance(port, int) else "name"), str(port))
-    sources = [META + "endpoint_address_target_kind", META + "endpoint_address_target_name"]
+    sources = [f"{META}{of}_address_target_kind", f"{META}{of}_address_target_name"]
     for kind in ("Node", "Pod"):
         rule = {"separator": ";", "regex": f"{kind};(.*)", "replacement": "${1}", "target_label": kind.lower()}
         yield {"source_labels": sources, **rule}
@@ -207,11 +208,12 @@ class Rendering:
         if uses_files and self.spec.get("arbitraryFSAccessThroughSMs", {}).get("deny"):
             raise RejectedError("it reads Prometheus' own files")
         where = {} if self.spec.get("ignoreNamespaceSelectors") else spec.get("namespaceSelector", {})
-        discovery = {"role": "endpoints" if prefix == "serviceMonitor" else "pod"}
+        role = self.spec.get("serviceDiscoveryRole", "Endpoints").lower()
+        discovery = {"role": role if prefix == "serviceMonitor" else "pod"}
         if not where.get("any"):
             discovery["namespaces"] = {"names": where.get("matchNames") or [namespace]}
         if prefix == "serviceMonitor":
-            own_rules = _service_rules(spec, endpoint)
+            own_rules = _service_rules(spec, endpoint, role == "endpointslice")
         else:
             own_rules = _pod_rules(spec, endpoint, f"{namespace}/{name}")
         forced = [{"target_label": self.enforced, "replacement": namespace}] if self.enforced else []
