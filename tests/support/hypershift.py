@@ -1,6 +1,7 @@
 """What the tests of hypershift_metrics in mode self_managed share."""
 
 import os
+import subprocess
 from contextlib import contextmanager
 
 import requests
@@ -62,6 +63,16 @@ def opted_out(api, plane):
 
 def mirror_pod(api):
     return api.list("Pod", PROGRAMS, "app.kubernetes.io/name=control-plane-mirror")[0]
+
+
+def may(account, namespace, *request):
+    """`account` is NAMESPACE:NAME."""
+    command = ["kubectl", "auth", "can-i", "-q", f"--as=system:serviceaccount:{account}", "-n", namespace, *request]
+    return not subprocess.run(command).returncode
+
+
+def may_read(account, namespace, secret):
+    return any(may(account, namespace, verb, f"secrets/{secret}") for verb in ("get", "list", "watch"))
 
 
 def config(where, text):

@@ -44,11 +44,11 @@ class ControlPlane:
     @property
     def monitors_with_credentials(self) -> list[Object]:
         """Those that log in with more than TLS. They have no source."""
-        return [monitor for monitor in self.monitors if any(map(_logs_in, _endpoints(monitor)))]
+        return [monitor for monitor in self.monitors if any(map(_logs_in, endpoints_of(monitor)))]
 
     def _sources(self, monitor: Object) -> Iterator[Source]:
         name = monitor["metadata"]["name"]
-        for number, endpoint in enumerate(_endpoints(monitor)):
+        for number, endpoint in enumerate(endpoints_of(monitor)):
             component = components.for_monitor(name, endpoint.get("path"))
             selectors, port = self._pods(monitor, endpoint, component.service or name)
             if not selectors or not port or _logs_in(endpoint):
@@ -63,7 +63,7 @@ class ControlPlane:
                 scrape={key: endpoint[key] for key in _SCRAPE_FIELDS if endpoint.get(key)},
                 server_name=tls.get("serverName", "").replace(f".{self.namespace}.svc", f".{OWN_NAMESPACE}.svc"),
                 insecure=bool(tls.get("insecureSkipVerify")),
-                tls=_tls_files(tls),
+                tls=tls_files(tls),
                 inherited=[step for step in steps if step.get("targetLabel") != CLUSTER_ID],
             )
 
@@ -139,7 +139,7 @@ def choose(clusters: Sequence[str], wanted: Sequence[str], variable: str, may_be
     return chosen
 
 
-def _endpoints(monitor: Object) -> list[Object]:
+def endpoints_of(monitor: Object) -> list[Object]:
     return list(monitor["spec"].get("podMetricsEndpoints" if monitor["kind"] == "PodMonitor" else "endpoints") or ())
 
 
@@ -147,7 +147,7 @@ def _logs_in(endpoint: Object) -> bool:
     return bool(dig(endpoint, "bearerTokenSecret", "name")) or any(endpoint.get(key) for key in _CREDENTIALS)
 
 
-def _tls_files(tls: Object) -> dict[str, list[str]]:
+def tls_files(tls: Object) -> dict[str, list[str]]:
     uses = {"ca": tls.get("ca"), "cert": tls.get("cert"), "key": {"secret": tls.get("keySecret")}}
     return {
         use: [kind, reference["name"], reference["key"]]

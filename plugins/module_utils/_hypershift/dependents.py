@@ -32,8 +32,10 @@ class Dependents:
         is_managed, is_scraped = self._estate.mode == MANAGED, plane.group == COREOS
         # The mirror cannot log in with more than TLS.
         unmirrored = plane.monitors_with_credentials if is_scraped and not is_managed else []
+        # And an agent evaluates no rules.
+        unevaluated = self._estate.discovery.network_rules[plane.namespace] if is_managed else []
         harms = []
-        if silenced := [str(Ref.of(item)) for item in (*self._foreign[plane.namespace], *unmirrored)]:
+        if silenced := [str(Ref.of(item)) for item in (*self._foreign[plane.namespace], *unmirrored, *unevaluated)]:
             harms.append(f"silence {user_workload.listed(silenced)}")
         if is_scraped and operator.lets_version_operators_query(self._estate.operator):
             harms.append(

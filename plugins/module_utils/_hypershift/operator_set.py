@@ -78,11 +78,12 @@ class OperatorSet(Part):
             edits.append(
                 _SRE.change(lambda text, undo: (text, None) if text is not None and not undo else (ours, True))
             )
-        if flags := self._flags():
-            edits.append(flags.change(partial(_flags_with, name), _RESTARTS))
-        return Edits(
-            after=[*edits, _variable_edit(partial(_variable_with, name))], needs=self._needs("get create patch")
-        )
+        # Another set is an admin's doing, and costs us nothing: our own monitors keep ours.
+        if not context.run.reconciles or context.is_external:
+            if flags := self._flags():
+                edits.append(flags.change(partial(_flags_with, name), _RESTARTS))
+            edits.append(_variable_edit(partial(_variable_with, name)))
+        return Edits(after=edits, needs=self._needs("get create patch"))
 
     def _needs(self, verbs: str) -> list[Need]:
         needs = permissions.to(self.facts.cluster, "get patch", DEPLOYMENT, operator.OPERATOR.namespace)

@@ -68,7 +68,8 @@ class OptOut:
     namespaces: Collection[str]
     late: Callable[[Reader, Sequence[str]], Mapping[str, str]]  # what is still wrong, by namespace
     failure: str  # completes "After N s, "
-    then: Callable[[Applier, Collection[str]], Outcome]  # for those that are ready, just before their labels
+    # For those that are ready, just before their labels.
+    then: Callable[[Applier, Collection[str]], Outcome] = lambda applier, namespaces: Outcome()
 
     def make(self, applier: Applier) -> Outcome:
         pending = missing(applier.reader, self.namespaces)

@@ -11,6 +11,9 @@ from .._core.stored import Keys
 
 # Stands for the plane's namespace in a server name, so that all planes of one version have equal sources.
 OWN_NAMESPACE = "{namespace}"
+# Only a control plane has Secrets of these names. Of others, such as the network operator's, the management cluster
+# has namesakes of its own.
+HYPERSHIFT_SECRETS = ("etcd-metrics-client-tls", "metrics-client")
 
 
 class Pod(NamedTuple):
@@ -60,6 +63,15 @@ class TlsFile(NamedTuple):
     kind: str
     name: str
     key: str
+
+    @property
+    def is_watched(self) -> bool:
+        """Whether our programs may read its name in every namespace. The others are granted by plane, and polled."""
+        return self.kind != "Secret" or self.name in HYPERSHIFT_SECRETS
+
+
+def polled_secrets(files: Iterable[TlsFile]) -> list[str]:
+    return sorted({file.name for file in files if not file.is_watched})
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any
 from .._core import health
 from .._core.errors import ClusterError, InputError
 from .._core.objects import CLUSTER_VERSION, CONFIG_MAP, Kind, Object, Ref, dig, labels_of
-from .._kube import permissions
+from .._kube import monitoring_stack, permissions
 from .._kube.prometheus import Prometheus
 from .._kube.reader import Reader
 from .._kube.record import PART_OF, applyset_id
@@ -28,7 +28,7 @@ OPT_OUT = "openshift.io/user-monitoring"
 PLATFORM = "openshift.io/cluster-monitoring"
 SETTINGS = Ref(CONFIG_MAP, NAMESPACE, "user-workload-monitoring-config")
 SWITCH = SharedText(
-    Ref(CONFIG_MAP, "openshift-monitoring", "cluster-monitoring-config"),
+    monitoring_stack.CONFIG,
     "config.yaml",
     "user_workload",
     lambda text: f"enableUserWorkload: {str(monitoring_config.user_workload_enabled(text)).lower()}\n",
@@ -38,10 +38,24 @@ _KINDS = [
     Kind(COREOS, name) for name in ("ServiceMonitor", "PodMonitor", "Probe", "PrometheusRule", "AlertmanagerConfig")
 ]
 _EARLIER_USERS = "user_workload_users"
+_OVERRULED = (
+    f"{monitoring_stack.RESOURCE} turns user workload monitoring off, and our enableUserWorkload overrules that"
+)
+_ALLOW = (
+    f"Set its spec.userDefined.mode to {monitoring_stack.USER_WORKLOAD_ON}. To do without user workload monitoring, "
+    "use hypershift_metrics_mode=managed, or uninstall this role."
+)
+
+
+def _switch(reader: Reader) -> bool | None:
+    return monitoring_config.user_workload_switch(SWITCH.text(reader.get(SWITCH.ref)))
 
 
 def is_enabled(reader: Reader) -> bool:
-    return monitoring_config.user_workload_enabled(SWITCH.text(reader.get(SWITCH.ref)))
+    switch = _switch(reader)
+    return (
+        monitoring_stack.user_workload_mode(reader) == monitoring_stack.USER_WORKLOAD_ON if switch is None else switch
+    )
 
 
 def prometheus(reader: Reader) -> Prometheus:
@@ -90,9 +104,22 @@ class UserWorkload(Part):
         return self.estate.mode == SELF_MANAGED
 
     def decide(self, earlier: Object) -> Decision:
+        context = self.estate.context
+        if self._overrules_resource(self.facts):
+            raise ClusterError(f"{_OVERRULED}, so nothing was changed. {_ALLOW}")
+        if _switch(self.facts) is False and context.run.reconciles and not context.is_external:
+            raise ClusterError(
+                f"{SWITCH.ref} turns user workload monitoring off, and reconcile does not undo that. To turn it on, "
+                f"{fixes.RUN_AGAIN}. To do without it, uninstall this role."
+            )
         if not is_enabled(self.facts):
             require_managed(self.facts, SWITCH.ref)
         return Decision({})
+
+    def _overrules_resource(self, reader: Reader) -> bool:
+        """Whether our key would be all that keeps it on, against an admin's word."""
+        is_theirs = _switch(reader) and SWITCH.undo_key not in self.estate.context.undo
+        return not is_theirs and monitoring_stack.user_workload_mode(reader) == monitoring_stack.USER_WORKLOAD_OFF
 
     def edits(self, state: Object | None) -> Edits:
         if state is None:
@@ -104,7 +131,8 @@ class UserWorkload(Part):
 
         waits = prometheus(self.facts).needs if self.estate.context.run.wait else []
         if is_enabled(self.facts):
-            return Edits(after=[SWITCH.change(enable)] if self.estate.context.is_external else [], needs=waits)
+            keeps_key = self.estate.context.is_external and _switch(self.facts)
+            return Edits(after=[SWITCH.change(enable)] if keeps_key else [], needs=waits)
         needs = permissions.to(self.facts.cluster, "create patch", CONFIG_MAP, SWITCH.ref.namespace)
         dormant = Remember(_EARLIER_USERS, " ".join(sorted(self._users())))
         return Edits(after=[dormant, SWITCH.change(enable)], needs=needs + waits)
@@ -153,6 +181,8 @@ class UserWorkload(Part):
     def _hops(self, now: Reader) -> Iterator[health.Hop]:
         try:
             problem, fix = None if is_enabled(now) else f"{SWITCH.ref} does not enable it", health.RERUN
+            if self._overrules_resource(now):
+                problem, fix = _OVERRULED, _ALLOW
         except InputError as error:
             problem, fix = str(error), fixes.AFTER_THE_CAUSE
         yield health.check("enabled", problem, fix)

@@ -21,6 +21,8 @@ API_VERSIONS["hypershift.openshift.io/v1beta1"] = " ".join(KINDS)
 ADDRESSES = [f"192.0.2.{number}" for number in range(32, 100)]
 POD_LABEL = "hypershift.openshift.io/hosted-control-plane"
 VERSION = "4.21.0"
+MULTUS_MONITOR, MULTUS_SECRET = "monitor-multus-admission-controller", "multus-admission-controller-secret"
+_OF_THE_NETWORK = {"network.operator.openshift.io/cluster-name": "management"}
 
 
 def operator(*flags, **variables):
@@ -32,6 +34,11 @@ def operator(*flags, **variables):
     template = {"metadata": {"labels": labels}, "spec": {"containers": [container]}}
     spec = {"replicas": 0, "selector": {"matchLabels": labels}, "template": template}
     return manifest("Deployment", "operator", "hypershift", spec=spec)
+
+
+def control_plane_operator(namespace):
+    """Each plane has one. No replica: `Operator` does its work too."""
+    return {**operator(), "metadata": {"name": "control-plane-operator", "namespace": namespace}}
 
 
 def pki_folder(namespace, ca):
@@ -78,15 +85,33 @@ class Plane(NamedTuple):
         for extra in ("kube-apiserver-private", "kube-apiserver-external"):
             api.apply(self._service(BY_APP["kube-apiserver"], extra))
         api.apply(*(_monitor(component, owner, _filter("Telemetry", {}, component)) for component in COMPONENTS))
-        api.apply(self._network_rules())
+        api.apply(self.network_rules())
 
-    def _network_rules(self):
+    def network_rules(self):
         """As the network operator leaves them: without an owner, and naming the namespace."""
         expression = f'absent(up{{job="ignition-server", namespace="{self.namespace}"}} == 1)'
         alert = {"alert": "NoRunningComponent", "expr": expression, "labels": {"namespace": self.namespace}}
-        annotations = {"network.operator.openshift.io/cluster-name": "management"}
         spec = {"groups": [{"name": "network", "rules": [alert]}]}
-        return manifest("PrometheusRule", "master-rules", self.namespace, annotations=annotations, spec=spec)
+        return manifest("PrometheusRule", "master-rules", self.namespace, annotations=_OF_THE_NETWORK, spec=spec)
+
+    def network_monitor(self):
+        """The Secret and the monitor that the network operator adds later. OLM's pod answers in place of Multus."""
+        component, folder = BY_APP["olm-operator"], pki_folder(self.namespace, "root-ca")
+        data = {
+            f"tls.{end}": base64.b64encode((folder / f"client.{end}").read_bytes()).decode() for end in ("crt", "key")
+        }
+        tls = {
+            "ca": {"configMap": {"name": "root-ca", "key": "ca.crt"}},
+            "cert": {"secret": {"name": MULTUS_SECRET, "key": "tls.crt"}},
+            "keySecret": {"name": MULTUS_SECRET, "key": "tls.key"},
+            "serverName": component.service,
+        }
+        endpoint = {"port": component.port_name, "scheme": "https", "tlsConfig": tls}
+        spec = {"selector": {"matchLabels": {"app": component.app}}, "endpoints": [endpoint]}
+        return (
+            manifest("Secret", MULTUS_SECRET, self.namespace, data=data),
+            manifest("ServiceMonitor", MULTUS_MONITOR, self.namespace, annotations=_OF_THE_NETWORK, spec=spec),
+        )
 
     def delete(self, api):
         api.delete("HostedCluster", self.name, self.cluster_namespace)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import base64
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +12,6 @@ from ..._core import certificates, health
 from ..._core.errors import ClusterError, InputError
 from ..._core.objects import CLUSTER_VERSION, DEPLOYMENT, POD, SECRET, Kind, Object, Ref, dig, has_condition
 from ..._kube import workloads
-from ..._kube.applier import Applier, Outcome
 from ..._kube.prometheus import Prometheus, Series, is_ready
 from ..._kube.reader import Reader
 from ..._lifecycle import review
@@ -23,6 +22,7 @@ from ..dependents import Dependents
 from ..estate import NAMESPACE
 from ..opt_out import OptIn, OptOut
 from ..part import Part
+from ..scrape_sources import TlsFile, polled_secrets
 from ..settings import MANAGED, PREFIX, ROLE
 from . import names as agent
 from . import objects as render
@@ -32,10 +32,6 @@ _RECEIVER = "observatorium_"
 _PLATFORM = Ref(Kind(COREOS, "Prometheus"), "openshift-monitoring", "k8s")
 _SECRET = Ref(SECRET, agent.NAMESPACE, render.RECEIVER_SECRET)
 _LOGS = f"`oc -n {agent.NAMESPACE} logs --all-containers --tail=100 -l {'='.join(*render.POD_LABELS.items())}`"
-_RULES_END = (
-    "User workload monitoring no longer evaluates the network operator's rules in the planes' namespaces. "
-    "Their series go to the receiver, so put the alerts that you need there."
-)
 # What HyperShift's monitors read, so that the first plane needs no rerun either.
 USUAL_MATERIAL = (
     ("ConfigMap", "root-ca", "ca.crt"),
@@ -67,6 +63,9 @@ class Managed(Part):
             "management_id": dig(self.facts.get(CLUSTER_VERSION), "spec", "clusterID", default=""),
             "clusters": None if estate.clusters is None else sorted(estate.clusters),
             "material": self._material(),
+            "polled_secrets": {
+                plane.namespace: found for plane in estate.planes if (found := polled_secrets(_keys(plane)))
+            },
             "set": usual,
             "sets": {name: estate.metrics_set(name).to_data() for name in names},
             "rules": estate.telemetry.rule_file(),
@@ -143,8 +142,8 @@ class Managed(Part):
         return {"image": image, "version": spec["version"]}
 
     def _material(self) -> Object:
-        """The keys that the agent may read, by kind and name."""
-        live = (file for plane in self.estate.planes for source in plane.sources for file in source.tls_files.values())
+        """The keys that the agent may read in every namespace, by kind and name."""
+        live = (file for plane in self.estate.planes for file in _keys(plane) if file.is_watched)
         material: Object = {}
         for kind, name, key in sorted({*USUAL_MATERIAL, *live}):
             material.setdefault(kind, {}).setdefault(name, []).append(key)
@@ -155,9 +154,12 @@ class Managed(Part):
         if oauth2 := state["receiver"]["oauth2"]:
             values["client-id"] = oauth2["client_id"]
         secret = {key: base64.b64encode(value.encode()).decode() for key, value in values.items()}
-        return render.objects(
-            state, self.estate.image, self.estate.context.program("_hypershift.agent.program.main"), secret, NAMESPACE
-        )
+        archive = self.estate.context.program("_hypershift.agent.program.main")
+        objects = render.objects(state, self.estate.image, archive, secret, NAMESPACE)
+        for namespace, names in state.get("polled_secrets", {}).items():
+            if namespace in self.estate.discovery.namespaces:  # or else it has been deleted since
+                objects += render.key_grant(namespace, names)
+        return objects
 
     @cached_property
     def _dependents(self) -> Dependents:
@@ -200,12 +202,8 @@ class Managed(Part):
             broken = next((row for row in rows if row["state"] == health.BROKEN), None)
             return dict.fromkeys(namespaces, health.sentence(health.for_role(ROLE, broken))) if broken else {}
 
-        def warn(applier: Applier, namespaces: Collection[str]) -> Outcome:
-            has_rules = any(self.estate.discovery.network_rules[namespace] for namespace in namespaces)
-            return Outcome(warnings=[_RULES_END] if has_rules else [])
-
         failure = "stay with user workload monitoring, because the agent does not deliver"
-        return Edits(opt_in, [OptOut(key, wanted, late, failure, warn)], needs)
+        return Edits(opt_in, [OptOut(key, wanted, late, failure)], needs)
 
     def resets(self) -> Sequence[str]:
         stored = dig(self.facts.get(_SECRET), "data", default={})
@@ -274,6 +272,10 @@ class Managed(Part):
             f"credentials in the variables {observatorium.PREFIX}*, and then {fixes.RUN_AGAIN}.",
             state["receiver"]["url"],
         )
+
+
+def _keys(plane: ControlPlane) -> list[TlsFile]:
+    return [file for source in plane.sources for file in source.tls_files.values()]
 
 
 def _targets_hop(plane: ControlPlane, targets: Sequence[Series]) -> health.Hop:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from ..._core import versions
 from ..._core.objects import KEY_PREFIX, MANAGED_BY, Object
@@ -74,6 +74,11 @@ def _grants(state: Object, account: Object) -> list[Object]:
             account, agent.NAME, agent.NAMESPACE, [*writes, rule(group, "prometheusagents", "get")]
         )
     return grants
+
+
+def key_grant(plane: str, secrets: Sequence[str]) -> list[Object]:
+    account, read = manifests.account(agent.NAME, agent.NAMESPACE), manifests.rule("", "secrets", "get", secrets)
+    return manifests.grant(account, f"blindspot-{agent.NAME}", plane, [read])
 
 
 def _external_labels(state: Object) -> Object:

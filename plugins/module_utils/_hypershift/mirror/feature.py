@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import chain
 
 from ..._core import health
-from ..._core.objects import Kind, Object, digest_of, labels_of
+from ..._core.objects import Kind, Object, dig, digest_of, labels_of
 from ..._kube import permissions
 from ..._kube.applier import Applier, Outcome
 from ..._kube.client import concurrently
@@ -83,13 +83,21 @@ class Adoption(Part):
 
     @cached_property
     def _usable(self) -> dict[str, list[Source]]:
-        """Without the sources whose certificates are not there yet: one such would void the whole ServiceMonitor."""
+        """Without the sources whose certificates are not there yet: one such would void the whole ServiceMonitor.
 
-        def has_keys(source: Source, namespace: str) -> bool:
-            return all((kind, name, namespace) in self._tls_objects for kind, name, _key in source.tls.values())
+        A certificate that has gone missing since an earlier run still counts, because the mirror keeps its copy.
+        """
+        earlier = dig(self.estate.context.recorded, "features", self.name)
+        copied = {plane.uid: copies.tls_files(plane.sources) for plane in (recorded_planes(earlier) if earlier else ())}
+
+        def has_keys(source: Source, plane: ControlPlane) -> bool:
+            return all(
+                (file.kind, file.name, plane.namespace) in self._tls_objects or file in copied.get(plane.uid, ())
+                for file in source.tls_files.values()
+            )
 
         return {
-            plane.namespace: [source for source in plane.sources if has_keys(source, plane.namespace)]
+            plane.namespace: [source for source in plane.sources if has_keys(source, plane)]
             for plane in self.estate.planes
         }
 
@@ -141,6 +149,7 @@ class Adoption(Part):
                 objects += [
                     render.namespace(plane.namespace, plane.uid, plane.cluster),
                     *render.copies(plane.namespace, plane.destination, program.account),
+                    *render.key_grant(plane.namespace, plane.sources, program.account),
                     render.monitor(plane.namespace, plane.destination, plane.cluster_id, plane.sources, chosen),
                 ]
                 if self._carries_rules(plane):

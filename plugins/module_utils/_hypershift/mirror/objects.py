@@ -14,14 +14,13 @@ from ..._prometheus.selectors import CLUSTER_ID
 from .. import components
 from ..control_planes import dns_label
 from ..metrics_sets import MetricsSet
-from ..scrape_sources import OWN_NAMESPACE, Source, TlsFile
+from ..scrape_sources import OWN_NAMESPACE, Source, polled_secrets
 from . import copies as mirror
 
 PROGRAM = "control-plane-mirror"
 MEMORY = "128Mi"  # enough for 500 planes, and the same for any number, so that a new plane restarts nothing
 _GRANT = "blindspot-mirror"
 _FROM_NOTHING = re.compile(r"\b(absent|absent_over_time|vector)\s*\(")  # what gives a result without any series
-_POD = "__meta_kubernetes_endpoint_address_target_name"
 
 
 def namespace_for(plane: str, uid: str) -> str:
@@ -43,7 +42,7 @@ def copies(plane: str, destination: str, account: Object) -> list[Object]:
     writes = [
         rule("", "endpoints", "patch", own),
         rule("", "endpoints/restricted", "create", own),  # OpenShift demands it for addresses in the pod network
-        rule("", "secrets", "patch", own),
+        rule("", "secrets", "get patch", own),
         rule("monitoring.coreos.com", "servicemonitors", "patch", own),
     ]
     return [
@@ -52,6 +51,11 @@ def copies(plane: str, destination: str, account: Object) -> list[Object]:
         manifest("v1", "Secret", mirror.NAME, destination, type="Opaque"),
         *manifests.grant(account, _GRANT, destination, writes),
     ]
+
+
+def key_grant(plane: str, sources: Sequence[Source], account: Object) -> list[Object]:
+    names = polled_secrets(mirror.tls_files(sources))
+    return manifests.grant(account, _GRANT, plane, [rule("", "secrets", "get", names)]) if names else []
 
 
 def monitor(plane: str, destination: str, cluster_id: str, sources: Sequence[Source], chosen: MetricsSet) -> Object:
@@ -85,7 +89,7 @@ def _endpoint(plane: str, cluster_id: str, source: Source, chosen: MetricsSet) -
     # On the target, not on its series, so that `up` has them too.
     labels = {CLUSTER_ID: cluster_id, "service": component.service or source.monitor, **component.target_labels}
     relabelings = [{"action": "replace", "targetLabel": name, "replacement": text} for name, text in labels.items()]
-    relabelings += [manifests.copy_label(_POD, "pod"), manifests.copy_label(_POD, "instance")]
+    relabelings += [manifests.target_name_as("pod"), manifests.copy_label("pod", "instance")]
     keys = {use: {"name": mirror.NAME, "key": mirror.key_of(file)} for use, file in source.tls_files.items()}
     tls: Object = {
         **{use: {"secret": keys[use]} for use in keys if use != "key"},
@@ -113,7 +117,7 @@ def layout(program: PodProgram, digest: str, sources: Sequence[Source], planes: 
 
 def workload(program: PodProgram, sources: Iterable[Source]) -> list[Object]:
     """One watch serves all planes, so its right holds in every namespace. For keys, it holds only for their names."""
-    files = [TlsFile("Secret", mirror.NAME, ""), *mirror.tls_files(sources)]
+    files = [file for file in mirror.tls_files(sources) if file.is_watched]
     reads = [rule("", "endpoints pods", "list watch")]
     for kind in ("ConfigMap", "Secret"):
         if names := sorted({file.name for file in files if file.kind == kind}):

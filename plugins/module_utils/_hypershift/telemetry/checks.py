@@ -26,10 +26,12 @@ OFTEN_EMPTY = frozenset(
 )
 
 
-def allow_list_drift(wanted: Telemetry, installed_entry: Mapping[str, Any] | None) -> list[str]:
+def allow_list_drift(
+    wanted: Telemetry, installed_entry: Mapping[str, Any] | None, cluster_ids: Sequence[str] | None = None
+) -> list[str]:
     if installed_entry is None:
         return [f"The remote write {remote_write.ENTRY_NAME} is missing."]
-    steps = remote_write.write_relabel_configs(wanted.selectors)
+    steps = remote_write.write_relabel_configs(wanted.selectors, cluster_ids)
     installed = installed_entry.get("writeRelabelConfigs") or []
     if installed == steps:
         return []

@@ -97,6 +97,8 @@ class Forwarding(Part):
     def decide(self, earlier: Object) -> Decision:
         reason, telemetry = self._why_not_sent(self.facts), self.estate.telemetry
         state: Object = {"not_sent": reason} if reason else {"selectors": list(telemetry.selectors)}
+        if not reason and self.estate.clusters is not None:  # HyperShift's own monitors scrape the others
+            state["cluster_ids"] = sorted(plane.cluster_id for plane in self.estate.planes)
         if not reason and _our_entry(_settings(self.facts)) != self._entry(state):
             user_workload.require_managed(self.facts, _SETTINGS.ref)
         note = f"telemetry is {reason or f'sent to {self._url} ({len(telemetry.selectors)} selectors)'}"
@@ -104,7 +106,7 @@ class Forwarding(Part):
         return Decision(state, [note], [*lacking, *telemetry.unreadable])
 
     def _entry(self, state: Object) -> Object:
-        return remote_write.entry(state["selectors"], remote_write.ENTRY_NAME, self._url)
+        return remote_write.entry(state["selectors"], remote_write.ENTRY_NAME, self._url, state.get("cluster_ids"))
 
     def objects(self, state: Object) -> Sequence[Object]:
         if "selectors" not in state or not self._token:
@@ -155,7 +157,7 @@ class Forwarding(Part):
             yield health.check("remote write", f"it is still configured, but should be {reason}")
         changed = f"{_SETTINGS.ref} has lost or changed the entry {remote_write.ENTRY_NAME}"
         yield health.check("remote write", changed if entry != self._entry(state) else None, detail=self._url)
-        drift = checks.allow_list_drift(self.estate.telemetry, entry)
+        drift = checks.allow_list_drift(self.estate.telemetry, entry, state.get("cluster_ids"))
         yield health.check("allow-list drift", " ".join(drift), detail="none", state=health.WARNING)
         if self.verifies and (unreadable := self.estate.telemetry.unreadable):
             fix = "Use a newer promql-parser or a newer release of this collection."

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from ..._prometheus import re2
@@ -47,7 +48,9 @@ def telemetry_relabel_configs(selectors: Any) -> list[Step]:
     return [*steps, keep([_SELECTED], "yes"), remove_marks()]
 
 
-def entry(selectors: Any, secret_name: str, url: str = DEFAULT_URL) -> dict[str, Any]:
+def entry(
+    selectors: Any, secret_name: str, url: str = DEFAULT_URL, cluster_ids: Sequence[str] | None = None
+) -> dict[str, Any]:
     """One item of `prometheus.remoteWrite`. The Secret is in user workload monitoring's namespace."""
     return {
         "name": ENTRY_NAME,
@@ -61,13 +64,15 @@ def entry(selectors: Any, secret_name: str, url: str = DEFAULT_URL) -> dict[str,
             "minBackoff": "1s",
             "maxBackoff": "256s",
         },
-        "writeRelabelConfigs": write_relabel_configs(selectors),
+        "writeRelabelConfigs": write_relabel_configs(selectors, cluster_ids),
     }
 
 
-def write_relabel_configs(selectors: Any) -> list[Step]:
+def write_relabel_configs(selectors: Any, cluster_ids: Sequence[str] | None = None) -> list[Step]:
+    """Without `cluster_ids`, for every hosted cluster."""
+    chosen = [] if cluster_ids is None else [keep([CLUSTER_ID], re2.any_of(map(re2.escape, cluster_ids)))]
     # One series without an _id makes Telemeter refuse its whole batch.
-    return [keep([CLUSTER_ID], _ANY_TEXT), *telemetry_relabel_configs(selectors)]
+    return [keep([CLUSTER_ID], _ANY_TEXT), *chosen, *telemetry_relabel_configs(selectors)]
 
 
 def token(cluster_id: str, authorization_token: str) -> str:

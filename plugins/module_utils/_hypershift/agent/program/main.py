@@ -19,6 +19,7 @@ from ...._core.objects import Object, dig
 from ...._pod import serving
 from ...._pod.informer import Informer
 from ...._pod.kube import Api
+from ...._pod.poller import Answer, Poller
 from ...control_planes import namespace_of
 from ...metrics_sets import MetricsSet
 from .. import names as agent
@@ -29,11 +30,13 @@ from .scrapes import Plane
 
 with suppress(ImportError):  # it is in the program's archive
     from prometheus_client import CollectorRegistry, generate_latest
-    from prometheus_client.core import Metric
+    from prometheus_client.core import GaugeMetricFamily, Metric
 
 _SETTLE = 2  # a new plane's objects come in a burst, and each reload costs
-_RETRY, _RESYNC = 10, 300
+_ROUND, _RESYNC = 10, 300
 log = logging.getLogger(__name__)
+
+Polled = dict[str, dict[str, Answer]]  # by the plane's namespace and the Secret's name
 
 
 class _Cluster(NamedTuple):
@@ -62,6 +65,7 @@ class Planes:
         self._sets = {name: MetricsSet.from_data(fields) for name, fields in config["sets"].items()}
         self._usual_set = self._sets[config["set"]]
         self.informers: list[Informer[Any]] = []
+        self._poller = Poller(api)
 
         def watch(paths: list[str], keep: Callable[[Object], Any], **options: Any) -> Informer[Any]:
             self.informers.append(Informer(api, paths, keep, on_change=on_change, **options).start())
@@ -87,19 +91,36 @@ class Planes:
             for name, keys in names.items()
         ]
 
-    def read(self) -> list[Plane]:
-        sources, material = _by_namespace(self._monitors), _by_namespace(self._material)
-        clusters = {one.namespace: one for one in sorted(self._clusters.items().values())}
+    def _scraped(self) -> Iterator[tuple[_Cluster, dict[tuple[str, str], Any]]]:
+        """Each with its monitors."""
+        sources = _by_namespace(self._monitors)
+        for namespace, one in {one.namespace: one for one in sorted(self._clusters.items().values())}.items():
+            if namespace in sources and agent.shard_of(namespace, self._shards) == self._shard:
+                yield one, sources[namespace]
+
+    def poll(self) -> Polled:
+        polled = {
+            one.namespace: {name: self._poller.secret(one.namespace, name) for name in scrapes.secrets_to_poll(sources)}
+            for one, sources in self._scraped()
+        }
+        self._poller.end_round()
+        return polled
+
+    def read(self, polled: Polled) -> list[Plane]:
+        material = _by_namespace(self._material)
+        for namespace, answers in polled.items():
+            material[namespace].update(
+                {("Secret", name): one.item["data"] for name, one in answers.items() if one.item}
+            )
         return [
             scrapes.plane(
-                namespace,
+                one.namespace,
                 one.cluster_id,
-                sources[namespace],
-                material[namespace],
+                sources,
+                material[one.namespace],
                 self._sets.get(one.own_set, self._usual_set),
             )
-            for namespace, one in clusters.items()
-            if namespace in sources and agent.shard_of(namespace, self._shards) == self._shard
+            for one, sources in self._scraped()
         ]
 
 
@@ -115,6 +136,7 @@ class Discovery:
     def __init__(self, api: Api, config: Object) -> None:
         self._changed = threading.Event()
         self._waiting, self._stored = 0, False
+        self._polled: Polled = {}
         self._output: Files | Monitors
         if config["group"]:  # the operator shares out the targets
             self._planes = Planes(api, config, 0, 1, self._changed.set)
@@ -126,23 +148,33 @@ class Discovery:
     def run(self) -> None:
         for informer in self._planes.informers:  # half a picture would take targets away
             informer.synced.wait()
+        resync_at = 0.0
         while True:
+            has_news = self._changed.is_set() or not self._stored or time.monotonic() > resync_at
             self._changed.clear()
             try:
-                planes = self._planes.read()
-                self._waiting = sum(plane.waiting for plane in planes)
-                self._output.store(planes)
+                earlier, self._polled = self._polled, self._planes.poll()
+                if has_news or self._polled != earlier:
+                    planes, resync_at = self._planes.read(self._polled), time.monotonic() + _RESYNC
+                    self._waiting = sum(plane.waiting for plane in planes)
+                    self._output.store(planes)
                 self._stored = True
             except Exception as error:  # the agent goes on with what it has
                 log.warning("Cannot update the agent's targets: %r", error)
                 self._stored = False
-            self._changed.wait(_RESYNC if self._stored else _RETRY)
+            self._changed.wait(_ROUND)
             time.sleep(_SETTLE)
 
     def collect(self) -> Iterator[Metric]:
         current = self._stored and all(informer.healthy for informer in self._planes.informers)
         yield status.gauge("discovery_up", "Whether the agent's targets follow the API server.", current)
         yield status.gauge("endpoints_without_keys", "Endpoints left out for lack of TLS material.", self._waiting)
+        refused = GaugeMetricFamily(
+            "blindspot_agent_keys_refused", "Whether a plane has a key that no run has granted yet.", labels=["plane"]
+        )
+        for plane, answers in self._polled.items():
+            refused.add_metric([plane], any(answer.status == 403 for answer in answers.values()))
+        yield refused
 
 
 def main(config: Object) -> None:

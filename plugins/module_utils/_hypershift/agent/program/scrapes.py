@@ -9,8 +9,9 @@ from ...._core.objects import Object, dig
 from ...._prometheus.relabeling import Step, keep
 from ...._prometheus.selectors import CLUSTER_ID
 from ... import components
-from ...control_planes import dns_label, is_hypershifts
+from ...control_planes import dns_label, is_hypershifts, tls_files
 from ...metrics_sets import MetricsSet
+from ...scrape_sources import TlsFile, polled_secrets
 
 ENDPOINTS = {"ServiceMonitor": "endpoints", "PodMonitor": "podMetricsEndpoints"}
 # Whatever could read the agent's own files, such as its token, is left behind.
@@ -39,6 +40,11 @@ def source(item: Object) -> Object | None:
         fields = (*_COPIED, "tlsConfig", *([] if is_known else ["metricRelabelings"]))
         endpoints.append({field: endpoint[field] for field in fields if endpoint.get(field)})
     return {"selector": item["spec"].get("selector") or {}, "endpoints": endpoints}
+
+
+def secrets_to_poll(sources: Mapping[tuple[str, str], Object]) -> list[str]:
+    configs = (endpoint.get("tlsConfig", {}) for one in sources.values() for endpoint in one["endpoints"])
+    return polled_secrets(TlsFile(*file) for tls in configs for file in tls_files(tls).values())
 
 
 def plane(

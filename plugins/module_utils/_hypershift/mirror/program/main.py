@@ -75,10 +75,14 @@ class Mirror:
             if self.watches.endpoints.get(name, copies.NAME) is not None
         }
         pods = self.watches.pods_by_namespace() if self.watches.pods.healthy else None
-        for plane in self._planes.values():
-            has_addresses = pods is not None and self._sync_addresses(plane, pods.get(plane.order.namespace, []))
-            plane.in_sync = self._sync_tls(plane) and has_addresses
+        has_addresses = {}  # first, because they are urgent, and polling for keys takes time
+        for name, plane in self._planes.items():
+            has_addresses[name] = pods is not None and self._sync_addresses(plane, pods.get(plane.order.namespace, []))
             self._progress = time.monotonic()
+        for name, plane in self._planes.items():
+            plane.in_sync = self._sync_tls(plane) and has_addresses[name]
+            self._progress = time.monotonic()
+        self.watches.polled.end_round()
 
     def _sync_addresses(self, plane: Plane, pods: Sequence[Pod]) -> bool:
         if pods != plane.pods:
@@ -87,18 +91,23 @@ class Mirror:
         if self.watches.endpoints.get(plane.destination, copies.NAME) == plane.targets:
             return True
         change = {"subsets": copies.subsets(plane.order.namespace, plane.targets)}
-        return self._patch(plane, "api/v1", "endpoints", change)
+        return bool(self._patch(plane, "api/v1", "endpoints", change))
 
     def _sync_tls(self, plane: Plane) -> bool:
-        copy, fresh = self.watches.copies.get(plane.destination, copies.NAME), self.watches.originals(plane.order)
-        if not copy or not self.watches.copies.healthy or fresh is None:
+        status, copy = self.watches.polled.secret(plane.destination, copies.NAME)
+        fresh = self.watches.originals(plane.order)
+        if status != 200 or not copy or fresh is None:
             return False
-        version, present = copy
+        version, present = copy["version"], copy["data"]
         # While an original is missing its copy stays, or the operator would drop the whole plane's monitor.
         keys = {copies.key_of(file) for file in plane.order.files}
         wanted = {key: text for key, text in {**present, **fresh}.items() if key in keys}
         if wanted != present:
-            return self._patch(plane, "api/v1", "secrets", {"data": {**dict.fromkeys(present), **wanted}})
+            written = self._patch(plane, "api/v1", "secrets", {"data": {**dict.fromkeys(present), **wanted}})
+            if not written:
+                return False
+            self.watches.polled.wrote(written)
+            version = written["metadata"]["resourceVersion"]
         if version != plane.announced:
             # prometheus-operator ignores this Secret, and from 0.85 a monitor's annotations too. A label wakes it.
             change = {"metadata": {"labels": {copies.TLS_VERSION: version}}}
@@ -107,19 +116,19 @@ class Mirror:
             plane.announced = version
         return keys <= fresh.keys()
 
-    def _patch(self, plane: Plane, api_root: str, resource: str, change: Object) -> bool:
+    def _patch(self, plane: Plane, api_root: str, resource: str, change: Object) -> Object | None:
         path = f"/{api_root}/namespaces/{plane.destination}/{resource}/{copies.NAME}"
         try:
-            self._api.call("PATCH", path, change, content_type="application/merge-patch+json")
+            written = self._api.call("PATCH", path, change, content_type="application/merge-patch+json")
         except ApiError as error:
             # A refusal may quote what was sent.
             log.warning("Cannot write %s: %s", path, f"status {error.status}" if resource == "secrets" else error)
             self._writes["error"] += 1
             time.sleep(min(error.retry_after, _RETRY_SECONDS))
-            return False
+            return None
         log.info("Wrote %s", path)
         self._writes["success"] += 1
-        return True
+        return written
 
     def collect(self) -> Iterator[Metric]:
         connected = self.watches.endpoints.healthy

@@ -1,4 +1,4 @@
-"""All that the mirror reads, through watches whose number does not grow with the planes."""
+"""All that the mirror reads, through watches whose number does not grow with the planes, and by polling."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from typing import Callable, NamedTuple, TypeVar
 from ...._core.objects import Object
 from ...._pod.informer import Informer
 from ...._pod.kube import Api
+from ...._pod.poller import Poller
 from ...scrape_sources import Pod, Source, TlsFile
 from .. import copies
 
@@ -43,10 +44,6 @@ def _small_pod(item: Object) -> Pod | None:
     return pod and pod._replace(labels={sys.intern(key): sys.intern(text) for key, text in pod.labels.items()})
 
 
-def _copy(item: Object) -> tuple[str, dict[str, str]]:
-    return item["metadata"]["resourceVersion"], item.get("data") or {}
-
-
 def _wanted_keys(files: Files, item: Object) -> dict[str, str]:
     """Those of one Secret or ConfigMap, as they stand in our Secret."""
     data = item.get("data") or {}
@@ -69,7 +66,7 @@ class Watches:
         self.endpoints = self._watch(
             "endpoints", copies.targets_in, {"labelSelector": copies.LABEL, **_named(copies.NAME)}
         )
-        self.copies = self._watch("secrets", _copy, _named(copies.NAME))
+        self.polled = Poller(api)
         # By no label: nothing promises that every pod which a plane's monitors select has HyperShift's.
         self.pods = Informer(api, ["/api/v1/pods"], _small_pod, on_change=on_change, page_size=_POD_PAGE_SIZE).start()
         self._originals: dict[Files, Informer[dict[str, str]]] = {}
@@ -89,8 +86,9 @@ class Watches:
         return grouped
 
     def follow(self, files: Iterable[TlsFile]) -> None:
-        """Each Secret and ConfigMap of these once, across all namespaces, and no others."""
-        wanted = {tuple(some) for _object, some in groupby(sorted(set(files)), lambda file: file[:2])}
+        """Each Secret and ConfigMap of these that may be watched, once across all namespaces, and no others."""
+        watched = sorted(file for file in set(files) if file.is_watched)
+        wanted = {tuple(some) for _object, some in groupby(watched, lambda file: file[:2])}
         for some in self._originals.keys() - wanted:
             self._originals.pop(some).stop()
         for some in wanted - self._originals.keys():
@@ -105,4 +103,8 @@ class Watches:
                 if not watch.healthy:
                     return None
                 found.update(watch.get(order.namespace, some[0].name) or {})
+        for file in (file for file in order.files if not file.is_watched):
+            answer = self.polled.secret(order.namespace, file.name)
+            if answer.status == 200 and answer.item:
+                found.update(_wanted_keys((file,), answer.item))
         return found

@@ -27,5 +27,4 @@ def test_keys_are_granted_only_by_their_names():
     assert [(rule["resources"], rule.get("resourceNames")) for rule in role["rules"]] == [
         (["endpoints", "pods"], None),
         (["configmaps"], ["root-ca"]),
-        (["secrets"], ["control-plane"]),
     ]
