@@ -7,14 +7,16 @@ from . import names
 from .settings import Settings
 
 HOST = "host, host_namespace, node"
-CHANGE = f"{HOST}, source, component, change, part, old, new"
+# Telemetry sends Red Hat a firing alert's labels. `part`, `old` and `new` hold serial numbers and addresses.
+CHANGE = f"{HOST}, source, component, change, change_id"
+_SERIES = "baremetal_hw_change_timestamp_seconds"
 DAEMON_SUCCESS = "baremetal_hw_daemon_last_success_timestamp_seconds"
 DAEMON_PATIENCE = 120
 
 
 def _changes(duration: int) -> str:
     """An accepted change ends its alert at once, yet a firing alert outlasts a restart of the collector."""
-    series = "baremetal_hw_change_timestamp_seconds"
+    series = f'{_SERIES}{{change_id!=""}}'  # during an upgrade, the earlier collector's have none
     firing = f'ALERTS{{alertname="{names.CHANGED_ALERT}",alertstate="firing"}}'
     held = f"last_over_time({series}[1h]) and on ({CHANGE}) {firing} unless on () baremetal_hw_hosts"
     return f"time() - max by ({CHANGE}) ({series} or ({held})) < {duration}"
@@ -36,9 +38,13 @@ def groups(settings: Settings, runbook_url: str) -> list[Object]:
             _changes(settings.alert_duration),
             "",
             "A server's hardware has changed.",
+            "{{ $found := printf `topk(1, last_over_time("
+            f"{_SERIES}"
+            "{change_id=%q}[1h]))` $labels.change_id | query }}"
             "On the host {{ $labels.host }}, {{ $labels.component }}"
-            "{{ if ne $labels.part $labels.component }} {{ $labels.part }}{{ end }} was {{ $labels.change }}, "
-            "according to {{ $labels.source }} data. Old: {{ $labels.old }}. New: {{ $labels.new }}. If this was "
+            "{{ range $found }}{{ if ne .Labels.part .Labels.component }} {{ .Labels.part }}{{ end }}{{ end }} "
+            "was {{ $labels.change }}, according to {{ $labels.source }} data."
+            "{{ range $found }} Old: {{ .Labels.old }}. New: {{ .Labels.new }}.{{ end }} If this was "
             "intended, run the playbook blindspot.openshift.baremetal_hw_accept with "
             "-e baremetal_hw_accept_hosts={{ $labels.host }}",
         ),

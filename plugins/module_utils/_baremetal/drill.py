@@ -68,7 +68,8 @@ class Drill:
         self._await(self._has_baseline, f"the collector has stored no baseline for {self._host}")
         self._set_serial("AFTER")
         labels = f'host="{name}",component="disk",change="replaced",old=~".*BEFORE.*",new=~".*AFTER.*"'
-        firing = f'ALERTS{{alertname="{names.CHANGED_ALERT}",alertstate="firing",{labels}}}'
+        alert = f'ALERTS{{alertname="{names.CHANGED_ALERT}",alertstate="firing",host="{name}"}}'
+        firing = f"{alert} and on (change_id) baremetal_hw_change_timestamp_seconds{{{labels}}}"
         self._await(lambda: self._prometheus.query(firing), f"{names.CHANGED_ALERT} does not fire for {self._host}")
 
     def _set_serial(self, serial: str) -> None:

@@ -8,6 +8,11 @@ from collections.abc import Iterator
 from .._core.objects import Object, dig
 from .._kube.alerts import Alert, verify
 from .._prometheus import re2
+from .agent import names as agent
+from .agent.objects import POD_LABELS
+from .estate import NAMESPACE
+from .fleet import objects as fleet
+from .mirror import objects as mirror
 from .settings import ROLE
 from .telemetry.feature import QUEUE
 
@@ -16,9 +21,10 @@ _RECONCILE = "`ansible-playbook blindspot.openshift.reconcile`"
 _FAILING = 'hypershift_fleet_failing_condition{{kind="{}",condition="{}"}}'
 _UNAVAILABLE = _FAILING.format("HostedCluster", "Available")
 _INSTALLED = 'hypershift_fleet_hostedcluster_info{version!=""}'
-_MIRROR = 'job="hypershift-mirror"'
-_MIRROR_FIX = "Remove that cause. If the log shows none, delete the pod."
-_MIRROR_LOG = "Read `oc -n openshift-hypershift-metrics logs deployment/hypershift-mirror`."
+_MIRROR = f'job="{mirror.PROGRAM}"'
+_AGENT_PODS = "=".join(*POD_LABELS.items())
+_RESTART = "Remove that cause. If the log shows none, delete the pod."
+_MIRROR_LOG = f"Read `oc -n {NAMESPACE} logs deployment/{mirror.PROGRAM}`."
 
 
 def _named(expression: str, label: str) -> str:
@@ -32,20 +38,53 @@ _OF_THE_MIRROR = [
         f"absent(up{{{_MIRROR}}} == 1)",
         "15m",
         "Replaced control-plane pods are not scraped.",
-        "The Deployment hypershift-mirror is not scraped.",
+        f"The Deployment {mirror.PROGRAM} is not scraped.",
         "Pods that are replaced, and certificates that are renewed, drop out of monitoring and telemetry.",
         _MIRROR_LOG,
-        _MIRROR_FIX,
+        _RESTART,
     ),
     Alert(
         "ControlPlaneMirrorStale",
-        f"hypershift_mirror_in_sync{{{_MIRROR}}} == 0",
+        f"max by (plane) (hypershift_mirror_in_sync{{{_MIRROR}}}) == 0",
         "15m",
         "The addresses or certificates of a control plane are not being refreshed.",
         "The mirror cannot read {{ $labels.plane }}, or cannot write its copies.",
         "That plane's replaced pods and renewed certificates drop out of monitoring and telemetry.",
         _MIRROR_LOG,
-        f"If the hosted cluster has been deleted, run {_RECONCILE}. Otherwise: {_MIRROR_FIX}",
+        f"If the hosted cluster has been deleted, run {_RECONCILE}. Otherwise: {_RESTART}",
+    ),
+]
+_FLEET_STALE = Alert(
+    "HostedClusterMetricsStale",
+    "min(hypershift_fleet_api_up) == 0 or absent(hypershift_fleet_api_up)",
+    "15m",
+    "The state of the hosted clusters is not being reported.",
+    f"The Deployment {fleet.NAME} is not scraped, or cannot follow the API server.",
+    "The fleet's figures are missing or old, and no alert tells of a new or failing hosted cluster.",
+    f"Read `oc -n {NAMESPACE} logs deployment/{fleet.NAME}`.",
+    _RESTART,
+)
+_OF_THE_AGENT = [
+    Alert(
+        "ControlPlaneNotAdopted",
+        'max by (hostedcluster) (label_replace(blindspot_agent_keys_refused, "hostedcluster", "$1", "plane", "(.*)"))'
+        " == 1",
+        "10m",
+        "A part of a hosted control plane's metrics is not collected.",
+        "The agent may not read a key that a monitor in {{ $labels.hostedcluster }} has named since the last run.",
+        "That monitor's pods, such as those of OVN and Multus, are not scraped.",
+        f"The side-car's log names the Secret: `oc -n {agent.NAMESPACE} logs --all-containers -l {_AGENT_PODS}`.",
+        f"Run {_RECONCILE}. If the rulebook `follow` should have done that, read its output.",
+    ),
+    Alert(
+        "ControlPlaneDiscoveryStale",
+        "min(blindspot_agent_discovery_up) == 0",
+        "15m",
+        "The agent does not follow the hosted control planes.",
+        "The agent's side-car cannot read the control planes, or cannot update the agent's targets.",
+        "New control planes are not scraped, and those whose certificates are renewed drop out.",
+        f"Read `oc -n {agent.NAMESPACE} logs --all-containers -l {_AGENT_PODS}`.",
+        _RESTART,
     ),
 ]
 _ON_REQUEST = [
@@ -89,10 +128,10 @@ def _not_adopted(state: Object) -> Alert:
         matchers = f"_id!~{_one_of([*settled.values()])}" + (f",name=~{_one_of(chosen)}" if chosen else "")
         found = f"(hypershift_fleet_hostedcluster_info{{{matchers}}} unless on (namespace, name) {_UNAVAILABLE})"
         expression = _named(found, "hostedcluster")
-    else:  # only kube-state-metrics knows of new planes then
+    else:  # only kube-state-metrics knows of new planes then, and its profile `minimal` has no namespaces' labels
         names = json.dumps(f".*-(?:{re2.any_of(map(re2.escape, chosen))})" if chosen else ".+")
-        matchers = f'label_hypershift_openshift_io_hosted_control_plane="true",namespace!~{_one_of([*settled])}'
-        found = f"kube_namespace_labels{{{matchers},namespace=~{names}}}"
+        matchers = f'deployment="control-plane-operator",namespace!~{_one_of([*settled])}'
+        found = f"kube_deployment_spec_replicas{{{matchers},namespace=~{names}}}"
         expression = f'max by (hostedcluster) (label_replace({found}, "hostedcluster", "$1", "namespace", "(.*)"))'
     return Alert(
         "ControlPlaneNotAdopted",
@@ -112,7 +151,7 @@ def _telemetry_failing(expression: str, receiver: str) -> Alert:
         expression,
         "15m",
         "The hosted control planes' metrics do not reach their receiver.",
-        f"{receiver} takes no samples, or refuses most.",
+        f"{receiver} gets no samples, or refuses most.",
         "The receiver has a gap for every hosted cluster. After about two hours, the samples cannot be sent later.",
         f"{_VERIFY} Its fix names the log that has the receiver's answer.",
         f"Mend the receiver, the proxy or the credentials. After a change of the pull secret, run {_RECONCILE}.",
@@ -128,10 +167,13 @@ def of(state: Object) -> Iterator[Alert]:
         refused, tried = (
             f"sum(rate(prometheus_remote_storage_samples{part}_total{QUEUE}[10m]))" for part in ("_failed", "")
         )
-        silence = f"time() - max(prometheus_remote_storage_queue_highest_sent_timestamp_seconds{QUEUE})"
-        yield _telemetry_failing(f"{refused} > {tried} / 2 or {silence} > 600", "Red Hat's Telemeter")
+        sent = f"max(prometheus_remote_storage_queue_highest_sent_timestamp_seconds{QUEUE})"
+        failing = f"{refused} > {tried} / 2 or time() - {sent} > 600 or absent({sent})"
+        yield _telemetry_failing(failing, "Red Hat's Telemeter")
     if "agent" in features:
         stuck = "max(blindspot_agent_delivering == 0 and on (instance) blindspot_agent_targets)"
         yield _telemetry_failing(f"{stuck} or absent(blindspot_agent_delivering)", "The Observatorium tenant")
-    if "fleet" in features and state["given"].get("fleet_alerts"):
-        yield from _ON_REQUEST
+        yield from _OF_THE_AGENT
+    if "fleet" in features:
+        yield _FLEET_STALE
+        yield from _ON_REQUEST if state["given"].get("fleet_alerts") else ()

@@ -5,15 +5,25 @@ from __future__ import annotations
 from .._core.objects import Object
 from .._kube.alerts import ON_A_READY_NODE, Alert, verify
 from . import series
+from .objects import NAME
 from .settings import ROLE, SIDECAR
 
 _WORKING = f"({series.SUCCESS} == 1 and time() - {series.LAST_SUCCESS} < {2 * series.STALE_AFTER})"
+# The instance of a template may be an address or a serial number, so only the description names it.
+_UNITS = f'label_replace({series.CRASH_LOOP_QUERY}, "unit", "$1$2", "name", "([^@]*@?).*?([.][^.]*)?")'
+_BY_TEMPLATE = f'label_replace(max by (instance, unit) ({_UNITS}), "name", "$1", "unit", "(.*)")'
+_INSTANCES = (
+    '{{ if match "@" $labels.name }} Its instances:{{ range printf `increase('
+    f"{series.RESTARTS}"
+    '{instance=%q,name=~%q}[15m]) > 2` $labels.instance (reReplaceAll "@.*" "@.*" $labels.name)'
+    ' | query | sortByLabel "name" }} {{ .Labels.name }}{{ end }}.{{ end }}'
+)
 _CRASH_LOOPING = Alert(
     "SystemdUnitCrashLooping",
-    series.CRASH_LOOP_QUERY,
+    f"max by (instance, name) ({_BY_TEMPLATE})",
     "5m",
     "A systemd unit keeps restarting.",
-    "{{ $labels.name }} on {{ $labels.instance }} has restarted more than twice in 15 minutes.",
+    "{{ $labels.name }} on {{ $labels.instance }} has restarted more than twice in 15 minutes." + _INSTANCES,
     "Whatever depends on the unit is disturbed each time. For the kubelet or CRI-O, that is every pod on the node.",
     "Read the unit's log with `oc adm node-logs NODE -u UNIT`.",
     "Remove the cause that the log shows. If that takes long, drain the node.",
@@ -24,7 +34,7 @@ def of(state: Object) -> list[Alert]:
     if state["mode"] == SIDECAR:  # a node_exporter that is down has the platform's own alert
         expected, absent = 'up{job="node-exporter"} == 1', ""
     else:
-        expected = 'up{job="systemd-exporter"}'
+        expected = f'up{{job="{NAME}"}}'
         absent = f" or absent({expected})"
     down = Alert(
         "SystemdExporterDown",

@@ -1,7 +1,9 @@
 import json
+import os
 import subprocess
 
 import pytest
+import requests
 import yaml
 
 from lab import baremetal, machines, pods
@@ -142,6 +144,24 @@ def test_changes_in_a_record_alert_once_each_until_they_are_accepted(api, add_ho
     until(lambda: not query('{host="changed"}') and "changed" not in hardware.baselines(api))
 
 
+def test_two_swapped_disks_are_two_alerts_and_telemetry_gets_no_serial_number_or_address(api, add_hosts):
+    record = add_hosts("private")["private"]
+    secrets = [disk["serialNumber"] for disk in record["storage"]] + [record["nics"][0][key] for key in ("mac", "ip")]
+    for number, disk in enumerate(record["storage"]):
+        disk["serialNumber"] = f"SWAPPED{number}"
+    record["nics"][0].update(mac="00:00:5e:00:53:77", ip="198.51.100.77")
+    secrets += ["SWAPPED0", "SWAPPED1", "00:00:5e:00:53:77", "198.51.100.77"]
+    set_hardware(api, "private", record)
+    eventually(
+        lambda: sorted(one["labels"]["component"] for one in baremetal.alerts(host="private")), ["disk", "disk", "nic"]
+    )
+    described = " ".join(one["annotations"]["description"] for one in baremetal.alerts(host="private"))
+    telemetry = {"match[]": '{__name__="ALERTS",alertstate="firing",severity=~"critical|warning|info|none"}'}
+    sent = requests.get(f"{os.environ['PROMETHEUS_URL']}/federate", telemetry, timeout=30).text
+    assert sent.count('host="private"') == 3
+    assert [(one in described, one in sent) for one in secrets] == [(True, False)] * len(secrets)
+
+
 def test_an_alert_outlasts_the_collector_and_a_swap_meanwhile_is_found(api, add_hosts):
     record = add_hosts("restarted")["restarted"]
     set_hardware(api, "restarted", {**record, "ramMebibytes": 1024})
@@ -149,6 +169,7 @@ def test_an_alert_outlasts_the_collector_and_a_swap_meanwhile_is_found(api, add_
     hardware.scale(api, 0)
     api.apply(hosts.data("restarted", {**record, "ramMebibytes": 1024, "storage": record["storage"][:1]}))
     assert broken_hops() == [("cluster", "objects")]
+    assert alert(host="restarted", says="Old: 64 GiB. New: 1 GiB.")
     play("install")
     alert(host="restarted", component="disk", change="removed")
     assert alert(host="restarted", component="memory")["startsAt"] == began
@@ -251,8 +272,8 @@ def test_the_rules_over_a_day(api, tmp_path):
         "input_series": [
             series("hosts", down),
             series("collector_healthy", down),
-            series('change_timestamp_seconds{host="open"}', down),
-            series('change_timestamp_seconds{host="accepted"}', "1x8 stale"),
+            series('change_timestamp_seconds{host="open",change_id="1"}', down),
+            series('change_timestamp_seconds{host="accepted",change_id="2"}', "1x8 stale"),
             series('daemon_expected{node="ready"}', "1x1500"),
             series('daemon_expected{node="rebooting"}', "0x1500"),
             series('daemon_last_success_timestamp_seconds{node="ready"}', "0+60x40"),

@@ -20,7 +20,7 @@ def test_both_programs_are_killed(api, set_bios):
     programs.kill(pod_of(api, COLLECTOR))
     programs.kill(pod_of(api, DAEMON, "worker-0"))
     set_bios("killed")
-    alert(host="worker-0", old="version 2.1.0", new="version killed")
+    alert(host="worker-0", says="Old: version 2.1.0. New: version killed.")
 
 
 def test_both_programs_are_cut_off(api, add_hosts, set_bios):

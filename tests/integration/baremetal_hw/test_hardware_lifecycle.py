@@ -103,7 +103,7 @@ def test_settings_change_while_the_baseline_stays(api):
         assert not query("baremetal_hw_change_timestamp_seconds")
 
         api.patch("HardwareData", "worker-0", NAMESPACE, {"spec": {"hardware": {"ramMebibytes": 1024}}})
-        firing = 'ALERTS{alertname="BareMetalHardwareChanged",old="64 GiB",new="1 GiB"}'
+        firing = 'ALERTS{alertname="BareMetalHardwareChanged",host="worker-0",component="memory"}'
         until(lambda: query(firing))
         until(lambda: not query(firing) and not changes("worker-0"), "the alert to expire")
     finally:

@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift import alerts as hypershift
+from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift.mirror import objects as mirror
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube.alerts import objects
 from ansible_collections.blindspot.openshift.plugins.module_utils._systemd import alerts as systemd
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs import alerts as logs
@@ -26,8 +27,9 @@ ALERTS = {
     ],
     "otherwise": [
         *systemd.of({"mode": "sidecar", "given": {}}),
-        *hypershift.of({"given": {"clusters": ["new"]}, "features": {"adoption": PLANES, "agent": {}}}),
+        *hypershift.of({"given": {"clusters": ["new"]}, "features": {"adoption": PLANES}}),
     ],
+    "managed": list(hypershift.of({"given": {}, "features": {"agent": {}}})),
 }
 EXPORTER = 'up{job="windows-exporter",namespace="openshift-windows",instance="n"}'
 COLLECTOR, OUTPUT = 'up{job="windows-logging",instance="n"}', '{instance="n",output="store"}'
@@ -43,6 +45,9 @@ SUCCESS, EXPIRY = (
     'systemd_exporter_collection_success{instance="n"}',
     "blindspot_logs_credential_expiry_timestamp_seconds",
 )
+MIRROR = f'{{job="{mirror.PROGRAM}"}}'
+FLEET, DISCOVERY = "hypershift_fleet_api_up", "blindspot_agent_discovery_up"
+REFUSED = 'blindspot_agent_keys_refused{plane="clusters-new"}'
 
 
 def cluster(cluster_id, version="4.21.0"):
@@ -52,7 +57,7 @@ def cluster(cluster_id, version="4.21.0"):
 
 
 def plane(name):
-    return f'kube_namespace_labels{{namespace="{name}",label_hypershift_openshift_io_hosted_control_plane="true"}}'
+    return f'kube_deployment_spec_replicas{{namespace="{name}",deployment="control-plane-operator"}}'
 
 
 def buffered(values):
@@ -111,19 +116,26 @@ CASES = {
         [{plane("clusters-new"): UP}],
         [{plane("clusters-old"): UP, plane("clusters-unwanted"): UP}],
     ),
-    "ControlPlaneMirrorDown": ([{}], [{'up{job="hypershift-mirror"}': RESTART}]),
+    "ControlPlaneNotAdopted managed": ([{REFUSED: UP}], [{REFUSED: "0x9 1x5 0x70"}]),
+    "ControlPlaneDiscoveryStale managed": ([{DISCOVERY: DOWN}], [{DISCOVERY: RESTART}]),
+    "HostedClusterMetricsStale": ([{}, {FLEET: DOWN}], [{FLEET: RESTART}]),
+    "ControlPlaneMirrorDown": ([{}], [{f"up{MIRROR}": RESTART}]),
     "ControlPlaneMirrorStale": (
-        [{'hypershift_mirror_in_sync{job="hypershift-mirror"}': DOWN}],
-        [{'hypershift_mirror_in_sync{job="hypershift-mirror"}': RESTART}],
+        [{f"hypershift_mirror_in_sync{MIRROR}": DOWN}],
+        [{f"hypershift_mirror_in_sync{MIRROR}": RESTART}],
     ),
     "ControlPlaneTelemetryFailing": (
         [
+            {},  # someone has turned user workload monitoring off
             {SENT: ALWAYS_0},
-            {f"prometheus_remote_storage_samples{part}_total{QUEUE}": "0+9x80" for part in ("", "_failed")},
+            {
+                SENT: "0+60x80",
+                **{f"prometheus_remote_storage_samples{part}_total{QUEUE}": "0+9x80" for part in ("", "_failed")},
+            },
         ],
         [{SENT: "0+60x20 0x3 1500+60x60"}],
     ),
-    "ControlPlaneTelemetryFailing otherwise": (
+    "ControlPlaneTelemetryFailing managed": (
         [{}, {"blindspot_agent_delivering": DOWN, "blindspot_agent_targets": UP}],
         [{"blindspot_agent_delivering": RESTART, "blindspot_agent_targets": UP}, {"blindspot_agent_delivering": DOWN}],
     ),
@@ -157,6 +169,34 @@ def test_an_alert(case, tmp_path):
     firing, (faults, rollouts) = 'ALERTS{alertstate="firing"}', CASES[case]
     tests = [scenario(series, f"count({firing}) or vector(0)", 1) for series in faults]
     tests += [scenario(series, f"count(last_over_time({firing}[2h])) or vector(0)", 0) for series in rollouts]
+    promtool(rules, tests, tmp_path)
+
+
+def test_only_the_description_names_the_instances_of_a_unit(tmp_path):
+    alert = next(one for one in ALERTS[""] if one.name == "SystemdUnitCrashLooping")
+    rules, _runbooks = objects("own", "ours", [alert], "")
+    units = ("kubelet.service", "dbus-org.a.b.service", "probe@192.0.2.7.service", "dhcp@a.service", "dhcp@b.service")
+    given = [
+        {"series": f'systemd_service_restart_total{{instance="n",name="{one}"}}', "values": "0+1x30"} for one in units
+    ]
+
+    def expected(name, more=""):
+        description = f"{name} on n has restarted more than twice in 15 minutes.{more} The runbook is in the ConfigMap"
+        return {
+            "exp_labels": {"instance": "n", "name": name, "namespace": "ours", "severity": "warning"},
+            "exp_annotations": {"summary": alert.summary, "description": f"{description} ours/own-runbooks."},
+        }
+
+    alerts = [
+        *map(expected, units[:2]),
+        expected("probe@.service", " Its instances: probe@192.0.2.7.service."),
+        expected("dhcp@.service", " Its instances: dhcp@a.service dhcp@b.service."),
+    ]
+    check = {"eval_time": "30m", "alertname": alert.name, "exp_alerts": alerts}
+    promtool(rules, [{"interval": "1m", "input_series": given, "alert_rule_test": [check]}], tmp_path)
+
+
+def promtool(rules, tests, tmp_path):
     (tmp_path / "rules.yml").write_text(yaml.safe_dump(rules["spec"]))
     (tmp_path / "test.yml").write_text(yaml.safe_dump({"rule_files": ["rules.yml"], "tests": tests}))
     done = subprocess.run(["promtool", "test", "rules", "test.yml"], cwd=tmp_path, capture_output=True, text=True)

@@ -25,11 +25,12 @@ def provision():
     return toolchain.unpacked("prometheus-alertmanager=0.25*") / "usr"
 
 
-def alerts(name="BareMetalHardwareChanged", **labels):
-    """The alerts that Alertmanager holds as firing."""
+def alerts(name="BareMetalHardwareChanged", says="", **labels):
+    """The alerts that Alertmanager holds as firing. `says` is a part of the description."""
     wanted = {"alertname": name, **labels}
     answer = requests.get(f"{os.environ['ALERTMANAGER_URL']}/api/v2/alerts", timeout=30)
-    return [alert for alert in answer.json() if wanted.items() <= alert["labels"].items()]
+    found = [alert for alert in answer.json() if wanted.items() <= alert["labels"].items()]
+    return [alert for alert in found if says in alert["annotations"].get("description", "")]
 
 
 def _start_alertmanager(world, api):
@@ -124,6 +125,6 @@ def demo():
         disks = {labels["disk"] for labels, _size in live("disk_size_bytes", node)}
         print(f"{system['host']}: {system['product']}, {cpus:.0f} CPUs, {memory / 2**30:.0f} GiB, {len(disks)} disks")
     set_ip(cluster.MASTER, "192.0.2.132")
-    (alert,) = wait_for(lambda: alerts(host=cluster.MASTER, new="address 192.0.2.132"), "the alert", interval=1)
+    (alert,) = wait_for(lambda: alerts(host=cluster.MASTER, says="New: address 192.0.2.132"), "the alert", interval=1)
     print(f"After `lab set-ip {cluster.MASTER} 192.0.2.132`, Alertmanager has BareMetalHardwareChanged:")
     print(" ", alert["annotations"]["description"].partition(" If this")[0])

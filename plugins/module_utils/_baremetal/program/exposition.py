@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ..hardware import changes
 from ..hardware.history import Event
-from ..hardware.inventory import STORED, Bios, Inventory, Reading, System
+from ..hardware.inventory import STORED, Bios, Inventory, Reading, System, digest
 from ..names import INSPECTION, LIVE
 from .sources import Server
 
@@ -75,11 +75,9 @@ def of_server(server: Server, record: Reading | None, events: Iterable[Event]) -
     if record and server.inspected:
         yield "observed_timestamp_seconds", {**host, "source": INSPECTION}, server.inspected
     for event in events:
-        yield (
-            "change_timestamp_seconds",
-            {**host, "source": event.source, **changes.STORED.dump(event.change)},
-            event.time,
-        )
+        change = {"source": event.source, **changes.STORED.dump(event.change)}
+        # The ID leaves the cluster. Without the host's UID in it, trying all addresses would reveal them.
+        yield "change_timestamp_seconds", {**host, **change, "change_id": digest([server.host.uid, change])}, event.time
 
 
 def _unique(names: Iterable[str]) -> Iterator[str]:
