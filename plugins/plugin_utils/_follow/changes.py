@@ -7,11 +7,22 @@ from typing import Any
 
 from ...module_utils._core.objects import Object
 from ...module_utils._core.run import ROLES, WINDOWS_ROLES
+from ...module_utils._hypershift.control_planes import COREOS, RHOBS
 from ...module_utils._lifecycle.selection import CLUSTERS_GROUP
 
 Key = tuple[str, str, str]  # kind, namespace and name
 View = dict[Key, Any]  # of each object, only what a run depends on: no heartbeat, and no Secret's content
-HOSTED_CLUSTER, MONITOR, NODE, FORWARDER = "HostedCluster", "ServiceMonitor", "Node", "ClusterLogForwarder"
+HOSTED_CLUSTER, NODE, FORWARDER = "HostedCluster", "Node", "ClusterLogForwarder"
+# What a plane's opt-out silences, whoever made it: a run copies it, or gives the plane back. Each with its resource.
+IN_A_PLANE = {
+    "ServiceMonitor": f"{COREOS}/v1/servicemonitors",
+    "PodMonitor": f"{COREOS}/v1/podmonitors",
+    "Probe": f"{COREOS}/v1/probes",
+    "PrometheusRule": f"{COREOS}/v1/prometheusrules",
+    "AlertmanagerConfig": f"{COREOS}/v1alpha1/alertmanagerconfigs",
+    f"ServiceMonitor.{RHOBS}": f"{RHOBS}/v1/servicemonitors",
+    f"PodMonitor.{RHOBS}": f"{RHOBS}/v1/podmonitors",
+}
 _METRICS, _LOGGING = WINDOWS_ROLES
 _HYPERSHIFT = "hypershift_metrics"
 # With the role that hands each out. A forwarder adds those that it names.
@@ -53,7 +64,7 @@ def between(old: View, new: View) -> Object | None:
     roles, hosts, reasons = set[str](), set[str](), []
     for key in sorted(key for key in {*old, *new} if old.get(key) != new.get(key)):
         (kind, namespace, name), before, after = key, old.get(key), new.get(key)
-        if kind in (HOSTED_CLUSTER, MONITOR):
+        if kind in (HOSTED_CLUSTER, *IN_A_PLANE):
             roles.add(_HYPERSHIFT)
         elif kind == NODE:
             if before and after and {**before, "ready": False} == after:

@@ -12,8 +12,8 @@ from typing import Any
 DOCUMENTATION = r"""
 short_description: Tell when a cluster needs the playbook reconcile
 description:
-  - Watches HostedClusters and their monitors, Windows Nodes, ClusterLogForwarders, and the certificates that the roles
-    hand out. It sends one event at its start, and one for each burst of changes.
+  - Watches HostedClusters, all monitors and rules beside their control planes, Windows Nodes, ClusterLogForwarders,
+    and the certificates that the roles hand out. It sends one event at its start, and one for each burst of changes.
   - An event has C(roles), C(reasons) and C(meta.hosts). It never holds the content of a Secret.
 options:
   kubeconfig:
