@@ -1,14 +1,4 @@
 ---
-- name: Find what the cluster's telemetry needs from a control plane
-  blindspot.openshift.telemetry_filter:
-    from_cluster: true
-    cluster:
-      kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
-      context: "{{ blindspot_context | default(omit) }}"
-    cluster_id: "{{ blindspot_cluster_id | default(omit) }}"
-  register: __hypershift_metrics_telemetry
-  when: __blindspot_operation | default('install') != 'uninstall'
-
 - name: Collect the control planes' metrics and wait for their data
   blindspot.openshift.hypershift_metrics:
     state: "{{ hypershift_metrics_state | default(omit) }}"
@@ -39,7 +29,6 @@
     agent: "{{ hypershift_metrics_agent | default(omit) }}"
     agent_shards: "{{ hypershift_metrics_agent_shards | default(omit) }}"
     agent_interval: "{{ hypershift_metrics_agent_interval | default(omit) }}"
-    telemetry: "{{ __hypershift_metrics_telemetry }}"
     cluster:
       kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
       context: "{{ blindspot_context | default(omit) }}"
