@@ -17,7 +17,7 @@ metadata: {name: blindspot-reconcile}
 rules:
   # Every role: its record, its own objects, and the wait for its data.
   - apiGroups: [config.openshift.io]
-    resources: [clusterversions, consoles, infrastructures, networks, proxies]
+    resources: [clustermonitorings, clusterversions, consoles, infrastructures, networks, proxies]
     verbs: [get]
   - apiGroups: [""]
     resources: [nodes, pods]
@@ -47,11 +47,30 @@ rules:
   - apiGroups: [""]
     resources: [endpoints/restricted]
     verbs: [create]
-  # Both Windows roles: one run at a time changes a node.
+  # Our programs in pods may read the cluster's client CA.
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [roles]
+    resourceNames: [extension-apiserver-authentication-reader]
+    verbs: [bind]
+  # One run at a time changes a role or a Windows node.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
-    verbs: [get, create, patch, delete]
+    verbs: [get, create, update, patch, delete]
+  # systemd_exporter and baremetal_hw: their pods' SCC, and the rollout past a node that is NotReady.
+  - apiGroups: [security.openshift.io]
+    resources: [securitycontextconstraints]
+    resourceNames: [privileged]
+    verbs: [use]
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [delete]
+  - apiGroups: [apps]
+    resources: [controllerrevisions]
+    verbs: [list]
   # windows_logging
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [get, list, watch]
   - apiGroups: [observability.openshift.io]
     resources: [clusterlogforwarders]
     verbs: [list, watch]
@@ -73,12 +92,26 @@ rules:
     resources: [hostedclusters, nodepools]
     verbs: [get, list, watch]
   - apiGroups: [monitoring.coreos.com, monitoring.rhobs]
-    resources: [podmonitors, probes, prometheuses, prometheusagents, servicemonitors]
-    verbs: [get, list]
+    resources: [alertmanagerconfigs, podmonitors, probes, prometheuses, servicemonitors]
+    verbs: [get, list, watch]
+  - apiGroups: [multicluster.openshift.io]
+    resources: [multiclusterengines]
+    verbs: [list]
+  # hypershift_metrics, in the mode managed with an operator
+  - apiGroups: [monitoring.coreos.com, monitoring.rhobs]
+    resources: [podmonitors, prometheusagents, servicemonitors]
+    verbs: [get, list, create, patch, delete]
   # baremetal_hw
   - apiGroups: [metal3.io]
-    resources: [baremetalhosts, provisionings]
-    verbs: [get, list]
+    resources: [baremetalhosts, hardwaredata, provisionings]
+    verbs: [get, list, watch]
+  - apiGroups: [machine.openshift.io]
+    resources: [machines]
+    verbs: [list, watch]
+  # baremetal_hw, only with baremetal_hw_update_hosts
+  - apiGroups: [metal3.io]
+    resources: [baremetalhosts, hardwaredata]
+    verbs: [patch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

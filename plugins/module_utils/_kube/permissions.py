@@ -62,7 +62,8 @@ def to_grant(written: Iterable[Object], wanted: Sequence[Object]) -> list[Need]:
             for right in rule["verbs"]
             for name in rule.get("resourceNames", [""])
         )
-        needs.append(Need(Permission(verb, _RBAC, role.kind.name.lower() + "s", ref.namespace), rights))
+        only = role.name if verb == "bind" else ""  # one may be allowed to bind a single role
+        needs.append(Need(Permission(verb, _RBAC, role.kind.name.lower() + "s", ref.namespace, only), rights))
     return needs
 
 
@@ -104,7 +105,9 @@ def require(cluster: Cluster, needs: Iterable[Need]) -> None:
 
 def _describe(missing: set[Permission]) -> str:
     namespaces: dict[str, list[str]] = {}
-    for permission in sorted(missing, key=lambda one: (one.resource, one.verb, one.namespace)):
+    for permission in sorted(
+        {one._replace(name="") for one in missing}, key=lambda one: (one.resource, one.verb, one.namespace)
+    ):
         what = f"{permission.verb} {permission.resource}" + (f".{permission.group}" if permission.group else "")
         namespaces.setdefault(what, []).append(permission.namespace)
     parts = []

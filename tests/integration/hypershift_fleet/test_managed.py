@@ -13,7 +13,7 @@ from lab import monitoring
 from lab.api import manifest
 from lab.hypershift import PLANES, observatorium, planes
 from lab.world import wait_for
-from support import eventually, playbooks, programs
+from support import alerting, eventually, hypershift, playbooks, programs
 from support.hypershift_outlets import (
     AGENT_NAMESPACE,
     AGENT_PODS,
@@ -116,6 +116,27 @@ def test_a_new_plane_is_picked_up_without_a_rerun(api):
         gamma.delete(api)
         wait_for(lambda: not api.get("Namespace", gamma.namespace), "the plane to go")
     eventually(lambda: set(table("blindspot_agent_targets", "plane")), {plane.namespace for plane in PLANES})
+
+
+def test_its_alerts_are_quiet_and_name_what_exists(api):
+    eventually(lambda: alerting.restless(api), {})
+    assert alerting.unmatched(rule["expr"] for rule in alerting.alerts(api)) == []
+    assert not [one for one in alerting.unmatched(alerting.panel_queries(api)) if "blindspot_agent_" in one]
+    assert alerting.telling_labels(api) == set()
+    assert alerting.follow_runbooks(api)
+
+
+def test_the_network_operators_key_is_granted_in_its_plane_alone_and_an_alert_asks_for_that(api):
+    def pending():
+        return list(table('ALERTS{alertname="ControlPlaneNotAdopted"}', "hostedcluster"))
+
+    account, places = f"{AGENT_NAMESPACE}:hypershift-agent", (ALPHA.namespace, BETA.namespace, "openshift-multus")
+    with hypershift.present(api, *ALPHA.network_monitor()):
+        eventually(pending, [ALPHA.namespace])
+        play("reconcile")
+        assert [hypershift.may_read(account, one, planes.MULTUS_SECRET) for one in places] == [True, False, False]
+        eventually(lambda: in_tenant(fresh(f'up{{service="{planes.MULTUS_MONITOR}"}}'), "_id"), {ALPHA.cluster_id: 1})
+        eventually(pending, [])
 
 
 @pytest.mark.slow
@@ -227,6 +248,7 @@ def test_user_workload_monitoring_that_is_on_anyway_lets_go_of_the_planes(api):
         ),
         manifest("PrometheusRule", "theirs", BETA.namespace, spec={"groups": [group]}),
     )
+    api.delete("PrometheusRule", "master-rules", ALPHA.namespace)  # which would keep it there too
     try:
         eventually(in_user_workload, {ALPHA.cluster_id, BETA.cluster_id})
         assert f"would silence PrometheusRule {BETA.namespace}/theirs" in play("install", **SETTINGS)
@@ -234,5 +256,6 @@ def test_user_workload_monitoring_that_is_on_anyway_lets_go_of_the_planes(api):
         assert playbooks.broken(playbooks.verify(blindspot_roles=ROLE), "warning") == [(BETA.namespace, "overlap")]
         assert play("install", **SETTINGS).changed == 0
     finally:
+        api.apply(ALPHA.network_rules())
         api.delete("PrometheusRule", "theirs", BETA.namespace)
         api.delete("ConfigMap", "cluster-monitoring-config", monitoring.NAMESPACE)

@@ -9,12 +9,14 @@ import requests
 
 from lab import monitoring
 from lab.hypershift import PLANES, cmo, planes, telemeter
+from lab.monitoring import state_metrics
 from lab.world import wait_for
+from support import eventually, playbooks
 from support import hypershift as role
-from support import playbooks
 
 pytestmark = pytest.mark.lab("hypershift")
 ALPHA, BETA = PLANES
+MIRROR = f"{role.PROGRAMS}:control-plane-mirror"
 SENT = {
     "cluster_version",
     "cluster_version_capability",
@@ -129,14 +131,38 @@ def test_the_mirror_serves_only_prometheus_and_reads_only_what_it_copies(api):
     in_sync = f'sum(hypershift_mirror_in_sync{{pod="{role.mirror_pod(api)["metadata"]["name"]}"}}) == 2'
     wait_for(lambda: monitoring.query(in_sync), "the mirror's own metrics")
 
-    def may(*request):
-        account = f"--as=system:serviceaccount:{role.PROGRAMS}:control-plane-mirror"
-        return not subprocess.run(
-            ["kubectl", "auth", "can-i", "-q", account, "-n", ALPHA.namespace, *request]
-        ).returncode
+    assert role.may(MIRROR, ALPHA.namespace, "watch", "secrets/metrics-client")
+    for request in (("list", "secrets"), ("watch", "secrets/other"), ("patch", "pods")):
+        assert not role.may(MIRROR, ALPHA.namespace, *request)
+    assert not role.may_read(MIRROR, "default", "control-plane")
 
-    assert may("watch", "secrets/metrics-client")
-    assert not any(may(*request) for request in (("list", "secrets"), ("watch", "secrets/other"), ("patch", "pods")))
+
+def test_the_network_operators_key_is_copied_and_kept_fresh_but_its_namesakes_stay_closed(api):
+    def copy():
+        data = api.get("Secret", "control-plane", role.mirror_namespace(api, ALPHA))["data"]
+        return data.get(f"secret_{planes.MULTUS_SECRET}_tls.key")
+
+    with role.present(api, *ALPHA.network_monitor()):
+        playbooks.play("reconcile", **role.ROLE)
+        assert [one["health"] for one in role.targets(ALPHA) if one["labels"]["endpoint"] == planes.MULTUS_MONITOR] == [
+            "up"
+        ]
+        places = (ALPHA.namespace, BETA.namespace, "openshift-multus")
+        assert [role.may_read(MIRROR, one, planes.MULTUS_SECRET) for one in places] == [True, False, False]
+        ALPHA.issue_certificates(api)
+        secret = api.apply(ALPHA.network_monitor()[0])
+        eventually(copy, secret["data"]["tls.key"])
+    playbooks.play("reconcile", **role.ROLE)
+    assert not role.may_read(MIRROR, ALPHA.namespace, planes.MULTUS_SECRET)
+
+
+def test_without_the_fleet_exporter_a_new_plane_is_noticed_under_the_profile_minimal(api):
+    def pending():
+        return [one["hostedcluster"] for one, _ in monitoring.query('ALERTS{alertname="ControlPlaneNotAdopted"}')]
+
+    operators = [planes.control_plane_operator(namespace) for namespace in (ALPHA.namespace, "default")]
+    with state_metrics.running(api), role.present(api, *operators):
+        eventually(pending, ["default"])
 
 
 @pytest.mark.slow

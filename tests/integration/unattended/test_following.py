@@ -17,14 +17,13 @@ from lab import baremetal, cluster, loki, monitoring, rulebook, windows
 from lab.demo import ROLES
 from lab.hypershift import planes
 from lab.world import wait_for
-from support import ROOT, docs, hypershift
+from support import alerting, docs, eventually, hypershift, least_rights
 from support.everything import ONE_NODE
 from support.playbooks import api_writes, broken, play, verify
 from support.windows import await_scraped, by_node, fluentd_starts, fresh, home, inventory_with
 
 pytestmark = [pytest.mark.lab(*ROLES, "loki"), pytest.mark.slow]
 GAMMA, DELTA = (planes.Plane("clusters", name) for name in ("gamma", "delta"))
-RIGHTS = list(yaml.safe_load_all((ROOT / "docs/2-tasks/reconcile-rights.yml").read_text()))
 SETTINGS = {"windows_monitoring_port": 9300, "windows_logging_buffer_limit_mib": 64}
 
 
@@ -42,14 +41,8 @@ def installed(api):
 
 @pytest.fixture(scope="module")
 def least(api, installed, tmp_path_factory):
-    """The environment of the account in the manual."""
-    api.apply(*RIGHTS)
-    config = yaml.safe_load(Path(os.environ["KUBECONFIG"]).read_text())
-    config["users"][0]["user"] = {"token": api.token("blindspot-reconcile", "openshift-config")}
-    (file := tmp_path_factory.mktemp("least") / "kubeconfig").write_text(yaml.safe_dump(config))
-    yield {"KUBECONFIG": str(file)}
-    for item in RIGHTS:
-        api.delete(item["kind"], item["metadata"]["name"], item["metadata"].get("namespace"))
+    with least_rights.account(api, tmp_path_factory.mktemp("least")) as environment:
+        yield environment
 
 
 def collectors_up():
@@ -60,6 +53,10 @@ def test_with_nothing_to_do_it_writes_nothing_whatever_the_variables_say():
     with api_writes() as writes, fluentd_starts("win-a") as started:
         assert play("reconcile", ONE_NODE, windows_monitoring_port=9400, systemd_exporter_units="x").changed == 0
     assert ([write for write in writes if "portforward" not in write], started) == ([], [])
+
+
+def test_no_alert_of_the_five_roles_is_pending(api):
+    eventually(lambda: alerting.restless(api), {}, 90)
 
 
 def test_every_panel_of_the_dashboard_finds_data(api):
