@@ -10,12 +10,15 @@ description:
   - Puts each Windows Node into the group C(windows), under the Node's name, with its InternalIP as C(ansible_host).
   - Nodes of the Windows Machine Config Operator are also in C(windows_wmco), and default to SSH with cmd, as the user
     that the operator itself logs in as. That user is in the variable C(wmco_user).
-  - The others default to WinRM as a stock server offers it, which is NTLM with encrypted messages on port 5985.
+  - The others are also in C(windows_other), and default to WinRM as a stock server offers it, which is NTLM with
+    encrypted messages on port 5985.
     A host keeps Ansible's own default, HTTPS on 5986, if it listens there, if it is behind a proxy, or if your
     variables ask for HTTPS or for a login that HTTP would not encrypt.
+  - For a user such as C(me@EXAMPLE.COM), Kerberos is tried first. The ticket is asked for under the Node's DNS name,
+    which is in the variable C(node_dns_name).
   - Any port, transport or user that you set in variables, with C(--user) or in a configuration file wins.
   - Each host has its Node's labels in the variable C(node_labels). The inventory file's name must end in
-    C(windows_nodes.yml) or C(windows_nodes.yaml).
+    C(windows_nodes.yml) or C(windows_nodes.yaml). A key that is not one of the options below is refused.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
@@ -40,16 +43,19 @@ keyed_groups:
     prefix: build
 """
 
+from collections.abc import Iterable
 from typing import Any
 
-from ansible import template
+from ansible import constants, template
 from ansible.errors import AnsibleParserError
 from ansible.plugins.inventory import BaseInventoryPlugin, Constructable
 
+from ..module_utils._core import inputs
 from ..module_utils._core.errors import BlindspotError
-from ..module_utils._core.objects import NODE, OS_LABEL, labels_of
+from ..module_utils._core.objects import NODE, OS_LABEL, Object, labels_of
 from ..module_utils._kube import auth
 from ..module_utils._kube.client import Cluster
+from ..module_utils._windows import login
 from ..module_utils._windows.nodes import Node
 from ..module_utils._windows.wmco_users import WmcoUsers
 
@@ -60,8 +66,17 @@ def _looked_up(*names: str) -> dict[str, str]:
     return {name: trusted(f"{{{{ lookup('blindspot.openshift.windows_login', '{name}') }}}}") for name in names}
 
 
+def _require_known(prefix: str, given: Any, names: Iterable[str]) -> None:
+    """Ansible ignores an unknown key, and without its selector or its context the plugin would list other hosts."""
+    inputs.read_all(prefix, given, dict.fromkeys(names, lambda name, value: value))
+
+
 _GROUP_DEFAULTS = {
-    "windows": {"ansible_connection": "winrm", **_looked_up("ansible_winrm_port", "ansible_winrm_transport")},
+    "windows": {
+        "ansible_connection": "winrm",
+        **_looked_up("ansible_winrm_port", "ansible_winrm_transport", "ansible_winrm_kerberos_hostname_override"),
+    },
+    "windows_other": {},
     "windows_wmco": {"ansible_connection": "ssh", "ansible_shell_type": "cmd", **_looked_up("ansible_user")},
 }
 
@@ -74,10 +89,11 @@ class InventoryModule(BaseInventoryPlugin, Constructable):
 
     def parse(self, inventory: Any, loader: Any, path: str, cache: bool = True) -> None:
         super().parse(inventory, loader, path, cache)
-        self._read_config_data(path)
+        config = self._read_config_data(path)
         selector = ",".join(filter(None, [f"{OS_LABEL}=windows", self.get_option("label_selector")]))
         try:
-            cluster = Cluster.connect({name: self.get_option(name) for name in auth.ARGUMENT_SPEC})
+            _require_known("", config, self._option_names())
+            cluster = Cluster.connect(self._way_to_cluster())
             items = cluster.items(NODE, selector=selector)
             operator = WmcoUsers(cluster)
             users = [operator.of(item) if Node.of(item).wmco else None for item in items]
@@ -87,13 +103,28 @@ class InventoryModule(BaseInventoryPlugin, Constructable):
             inventory.add_group(group)
             for name in defaults.keys() - inventory.groups[group].vars.keys():
                 inventory.set_variable(group, name, defaults[name])
-        inventory.add_child("windows", "windows_wmco")
+        for group in ("windows_wmco", "windows_other"):
+            inventory.add_child("windows", group)
         for item, user in zip(items, users):
-            self._add(inventory, Node.of(item), labels_of(item), user)
+            self._add(inventory, item, user)
 
-    def _add(self, inventory: Any, node: Node, node_labels: dict[str, str], wmco_user: str | None) -> None:
-        inventory.add_host(node.name, "windows_wmco" if node.wmco else "windows")
-        variables = {"ansible_host": node.ip or node.name, "node_labels": node_labels}
+    def _option_names(self) -> list[str]:
+        options = vars(constants)["config"].get_configuration_definitions("inventory", self._load_name)
+        return [name for key, option in options.items() for name in (key, *option.get("aliases", ()))]
+
+    def _way_to_cluster(self) -> dict[str, Any]:
+        preferred = self.get_option("cluster") or {}
+        _require_known("cluster.", preferred, ("kubeconfig", "context"))
+        return {name: preferred.get(name) or self.get_option(name) for name in auth.ARGUMENT_SPEC}
+
+    def _add(self, inventory: Any, item: Object, wmco_user: str | None) -> None:
+        node = Node.of(item)
+        inventory.add_host(node.name, "windows_wmco" if node.wmco else "windows_other")
+        variables = {
+            "ansible_host": node.ip or node.name,
+            "node_dns_name": login.dns_name(item),
+            "node_labels": labels_of(item),
+        }
         if wmco_user:
             variables["wmco_user"] = wmco_user
         for name, value in variables.items():

@@ -13,7 +13,9 @@ description:
 author: The blindspot.openshift maintainers (!UNKNOWN)
 options:
   _terms:
-    description: Any of V(ansible_winrm_port), V(ansible_winrm_transport) and V(ansible_user).
+    description:
+      - Any of V(ansible_winrm_port), V(ansible_winrm_transport), V(ansible_winrm_kerberos_hostname_override) and
+        V(ansible_user).
     type: list
     elements: str
     required: true
@@ -61,6 +63,7 @@ class LookupModule(LookupBase):
         defaults: dict[str, Callable[[], Any]] = {
             "ansible_winrm_port": lambda: login.winrm_port(given, scratch),
             "ansible_winrm_transport": lambda: login.winrm_transport(given, scratch),
+            "ansible_winrm_kerberos_hostname_override": lambda: login.kerberos_name(given),
             "ansible_user": lambda: login.ssh_user(given),
         }
         return [defaults[name]() for name in terms]

@@ -18,6 +18,7 @@ class Reader:
     def __init__(self, folder, **environment):
         self.folder, self.password = folder, os.environ["LAB_WINDOWS_PASSWORD"]
         self.environment = {**os.environ, "ANSIBLE_NOCOLOR": "1", "WINDOWS_PASSWORD": self.password, **environment}
+        self.replacements = {}  # further words that this reader changes
         self._inventory = yaml.safe_load(Path(os.environ["LAB_INVENTORY"]).read_text())
         urls = {name: value for name, value in self._inventory["all"]["vars"].items() if name.endswith("_url")}
         for place in (".", "inventory"):  # beside an inventory that is a file, and in one that is a folder
@@ -38,9 +39,10 @@ class Reader:
             "10.0.4.11": windows.NODES["win-a"],
             "10.0.8.11": windows.NODES["win-b"],
             "/path/to/clone": str(ROOT),
+            "/path/to/wmco-key": self.environment.get("LAB_SSH_KEY", ""),
             "/path/to/kubeconfig": self.environment["KUBECONFIG"],
         }
-        for theirs, ours in addresses.items():
+        for theirs, ours in {**addresses, **self.replacements}.items():
             text = text.replace(theirs, ours)
         return text
 
@@ -63,15 +65,20 @@ class Reader:
         assert result.code == 0 and "Traceback" not in result, result
         return result
 
+    def save(self, page, heading):
+        """The section's files, each of which starts with its name in a comment."""
+        for language, text in docs.blocks(page, heading):
+            if language not in ("sh", "text"):
+                self.write(re.match(r"# (\S+)\n", text)[1], self.localized(text))
+
     def follow(self, page, heading):
         """Saves a section's files, runs its commands, and expects each line of the output that it shows."""
+        self.save(page, heading)
         result = None
         for language, text in docs.blocks(page, heading):
             if language == "sh":
                 result = self.run(self.localized(text))
             elif language == "text":
-                missing = [line for line in text.splitlines() if line not in result]
+                missing = [line for line in self.localized(text).splitlines() if line not in result]
                 assert not missing, f"{missing} not in {result}"
-            else:
-                self.write(re.match(r"# (\S+)\n", text)[1], self.localized(text))
         return result

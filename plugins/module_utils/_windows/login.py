@@ -15,6 +15,9 @@ from pathlib import Path
 from typing import Any, Callable
 from urllib.request import getproxies, proxy_bypass
 
+from .._core import inputs
+from .._core.objects import Object, dig
+
 HTTP, HTTPS = 5985, 5986
 Given = Callable[[str], Any]  # a variable as the user set it, or None
 
@@ -27,12 +30,16 @@ def _first(given: Given, *names: str) -> Any:
     return next(filter(None, map(given, names)), None)
 
 
+def _winrm_host(given: Given) -> str:
+    return str(_first(given, "ansible_winrm_host", "ansible_host", "inventory_hostname"))
+
+
 def winrm_port(given: Given, scratch: Path) -> int:
     if port := _first(given, "ansible_winrm_port", "ansible_port"):
         return int(port)
     if scheme := given("ansible_winrm_scheme"):
         return HTTP if scheme == "http" else HTTPS
-    host = str(_first(given, "ansible_winrm_host", "ansible_host", "inventory_hostname"))
+    host = _winrm_host(given)
     if _needs_https(given) or _is_behind_a_proxy(given, host) or _listens(host, HTTPS, scratch):
         return HTTPS
     return HTTP
@@ -45,6 +52,20 @@ def winrm_transport(given: Given, scratch: Path) -> Any:
     transport = "ntlm" if scheme == "http" else "ssl"  # the latter is Ansible's own default
     user = _first(given, "ansible_winrm_user", "ansible_user") or ""
     return f"kerberos,{transport}" if "@" in user else transport
+
+
+def dns_name(node: Object) -> str:
+    addresses = dig(node, "status", "addresses", default=[])
+    names = [one["address"] for kind in ("InternalDNS", "Hostname") for one in addresses if one["type"] == kind]
+    return str(next((name for name in names if not inputs.is_ip_address(name)), node["metadata"]["name"])).rstrip(".")
+
+
+def kerberos_name(given: Given) -> str:
+    """The name that the ticket is asked for. Active Directory has no ticket for an address."""
+    if name := given("ansible_winrm_kerberos_hostname_override"):
+        return str(name)
+    host = _winrm_host(given)
+    return str(given("node_dns_name") or host) if inputs.is_ip_address(host) else host
 
 
 def ssh_user(given: Given) -> str:

@@ -10,11 +10,21 @@ import winrm
 from lab import windows
 from lab.api import manifest
 from lab.pki import Authority
+from support.playbooks import play
+from support.reader import Reader
 from support.windows import over_ssh
 
 pytestmark = pytest.mark.lab("windows")
 OPERATOR = "openshift-windows-machine-config-operator"
 ADDRESS = windows.NODES["win-a"]
+# In place of pykerberos. It has no ticket, so Ansible goes on to NTLM.
+KERBEROS = """
+GSS_C_MUTUAL_FLAG = GSS_C_SEQUENCE_FLAG = GSS_C_DELEG_FLAG = 0
+class GSSError(Exception): pass
+def authGSSClientInit(service, **options):
+    open("asked", "a").write(service + "\\n")
+    raise GSSError("no ticket")
+"""
 
 
 @pytest.fixture
@@ -22,7 +32,7 @@ def ansible(tmp_path):
     """Runs a module on the plugin's hosts. A second inventory, read after the plugin's, holds `variables`."""
     (tmp_path / "windows_nodes.yml").write_text("plugin: blindspot.openshift.windows_nodes\n")
 
-    def run(*arguments, group="all", env=None, **variables):
+    def run(*arguments, group="all", env=None, fails=False, **variables):
         (tmp_path / "later.yml").write_text(json.dumps({group: {"vars": variables}}))
         done = subprocess.run(
             ["ansible", "-i", "windows_nodes.yml", "-i", "later.yml", *arguments],
@@ -32,7 +42,7 @@ def ansible(tmp_path):
             capture_output=True,
             text=True,
         )
-        assert done.returncode == 0, done.stdout + done.stderr
+        assert bool(done.returncode) == fails, done.stdout + done.stderr
         return done.stdout
 
     return run
@@ -75,6 +85,47 @@ def test_a_server_with_https_and_basic_needs_no_new_variable(ansible, password, 
 def test_a_key_is_all_that_the_operators_node_needs(ansible, managed):
     key = {name: value for name, value in over_ssh().items() if name.startswith("ansible_ssh_")}
     assert "rc=0" in ansible(*answers("win-b"), **key)
+
+
+def test_the_walkthroughs_files_give_each_kind_of_node_its_own_login(managed, tmp_path):
+    reader = Reader(tmp_path, ANSIBLE_SSH_ARGS=over_ssh()["ansible_ssh_args"])
+    result = reader.follow("1-start/walkthrough.md", "2. Write the inventory")
+    assert ("win-a | SUCCESS" in result, "win-b | SUCCESS" in result) == (True, True)
+    hosts = json.loads(reader.run("ansible-inventory -i inventory --list").output)["_meta"]["hostvars"]
+    logins = {name: hosts[name].keys() & {"ansible_password", "ansible_ssh_private_key_file"} for name in windows.NODES}
+    assert logins == {"win-a": {"ansible_password"}, "win-b": {"ansible_ssh_private_key_file"}}
+
+
+@pytest.mark.parametrize(
+    ("variables", "name"),
+    [({}, "win-a.corp.example"), ({"ansible_winrm_kerberos_hostname_override": "mine.example"}, "mine.example")],
+)
+def test_kerberos_asks_for_a_ticket_under_the_nodes_name(ansible, api, tmp_path, variables, name):
+    (tmp_path / "kerberos.py").write_text(KERBEROS)
+    addresses = api.get("Node", "win-a")["status"]["addresses"]
+    named = [*addresses, {"type": "InternalDNS", "address": "win-a.corp.example"}]
+    api.patch("Node", "win-a", None, {"status": {"addresses": named}}, "/status")
+    login = {"ansible_user": "ops@CORP.EXAMPLE", "ansible_password": "x", "ansible_winrm_kinit_mode": "manual"}
+    try:
+        ansible(*answers("win-a"), env={"PYTHONPATH": str(tmp_path)}, fails=True, **login, **variables)
+    finally:
+        api.patch("Node", "win-a", None, {"status": {"addresses": addresses}}, "/status")
+    assert set((tmp_path / "asked").read_text().split()) == {f"HTTP@{name}"}
+
+
+@pytest.mark.parametrize(
+    ("line", "refusal"),
+    [
+        ("label_selectors: [stage=trial]", "label_selectors is not a known setting. Did you mean label_selector?"),
+        ("cluster: {contxt: trial}", "cluster.contxt is not a known setting. Did you mean cluster.context?"),
+        ("cluster: {context: trial}", "trial"),
+    ],
+)
+def test_no_key_of_the_inventorys_file_is_ignored(tmp_path, line, refusal):
+    source = tmp_path / "windows_nodes.yml"
+    source.write_text(f"plugin: blindspot.openshift.windows_nodes\nverify_ssl: true\nstrict: true\n{line}\n")
+    result = play("verify", inventory=source, fails=True)
+    assert (refusal in result, "win-a" in result) == (True, False), result
 
 
 def test_the_users_own_settings_win_wherever_they_are(ansible, managed):

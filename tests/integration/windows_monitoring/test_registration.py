@@ -193,7 +193,7 @@ def test_the_inventory_plugin_lists_windows_nodes_only(api, tmp_path):
     )
     inventory = json.loads(listing.stdout, object_hook=lambda item: item.get("__ansible_unsafe", item))
     hosts = inventory["_meta"]["hostvars"]
-    assert "one.example.test" in inventory["windows"]["hosts"]
+    assert "one.example.test" in inventory["windows_other"]["hosts"]
     assert inventory["windows_wmco"]["hosts"] == ["two"]
     assert "two" in inventory["build_unknown"]["hosts"]
     assert cluster.MASTER not in hosts

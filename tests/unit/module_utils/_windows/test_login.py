@@ -60,3 +60,18 @@ def test_a_user_in_the_ssh_configuration_wins_over_the_operators(monkeypatch):
     for configured, expected in ((login.getpass.getuser(), "capi"), ("theirs", "theirs")):
         monkeypatch.setattr(login.subprocess, "run", MagicMock(return_value=MagicMock(stdout=f"user {configured}\n")))
         assert login.ssh_user(given) == expected
+
+
+@pytest.mark.parametrize(
+    ("addresses", "host", "expected"),
+    [
+        ({"Hostname": "short", "InternalDNS": "win-k.corp.example."}, "192.0.2.61", "win-k.corp.example"),
+        ({"Hostname": "short"}, "2001:db8::1", "short"),
+        ({"Hostname": "192.0.2.61"}, "192.0.2.61", "win-k"),
+        ({"InternalDNS": "win-k.corp.example"}, "mine.example", "mine.example"),
+    ],
+)
+def test_kerberos_gets_a_name_and_never_an_address(addresses, host, expected):
+    listed = [{"type": kind, "address": text} for kind, text in {"InternalIP": "192.0.2.61", **addresses}.items()]
+    name = login.dns_name({"metadata": {"name": "win-k"}, "status": {"addresses": listed}})
+    assert login.kerberos_name({"ansible_host": host, "node_dns_name": name}.get) == expected
