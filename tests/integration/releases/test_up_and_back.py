@@ -1,43 +1,58 @@
-"""One story, in order: release 0.1.0 installs all five roles, this tree upgrades them, and 0.1.0 takes them back."""
+"""One story for each earlier release, in order: it installs all five roles, this tree upgrades them, and it goes back.
+
+Release 0.1.0 sends its logs to Elasticsearch, and the later ones to a LokiStack.
+"""
 
 import shutil
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pprint import pformat
 
 import pytest
 
 from lab import logging as store
-from lab import windows
+from lab import loki, windows
 from lab.api import Api
 from lab.demo import ROLES
 from lab.world import wait_for
 from support import docs, everything, playbooks, releases
 from support.everything import ONE_NODE
+from support.log_node import fresh
 from support.playbooks import api_writes, broken, dump, play
 from support.reader import Reader
-from support.stored import POD_LOG, SETTINGS, pod_line
+from support.stored import POD_LOG, SETTINGS
 
-pytestmark = [pytest.mark.lab(*ROLES), pytest.mark.slow]
+pytestmark = [pytest.mark.lab(*ROLES, "loki"), pytest.mark.slow]
+FIRST, LAST = "0.1.0", list(releases.COMMITS)[-1]
 PAGE = "2-tasks/upgrade-and-roll-back.md"
 WAKE_UP = "blindspot.openshift/tls-version"  # the mirror's mark for prometheus-operator
 
 
-@pytest.fixture(scope="module")
-def first(tmp_path_factory):
-    return releases.released("0.1.0", tmp_path_factory.mktemp("release"))
+@pytest.fixture(scope="module", params=releases.COMMITS)
+def version(request, api):
+    if request.param != FIRST:
+        loki.move_in(api)
+    yield request.param
+    loki.move_out(api)
+    shutil.rmtree(windows.drive("win-a") / "var/log/pods", ignore_errors=True)
 
 
 @pytest.fixture(scope="module")
-def reader(tmp_path_factory):
+def earlier(version, tmp_path_factory):
+    return releases.released(version, tmp_path_factory.mktemp("release"))
+
+
+@pytest.fixture(scope="module")
+def reader(version, tmp_path_factory):
     reader = Reader(tmp_path_factory.mktemp("reader"))
     reader.take_the_labs_inventory("win-a")
+    reader.replacements = {releases.COMMITS[LAST]: releases.COMMITS[version], f"{LAST} ->": f"{version} ->"}
     return reader
 
 
 @pytest.fixture(scope="module")
-def states():
+def states(version):
     return {"untouched": state()}
 
 
@@ -81,42 +96,55 @@ def assert_state_is(earlier):
     assert node == earlier_node
 
 
-def assert_data_flows(step, env=None):
+def lines(version):
+    found = store.records("message:release") if version == FIRST else loki.records('{log_type="application"}')
+    return [record["message"].split()[1] for record in found if record["message"].startswith("release ")]
+
+
+def write(step):
+    windows.append("win-a", POD_LOG, fresh(f"release {step}"))
+
+
+def assert_data_flows(version, step, env=None):
     hops = playbooks.verify(ONE_NODE, env=env)
     assert broken(hops) == []
     assert {hop["role"] for hop in hops} == set(ROLES.values())
     if shutil.which("fluentd"):
-        windows.append("win-a", POD_LOG, pod_line(f"release {step}"))
-        wait_for(lambda: store.records(f"message:(release AND {step})"), f"the line of {step}")
+        write(step)
+        wait_for(lambda: step in lines(version), f"the line of {step}")
 
 
-def test_the_first_release_installs(first, states):
-    with as_before_openshift_4_20():
-        play("install", ONE_NODE, env=first, blindspot_roles="all", **SETTINGS)
+def test_the_earlier_release_installs(version, earlier, states):
+    with as_before_openshift_4_20() if version == FIRST else nullcontext():
+        play("install", ONE_NODE, env=earlier, blindspot_roles="all", **SETTINGS)
     states["installed"] = state()
-    windows.append("win-a", POD_LOG, pod_line("release installed"))
+    write("installed")
 
 
-def test_this_tree_upgrades_it_and_keeps_its_settings(api, reader):
+def test_this_tree_upgrades_it_and_keeps_its_settings(version, api, reader):
     result = reader.follow(PAGE, "Upgrade")
     for role in ROLES.values():
-        assert f"{role} in the cluster: release 0.1.0 -> " in result
-    assert_data_flows("upgraded")
+        assert f"{role} in the cluster: release {version} -> " in result
+    assert_data_flows(version, "upgraded")
     assert api.get("Endpoints", "windows-exporter", "openshift-windows")["subsets"][0]["ports"][0]["port"] == 9300
     with api_writes() as writes:
         assert play("install", ONE_NODE, blindspot_roles="all", **SETTINGS).changed == 0
     assert [write for write in writes if "portforward" not in write] == []
 
 
-def test_the_first_release_rolls_it_back(first, states, reader):
+def test_the_earlier_release_rolls_it_back(version, earlier, states, reader):
     reader.follow(PAGE, "Roll back")
-    windows.run("win-a", docs.example(PAGE, "Going back to release 0.1.0"))
-    assert_data_flows("downgraded", first)
+    if version == FIRST:
+        windows.run("win-a", docs.example(PAGE, "Going back to release 0.1.0"))
+    assert_data_flows(version, "downgraded", earlier)
     assert_state_is(states["installed"])
-    if shutil.which("fluentd"):
-        assert len(store.records("message:release")) == 3, "each line once: the positions survive"
 
 
-def test_uninstall_leaves_nothing(first, states):
-    play("uninstall", ONE_NODE, env=first)
+@pytest.mark.skipif(not shutil.which("fluentd"), reason="fluentd IS NOT ON PATH: no line was followed")
+def test_each_line_has_arrived_once(version):
+    assert lines(version) == ["installed", "upgraded", "downgraded"]
+
+
+def test_uninstall_leaves_nothing(earlier, states):
+    play("uninstall", ONE_NODE, env=earlier)
     assert_state_is(states["untouched"])
