@@ -60,7 +60,7 @@ def test_the_bundle_runs_with_nothing_but_python_39(tmp_path):
     assert dump() == before
 
 
-def test_the_newest_ansible_core_and_no_secret_at_any_verbosity(api):
+def test_the_newest_ansible_core_and_no_secret_at_any_verbosity(api, tmp_path):
     newest = Path(os.environ["NEWEST_ANSIBLE"])
     stage = os.environ["ANSIBLE_COLLECTIONS_PATH"].split(":")[0]
     env = {"PATH": f"{newest}/bin:{os.environ['PATH']}", "ANSIBLE_COLLECTIONS_PATH": stage, "PYTHONPATH": ""}
@@ -68,16 +68,20 @@ def test_the_newest_ansible_core_and_no_secret_at_any_verbosity(api):
     mirror = "http://me:{{ lookup('env', 'MARKED') }}@192.0.2.1:8080"
     marked = {
         "blindspot_roles": everything.roles(),
+        "blindspot_render_dir": str(tmp_path),
         "windows_monitoring_tls": True,
         "windows_monitoring_msi_url": mirror + "/{name}-{version}-amd64.msi",
     }
     output, secrets = "", {env["MARKED"], os.environ["LAB_WINDOWS_PASSWORD"]}
-    for playbook in ("install", "upgrade", "downgrade", "verify", "acceptance", "uninstall"):
+    for playbook in ("install", "upgrade", "downgrade", "reconcile", "render", "verify", "acceptance", "uninstall"):
         result = play(playbook, "-vvvv", "--diff", ONE_NODE, env=env, **marked)
-        assert (result.changed > 0) == (playbook in ("install", "uninstall")) or playbook == "acceptance", result
+        assert (result.changed > 0) == (playbook in ("install", "render", "uninstall")) or playbook == "acceptance", (
+            result
+        )
         output += result.output
         secrets |= everything.secret_fragments(api)
     assert f"executable location = {newest}/bin" in output
     assert len(secrets) > 4
+    output += "".join(path.read_text() for path in tmp_path.rglob("*") if path.is_file())
     assert [secret for secret in secrets if secret in output] == []
     assert set(re.findall(r"DEPRECATION WARNING.*\n.*", output)) == set()

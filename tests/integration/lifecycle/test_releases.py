@@ -1,4 +1,4 @@
-"""Two releases of the whole collection, and every role that the lab has a part for."""
+"""One story, in order: two releases of the whole collection, and every role that the lab has a part for."""
 
 import shutil
 
@@ -73,7 +73,12 @@ def test_a_rollback_equals_a_fresh_install_and_uninstall_leaves_nothing(tmp_path
     play("downgrade", env=older, blindspot_batch_size=2)
     assert_data_flows(older, "0.30.9", "downgraded")
     assert (dump(), [everything.node_state(node) for node in windows.NODES]) == fresh
-    assert len(store.records("message:lifecycle")) == 3 * bool(shutil.which("fluentd")), "positions survive"
 
     play("uninstall", env=older)
     assert (dump(), [everything.node_state(node) for node in windows.NODES]) == untouched
+
+
+@pytest.mark.skipif(not shutil.which("fluentd"), reason="fluentd IS NOT ON PATH: no line was followed")
+def test_each_line_has_arrived_once():
+    steps = [record["message"].split()[1] for record in store.records("message:lifecycle")]
+    assert steps == ["installed", "upgraded", "downgraded"]

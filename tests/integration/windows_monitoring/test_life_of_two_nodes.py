@@ -2,17 +2,19 @@
 
 import os
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 import requests
 
-from lab import windows
+from lab import toolchain, windows
 from lab.world import wait_for
 from support import playbooks
 from support.playbooks import api_writes, appended, broken, dump
 from support.reader import Reader
 from support.windows import (
+    await_exporter,
     await_scraped,
     by_node,
     firewall,
@@ -147,13 +149,38 @@ def test_uninstall_with_a_limit_removes_only_that_node():
     assert not home("win-b", "").exists()
 
 
-@pytest.mark.slow
-def test_the_old_address_goes_when_a_node_moves():
+def test_the_version_moves_down_and_up_with_the_admins_own_flag():
+    command = service("win-a", "windows_exporter")["ImagePath"].replace('"', r"\"")
+    assert windows.run("win-a", f'sc config windows_exporter binPath= "{command} --web.max-requests=9"').returncode == 0
+    for playbook, variables, version in (
+        ("downgrade", {"windows_monitoring_version": "0.30"}, "0.30.9"),
+        ("upgrade", {}, "0.31.8"),
+    ):
+        assert f"-> {version}" in play(playbook, "--limit=win-a", **variables)
+        await_exporter("win-a", version)
+        assert service("win-a", "windows_exporter")["ImagePath"].count("--web.max-requests=9") == 1
+
+
+@pytest.mark.skipif("BUNDLE" not in os.environ, reason="BUNDLE is not set, as it is by make test")
+def test_the_bundles_ansible_core_2_15_lists_the_node_and_starts_its_service(tmp_path):
+    shutil.unpack_archive(os.environ["BUNDLE"], tmp_path)
+    (program,) = tmp_path.glob("*/run")
+    reader = Reader(tmp_path, PATH=f"{toolchain.python39()}:/usr/bin:/bin")
+    reader.save("1-start/walkthrough.md", "2. Write the inventory")
+    assert windows.run("win-a", "net stop windows_exporter").returncode == 0
+    result = reader.run(f"{program} windows_monitoring -i inventory --limit=win-a -vv")
+    assert ("[core 2.15." in result, "python version = 3.9." in result) == (True, True)
+    assert "win-a: start the service" in result
+    await_scraped("win-a")
+
+
+def test_reconcile_follows_a_node_to_its_new_address():
     windows.set_ip("win-a", "192.0.2.12")
     try:
         assert broken(playbooks.verify("--limit=win-a", fails=True, **ROLE)) == [("win-a", "address")]
-        play("install", "--limit=win-a")
+        play("reconcile", "--limit=win-a")
         assert scrape_urls() == ["http://192.0.2.12:9182/metrics"]
+        await_scraped("win-a")
     finally:
         windows.set_ip("win-a", windows.NODES["win-a"])
 
