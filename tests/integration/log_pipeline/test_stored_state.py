@@ -16,7 +16,7 @@ def test_the_buffer_is_delivered_and_reading_resumes(release, tmp_path, monkeypa
     with LogNode(tmp_path, hostname="win-a", log_root="C:/var/log") as node:
         log = node.append(f"C:/{stored.POD_LOG}", (release / "pod.log").read_text() + stored.pod_line("new"))
         for positions in tmp_path.glob("state/*/positions/*.pos"):  # a copy of a file has another inode
-            line = rf"(?m)^(.*{re.escape(stored.POD_LOG)}\t\w+\t)\w+$"
+            line = rf"(?m)^(.*{re.escape(stored.POD_LOG)}\t\w+\t)\w+"
             positions.write_text(re.sub(line, rf"\g<1>{log.stat().st_ino:016x}", positions.read_text()))
         node.start()
         node.wait(lambda: "new" in node.messages(kubernetes__pod_name="web"), "the new line")
