@@ -47,8 +47,12 @@ def refusal(remote: Remote, service: Service) -> str:
 
     It reads its flags in order, so with `--version` at the end it checks them all and never serves.
     """
+    program, flags = command_line.parse(service.command)
+    if not any(_is_theirs(flag, {}) for flag in flags):
+        return ""
+    arguments = [word for flag in flags for word in command_line.words_of(flag.text)]
     try:
-        remote.run("start the exporter with its flags", *command_line.words_of(service.command), "--version")
+        remote.run("start the exporter with its flags", program.strip('"'), *arguments, "--version")
     except NodeError as error:
         return (
             rf"{error} Correct your flags in the value ImagePath of HKLM\SYSTEM\CurrentControlSet\Services, under the "

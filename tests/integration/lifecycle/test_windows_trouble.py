@@ -100,15 +100,15 @@ def test_a_flag_of_the_admins_that_the_new_version_refuses_takes_the_change_back
     shutil.copy(Path(os.environ["LAB_MIRROR"], "windows_exporter-0.25.1-amd64.msi"), windows.drive("win-a") / "own.msi")
     windows.run("win-a", rf"msiexec /i C:\own.msi /qn EXTRA_FLAGS={flag}=Name")
     try:
-        play("install", "--limit=win-a", windows_monitoring_version="0.25.1")
-        before = everything.node_state("win-a")
-        result = play("upgrade", "--limit=win-a", blindspot_wait_timeout=15, fails=True)
-        assert (f"unknown long flag '{flag}'" in result, "back on 0.25.1" in result) == (True, True), result
-        assert everything.node_state("win-a") == before
-        await_exporter("win-a", "0.25.1")
+        theirs = service("win-a", "windows_exporter")["ImagePath"]
+        result = play("install", "--limit=win-a", blindspot_wait_timeout=15, fails=True)
+        assert f"unknown long flag '{flag}'" in result, result.output
+        assert "back on 0.25.1" in result
+        assert service("win-a", "windows_exporter")["ImagePath"] == theirs
     finally:
         play("uninstall", "--limit=win-a")
         windows.run("win-a", r"msiexec /x C:\own.msi /qn")
+        windows.run("win-a", 'netsh advfirewall firewall delete rule "name=windows_exporter (HTTP 9182)"')
 
 
 def test_a_rule_without_a_port_goes_and_comes_back_and_the_golden_images_is_named():

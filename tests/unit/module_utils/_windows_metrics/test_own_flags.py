@@ -39,7 +39,7 @@ class Node(MemoryNode):
     def put(self, version):
         super().put(version)
         name = self.service_name = program_name(version)
-        self.unit = replace(self.unit, name=name, command=rf'"C:\Program Files\{name}\{name}.exe" {STOCK[version]}')
+        self.unit = replace(self.unit, name=name, command=rf"C:\Program Files\{name}\{name}.exe {STOCK[version]}")
 
     def observe(self, program):
         is_up = self.unit and not (UNKNOWN in self.unit.command and self.version == "0.31.8")
