@@ -100,11 +100,17 @@ def keep_installation(folder, release):
     _keep_compressed_record(folder / "compressed", release)
 
 
-def keep_buffers(folder, release):
+def with_own_code(release):
+    """The environment in which Python imports that release's plugins and its tests' helpers."""
     stage = release["ANSIBLE_COLLECTIONS_PATH"].partition(":")[0]
     environment = {**os.environ, "PYTHONPATH": f"{stage}:{stage}/ansible_collections/blindspot/openshift/tests"}
     environment.pop("KUBECONFIG", None)  # the LokiStack is one in memory
-    releases.run(sys.executable, "-P", ROOT / "tests/support/stored_buffers.py", folder / "buffers", env=environment)
+    return environment
+
+
+def keep_buffers(folder, release):
+    script = ROOT / "tests/support/stored_buffers.py"
+    releases.run(sys.executable, "-P", script, folder / "buffers", env=with_own_code(release))
 
 
 def main(version, *parts):

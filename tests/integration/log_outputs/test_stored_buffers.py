@@ -1,11 +1,13 @@
-"""Real fluentd, as this tree configures it, delivers the buffer that each release left for each kind of output."""
+"""Real fluentd delivers the buffer of each kind of output after an upgrade from a release, and after a rollback."""
 
 import gzip
 import json
+import os
 import re
 import shutil
 import socketserver
 import ssl
+import sys
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler
@@ -14,7 +16,7 @@ import pytest
 
 from lab.api import manifest
 from lab.pki import Authority
-from support import forwarding, log_node, stored
+from support import forwarding, log_node, releases, stored
 
 pytestmark = [
     pytest.mark.lab("prometheus_tools"),  # any lab, for its private network
@@ -30,6 +32,13 @@ PATHS = {
     "hook": ("/hook", {}),
     "siem": ("/services/collector", {"text": "Success", "code": 0}),
 }
+CONFIGURE = """
+import json, sys
+from support import forwarding, log_node
+folder, settings, objects = sys.argv[1], *map(json.loads, sys.argv[2:])
+log_node.routing = lambda spec, secrets, _get: forwarding.routing(spec, secrets, forwarding.cluster_with(*objects))
+log_node.Node(folder, **settings)
+"""
 
 
 class Web(BaseHTTPRequestHandler):
@@ -80,9 +89,13 @@ def messages_in(text):
 
 
 @pytest.mark.parametrize("release", stored.SINCE_0_2_0, ids=lambda folder: folder.name)
-def test_each_output_gets_its_own_records_once(release, tmp_path, monkeypatch):
-    contents, received = json.loads((release / "buffers/contents.json").read_text()), []
-    shutil.copytree(release / "buffers/state", tmp_path / "state")
+@pytest.mark.parametrize("way", ["up", "back"])
+def test_each_output_gets_its_own_records_once(release, way, tmp_path, monkeypatch):
+    writer = release
+    if way == "back":
+        stored.keep_buffers(writer := tmp_path / "this", os.environ)
+    contents, received = json.loads((writer / "buffers/contents.json").read_text()), []
+    shutil.copytree(writer / "buffers/state", tmp_path / "state")
     authority, text = Authority("ingress", tmp_path), json.dumps(contents["settings"])
     expected = {output["name"]: sorted(contents["messages"]) for output in contents["settings"]["forwarder"]["outputs"]}
 
@@ -99,9 +112,13 @@ def test_each_output_gets_its_own_records_once(release, tmp_path, monkeypatch):
             text = text.replace(f"{scheme}://{contents['address']}", f"{scheme}://{address}")
         bundle = {"ca-bundle.crt": authority.cert.read_text()}
         ca = manifest("ConfigMap", "default-ingress-cert", "openshift-config-managed", data=bundle)
-        get = forwarding.cluster_with(forwarding.STACK, {**forwarding.ROUTE, "spec": {"host": gateway}}, ca)
+        objects = [forwarding.STACK, {**forwarding.ROUTE, "spec": {"host": gateway}}, ca]
+        get = forwarding.cluster_with(*objects)
         monkeypatch.setattr(log_node, "routing", lambda spec, secrets, _get: forwarding.routing(spec, secrets, get))
         with log_node.Node(tmp_path, **json.loads(text)) as node:
+            if way == "back":
+                earlier = stored.with_own_code(releases.released(release.name, tmp_path / "release"))
+                releases.run(sys.executable, "-c", CONFIGURE, tmp_path, text, json.dumps(objects), env=earlier)
             node.start()
             node.wait(lambda: all(len(found) >= len(contents["messages"]) for found in arrived().values()), "records")
             status = node.wait_for_status(lambda status: not status["buffered_bytes"])
