@@ -90,3 +90,24 @@ releases:
     changes:
       release_summary: >-
         Does no harm under default settings, least of all when it runs unattended. All stored formats stay as they are.
+      breaking_changes:
+        - install, render - a run that would reset a guarded setting, because it was not given again, is refused. Put the
+          setting into the inventory, or allow the reset with ``blindspot_reset``.
+        - Every playbook that changes something holds Leases in ``openshift-config``. Give an account that is no
+          cluster-admin the rights to ``get``, ``create``, ``patch`` and ``delete`` them.
+        - uninstall - it leaves a node that holds undelivered logs. To delete those, set
+          ``windows_logging_discard_undelivered``.
+        - windows_logging - the forwarder that ``auto`` has chosen is recorded, and only ``install`` moves nodes from
+          Elasticsearch to a forwarder. If the cluster has several forwarders to a LokiStack, even ones that are not
+          ready, give ``windows_logging_forwarder`` to ``upgrade``.
+        - win_exporter, win_fluentd - ``record_as`` takes the whole value that the role's plan returns under that name.
+      minor_changes:
+        - windows_logging - the alert ``WindowsNodeLogsNotCollected`` tells of a Windows Node without a collector.
+      bugfixes:
+        - A slow run no longer undoes what another one has changed meanwhile, and no run deletes another's Lease.
+        - reconcile - a Node that is made again gets its own settings back, and one that was uninstalled stays out.
+        - render - with ``--limit``, it keeps the other nodes that the folder has.
+        - windows_logging - logs no longer move to another store while the forwarder is not ready.
+        - windows_logging - if the forwarder has no pipeline left that the nodes can follow, they stop sending and the run
+          fails. ``reconcile`` also fails for one such pipeline among several.
+        - windows_logging - a token that is not issued fails the run, where records used to go without their pod's labels.

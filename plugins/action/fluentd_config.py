@@ -76,15 +76,13 @@ class ActionModule(ClusterAction):
         settings = {"config_dir": dest, **gathered.values}
         forwarded = self._forwarded("api_url" in settings, get)
         if "api_token" in places and "api_token" not in settings:
-            settings = {name: value for name, value in settings.items() if not name.startswith("api_")}
             if not self._is_rehearsal:
-                self._do_without_labels(places["api_token"], forwarded)
+                raise ClusterError(
+                    f"The Secret {places['api_token']} is empty, so records would lack their pod's labels. "
+                    "Check `oc get clusteroperator kube-controller-manager`, and run again."
+                )
+            settings = {name: value for name, value in settings.items() if not name.startswith("api_")}
         return pipeline.read_pipeline("", settings, forwarded), gathered
-
-    def _do_without_labels(self, secret: str, forwarded: Routing | None) -> None:
-        if forwarded and any(route.asks_api for route in forwarded.routes):
-            raise ClusterError(f"The Secret {secret} is empty, and the forwarder goes by pod labels. Run again later.")
-        self.warnings.append(f"The Secret {secret} is empty, so records lack pod labels. Run again later.")
 
     def _forwarded(self, asks_api: bool, get: Get) -> Routing | None:
         spec, title, namespace = self.given.get("forwarder", values.NONE), "forwarder", ""

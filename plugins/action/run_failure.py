@@ -21,7 +21,7 @@ class ActionModule(Action):
     def work(self) -> dict[str, Any]:
         if not self.given.get("report"):
             result = self.task_vars["ansible_failed_result"]
-            _run.note_failure(self.host, str(result.get("msg", "")), bool(result.get("is_unreachable")))
+            _run.note_failure(self.host, result)
             return {}
         failure = _run.noted_failures()[self.host]
         return {"unreachable" if failure["is_unreachable"] else "failed": True, "msg": failure["msg"]}

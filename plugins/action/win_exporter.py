@@ -12,7 +12,7 @@ from ..module_utils._core.options import Table
 from ..module_utils._windows.firewall import ONLY_ITSELF
 from ..module_utils._windows.state import Observation
 from ..module_utils._windows_metrics import service, settings
-from ..plugin_utils._node_action import TABLES, NodeAction, downloader
+from ..plugin_utils._node_action import STATE, TABLES, NodeAction, downloader
 
 _EXPORTER = (
     settings.VARIABLES.only("msi_url", "version", "checksum", "port", "collectors", "allowed_sources", "tls")
@@ -30,7 +30,7 @@ _CERTIFICATE = Table(
 
 
 class ActionModule(NodeAction):
-    tables = (_EXPORTER, _CERTIFICATE, *TABLES)
+    tables = (_EXPORTER, _CERTIFICATE, Table("", STATE), *TABLES)
 
     def program(self) -> service.Exporter:
         given: dict[str, Any] = {} if self.removes else {**self.given, **self.secrets}

@@ -12,16 +12,22 @@ from ..module_utils._core.errors import InputError
 from ..module_utils._core.options import Table
 from ..module_utils._windows.installer import Installer
 from ..module_utils._windows.state import Observation
-from ..module_utils._windows_logs import docker, service, settings
+from ..module_utils._windows_logs import docker, service, settings, stopping
 from ..module_utils._windows_logs.docker import LogDriver
 from ..module_utils._windows_logs.rendered import Rendered
-from ..plugin_utils._node_action import TABLES, NodeAction, downloader
+from ..plugin_utils._node_action import STATE, TABLES, NodeAction, downloader
 
-_PACKAGE = settings.VARIABLES.only("package_url", "version", "checksum", "restart_docker", "event_channels").changed(
+_PACKAGE = settings.VARIABLES.only("package_url", "version", "checksum", *settings.REQUESTS, "event_channels").changed(
     "event_channels", description="The event channels that the configuration follows, and that the host must have."
 )
 _OWN = Table(
     "",
+    options.choice(
+        "state",
+        f"{STATE.description} `stopped` keeps fluentd from sending, and leaves its positions and buffers.",
+        *(*STATE.choices, "stopped"),
+        default=STATE.default,
+    ),
     options.text("src", "The folder on the controller that `fluentd_config` has written. Needed to install."),
     options.choice(
         "runtime", "`docker` also points Docker's log driver at fluentd.", "containerd", "docker", default="containerd"
@@ -47,15 +53,22 @@ class ActionModule(NodeAction):
         rendered = (
             Rendered(Path(self._loader.get_basedir(), Path(given["src"]).expanduser())) if "src" in given else None
         )
-        return service.Fluentd(
+        program = service.Fluentd(
             given, downloader(self), rendered.files if rendered else lambda place: {}, given.get("hint", "")
         )
+        program.measures_backlog = self.removes
+        return program
 
     def _log_driver(self, installer: Installer, seen: Observation) -> LogDriver:
         wanted = not self.removes and self.given.get("runtime") == "docker"
         return LogDriver(self.remote, installer.program, seen, wanted, self.given.get("docker_version", ""))
 
     def converge(self, installer: Installer, seen: Observation) -> None:
+        if self.given.get("state") == "stopped":
+            stopping.keep_stopped(installer, self.remote, seen)
+            return
+        if self.removes and not self.given.get("discard_undelivered"):
+            seen = stopping.Drain(installer, self.program(), self.remote, self.this_run.wait_timeout).complete(seen)
         driver = self._log_driver(installer, seen)
         if not self.removes:
             installer.ensure(seen)

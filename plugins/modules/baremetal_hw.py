@@ -28,15 +28,16 @@ options:
     default: present
   daemon:
     description: Whether to run C(metal3-daemon), which reads the live hardware, on every Linux node.
+      Its reset is guarded.
     type: bool
     default: true
   daemon_port:
-    description: The port on each node where Prometheus checks on the daemon.
+    description: The port on each node where Prometheus checks on the daemon. Its reset is guarded.
     type: int
     default: 9769
   update_hosts:
     description: Whether to write the live hardware into each running BareMetalHost's inspection data.
-      That also disables the host's inspection.
+      That also disables the host's inspection. Its reset is guarded.
     type: bool
     default: false
   alert_duration:
@@ -50,10 +51,10 @@ options:
     elements: str
     default: []
   operation:
-    description: C(install) resets the settings that are not given. C(upgrade) and C(downgrade) keep them
-      as they were installed, and each refuses the other's direction. C(reconcile) goes by the recorded
-      settings and versions alone. C(render) decides as C(install) does, but writes files and only reads
-      the cluster.
+    description: C(install) resets the settings that are not given, and refuses to if they are guarded.
+      C(upgrade) and C(downgrade) keep them as they were installed, and each refuses the other's direction.
+      C(reconcile) goes by the recorded settings and versions alone. C(render) decides as C(install) does,
+      but writes files and only reads the cluster.
     type: str
     choices:
       - install
@@ -85,13 +86,18 @@ options:
     default: 300
   objects:
     description: Who applies the cluster's objects. With C(applied), the playbooks do. With C(external),
-      a GitOps tool applies what C(render) has written. If it is not given, only C(install) takes the
-      default, and the other playbooks keep the recorded way.
+      a GitOps tool applies what C(render) has written. If it is not given, the playbooks other than C(install)
+      keep the recorded way. Its reset is guarded.
     type: str
     choices:
       - applied
       - external
     default: applied
+  reset:
+    description: The guarded settings that this run may return to their defaults, as the names of their
+      variables, or C(all).
+    type: list
+    elements: str
   render_dir:
     description: The folder on the controller into which C(render) writes. Each cluster needs its own.
     type: str

@@ -39,8 +39,8 @@ options:
     elements: str
   objects:
     description: Who applies the cluster's objects. With C(applied), the playbooks do. With C(external),
-      a GitOps tool applies what C(render) has written. If it is not given, only C(install) takes the
-      default, and the other playbooks keep the recorded way.
+      a GitOps tool applies what C(render) has written. If it is not given, the playbooks other than C(install)
+      keep the recorded way.
     type: str
     choices:
       - applied

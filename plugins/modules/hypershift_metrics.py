@@ -28,7 +28,7 @@ options:
     default: present
   mode:
     description: C(self_managed) collects the metrics in user workload monitoring. C(managed) runs an
-      agent that sends them to Observatorium.
+      agent that sends them to Observatorium. Its reset is guarded.
     type: str
     choices:
       - self_managed
@@ -45,11 +45,11 @@ options:
       - All
   sre_metrics:
     description: More metrics to keep in the set C(SRE). It maps a component to a list of metric names
-      or RE2 patterns.
+      or RE2 patterns. Its reset is guarded.
     type: dict
   clusters:
     description: The HostedClusters to collect from, each as C(name) or C(namespace/name). Without it,
-      the role collects from all.
+      the role collects from all. Its reset is guarded.
     type: list
     elements: str
   silence_others:
@@ -60,6 +60,7 @@ options:
     default: false
   telemetry_url:
     description: The URL to which telemetry is sent, with the cluster's token for cloud.openshift.com.
+      Its reset is guarded.
     type: str
     default: https://infogw.api.openshift.com/metrics/v1/receive
   fleet:
@@ -72,12 +73,12 @@ options:
     default: false
   guest_push:
     description: Whether to push the metrics of kube-apiserver, etcd and the cluster version operator
-      into each hosted cluster's own Prometheus.
+      into each hosted cluster's own Prometheus. Its reset is guarded.
     type: bool
     default: false
   guest_push_clusters:
     description: The HostedClusters to push into, each as C(name) or C(namespace/name). Without it, the
-      role pushes into all that it collects from.
+      role pushes into all that it collects from. Its reset is guarded.
     type: list
     elements: str
   guest_push_interval:
@@ -86,47 +87,52 @@ options:
     default: 30
   pushgateway_image:
     description: The image of the Pushgateway in each hosted cluster. It must be version 1.5 or newer.
+      Its reset is guarded.
     type: str
     default: quay.io/prometheus/pushgateway:v1.11.3
   observatorium_url:
     description: Where the mode C(managed) sends its samples. It is the tenant's whole remote-write URL,
-      or only the gateway's URL if you also set the tenant's name.
+      or only the gateway's URL if you also set the tenant's name. Its reset is guarded.
     type: str
   observatorium_tenant:
     description: The tenant's name. With it, C(/api/metrics/v1/TENANT/api/v1/receive) is added to the
-      URL.
+      URL. Its reset is guarded.
     type: str
   observatorium_client_id:
-    description: The ID of the OAuth2 client.
+    description: The ID of the OAuth2 client. Its reset is guarded.
     type: str
   observatorium_client_secret:
-    description: The OAuth2 client's secret. It is secret, so it is never shown or recorded.
+    description: The OAuth2 client's secret. It is secret, so it is never shown or recorded. Its reset
+      is guarded.
     type: str
   observatorium_token_url:
-    description: The OAuth2 token endpoint.
+    description: The OAuth2 token endpoint. Its reset is guarded.
     type: str
   observatorium_scopes:
-    description: The OAuth2 scopes.
+    description: The OAuth2 scopes. Its reset is guarded.
     type: list
     elements: str
   observatorium_audience:
-    description: The OAuth2 audience.
+    description: The OAuth2 audience. Its reset is guarded.
     type: str
   observatorium_token:
-    description: A bearer token, in place of OAuth2. It is secret, so it is never shown or recorded.
+    description: A bearer token, in place of OAuth2. It is secret, so it is never shown or recorded. Its
+      reset is guarded.
     type: str
   observatorium_client_cert:
-    description: A client certificate, as PEM text. It is secret, so it is never shown or recorded.
+    description: A client certificate, as PEM text. It is secret, so it is never shown or recorded. Its
+      reset is guarded.
     type: str
   observatorium_client_key:
     description: That certificate's key, as PEM text. It is secret, so it is never shown or recorded.
+      Its reset is guarded.
     type: str
   observatorium_ca_cert:
     description: The CAs of the receiver and of the token endpoint, as PEM text. Without it, those of
-      the agent's image. It is secret, so it is never shown or recorded.
+      the agent's image. It is secret, so it is never shown or recorded. Its reset is guarded.
     type: str
   observatorium_proxy_url:
-    description: An HTTP proxy for the receiver and the token endpoint.
+    description: An HTTP proxy for the receiver and the token endpoint. Its reset is guarded.
     type: str
   agent:
     description: How the agent runs in the mode C(managed). C(operator) makes a PrometheusAgent, C(builtin)
@@ -146,10 +152,10 @@ options:
     type: int
     default: 30
   operation:
-    description: C(install) resets the settings that are not given. C(upgrade) and C(downgrade) keep them
-      as they were installed, and each refuses the other's direction. C(reconcile) goes by the recorded
-      settings and versions alone. C(render) decides as C(install) does, but writes files and only reads
-      the cluster.
+    description: C(install) resets the settings that are not given, and refuses to if they are guarded.
+      C(upgrade) and C(downgrade) keep them as they were installed, and each refuses the other's direction.
+      C(reconcile) goes by the recorded settings and versions alone. C(render) decides as C(install) does,
+      but writes files and only reads the cluster.
     type: str
     choices:
       - install
@@ -181,13 +187,18 @@ options:
     default: 300
   objects:
     description: Who applies the cluster's objects. With C(applied), the playbooks do. With C(external),
-      a GitOps tool applies what C(render) has written. If it is not given, only C(install) takes the
-      default, and the other playbooks keep the recorded way.
+      a GitOps tool applies what C(render) has written. If it is not given, the playbooks other than C(install)
+      keep the recorded way. Its reset is guarded.
     type: str
     choices:
       - applied
       - external
     default: applied
+  reset:
+    description: The guarded settings that this run may return to their defaults, as the names of their
+      variables, or C(all).
+    type: list
+    elements: str
   render_dir:
     description: The folder on the controller into which C(render) writes. Each cluster needs its own.
     type: str

@@ -38,18 +38,18 @@ options:
     default: auto
   units:
     description: The units to watch. The word C(defaults) stands for 15 core units, as in C([defaults,
-      ovs-vswitchd]).
+      ovs-vswitchd]). Its reset is guarded.
     type: list
     elements: str
     default:
       - defaults
   image:
     description: An image of the upstream systemd_exporter, version 0.2.0 or newer, to read systemd in
-      place of our program.
+      place of our program. Its reset is guarded.
     type: str
   image_version:
     description: The version of the upstream image, which decides its flags. Without it, the role takes
-      the version from the image's tag.
+      the version from the image's tag. Its reset is guarded.
     type: str
   alerts:
     description: Whether to add an alert about units that keep restarting.
@@ -62,10 +62,10 @@ options:
     type: bool
     default: false
   operation:
-    description: C(install) resets the settings that are not given. C(upgrade) and C(downgrade) keep them
-      as they were installed, and each refuses the other's direction. C(reconcile) goes by the recorded
-      settings and versions alone. C(render) decides as C(install) does, but writes files and only reads
-      the cluster.
+    description: C(install) resets the settings that are not given, and refuses to if they are guarded.
+      C(upgrade) and C(downgrade) keep them as they were installed, and each refuses the other's direction.
+      C(reconcile) goes by the recorded settings and versions alone. C(render) decides as C(install) does,
+      but writes files and only reads the cluster.
     type: str
     choices:
       - install
@@ -97,13 +97,18 @@ options:
     default: 300
   objects:
     description: Who applies the cluster's objects. With C(applied), the playbooks do. With C(external),
-      a GitOps tool applies what C(render) has written. If it is not given, only C(install) takes the
-      default, and the other playbooks keep the recorded way.
+      a GitOps tool applies what C(render) has written. If it is not given, the playbooks other than C(install)
+      keep the recorded way. Its reset is guarded.
     type: str
     choices:
       - applied
       - external
     default: applied
+  reset:
+    description: The guarded settings that this run may return to their defaults, as the names of their
+      variables, or C(all).
+    type: list
+    elements: str
   render_dir:
     description: The folder on the controller into which C(render) writes. Each cluster needs its own.
     type: str

@@ -71,12 +71,12 @@ options:
     type: bool
     default: false
   record_as:
-    description: 'For the roles: the C(role), C(node), C(ip) and C(has_node) under which the cluster''s
-      record notes this host before its first change, so that C(uninstall) finds it even after an interruption.'
+    description: 'For the roles: what the role''s plan returns under this name. With it, the host changes
+      only while that plan is current, and the cluster''s record follows each change at once.'
     type: dict
   lock:
-    description: 'For the roles: a Lease in the cluster to hold while the host changes, so that two runs
-      take turns.'
+    description: 'For the roles: a Lease in the cluster to hold while the host changes, so that runs take
+      turns.'
     type: str
   wait:
     description: Whether to wait until the workloads run and their data arrives.

@@ -19,6 +19,15 @@ extends_documentation_fragment:
   - blindspot.openshift.cluster
   - blindspot.openshift.cluster.changes
 options:
+  state:
+    description: C(absent) puts the host back as it was before the first run. C(stopped) keeps fluentd
+      from sending, and leaves its positions and buffers.
+    type: str
+    choices:
+      - present
+      - absent
+      - stopped
+    default: present
   src:
     description: The folder on the controller that C(fluentd_config) has written. Needed to install.
     type: str
@@ -58,6 +67,11 @@ options:
       the node's pods.
     type: bool
     default: false
+  discard_undelivered:
+    description: Whether removing the role may delete the records that the node could not deliver. Without
+      it, the run waits for them, and leaves a node that still has some.
+    type: bool
+    default: false
   event_channels:
     description: The event channels that the configuration follows, and that the host must have.
     type: list
@@ -65,24 +79,17 @@ options:
     default:
       - Application
       - System
-  state:
-    description: C(absent) puts the host back as it was before the first run.
-    type: str
-    choices:
-      - present
-      - absent
-    default: present
   verify:
     description: Whether to change nothing, and return the findings about the host as C(hops).
     type: bool
     default: false
   record_as:
-    description: 'For the roles: the C(role), C(node), C(ip) and C(has_node) under which the cluster''s
-      record notes this host before its first change, so that C(uninstall) finds it even after an interruption.'
+    description: 'For the roles: what the role''s plan returns under this name. With it, the host changes
+      only while that plan is current, and the cluster''s record follows each change at once.'
     type: dict
   lock:
-    description: 'For the roles: a Lease in the cluster to hold while the host changes, so that two runs
-      take turns.'
+    description: 'For the roles: a Lease in the cluster to hold while the host changes, so that runs take
+      turns.'
     type: str
   wait:
     description: Whether to wait until the workloads run and their data arrives.

@@ -10,6 +10,7 @@ $spec = @{
         services = @{ type = 'list'; elements = 'str'; required = $true }
         folder = @{ type = 'str'; required = $true }
         read = @{ type = 'list'; elements = 'str'; default = @() }
+        sizes = @{ type = 'bool'; default = $false }
         programs = @{ type = 'list'; elements = 'str'; default = @() }
         firewall = @{ type = 'str' }
         owned_by_admins = @{ type = 'list'; elements = 'str'; default = @() }
@@ -120,6 +121,14 @@ if (Test-Path -LiteralPath $options.folder) {
     }
     $rules = (Get-Acl -LiteralPath $options.folder).GetAccessRules($true, $true, [System.Security.Principal.SecurityIdentifier])
     $result.readers = @($rules | Where-Object { $_.AccessControlType -eq 'Allow' } | ForEach-Object { $_.IdentityReference.Value })
+}
+
+$result.sizes = @{}
+$state = Join-Path -Path $options.folder -ChildPath 'state'
+if ($options.sizes -and (Test-Path -LiteralPath $state)) {
+    foreach ($file in Get-ChildItem -LiteralPath $state -Recurse -File -Force) {
+        $result.sizes[$file.FullName.Substring($state.Length + 1).Replace('\', '/')] = $file.Length
+    }
 }
 
 $result.texts = @{}

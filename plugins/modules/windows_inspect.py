@@ -28,6 +28,10 @@ options:
     type: list
     elements: str
     default: []
+  sizes:
+    description: Whether to return the size of each file in the sub-folder C(state).
+    type: bool
+    default: false
   programs:
     description: Programs to look for on the path.
     type: list

@@ -30,7 +30,7 @@ options:
     type: str
   node_ip:
     description: The node's address, as log records show it. Set it for each host. Without it, the role
-      uses the Node's InternalIP.
+      uses the Node's InternalIP. Its reset is guarded.
     type: str
   package_url:
     description: fluent-package's MSI or fluentd's gem, as a URL or a file on the controller. C({version})
@@ -38,7 +38,8 @@ options:
     type: str
   version:
     description: The version of fluent-package, 6.0.0 or newer, or of the gem, 1.19.0 or newer. Without
-      it, the version is that of the package that you name, or else the one that this release pins.
+      it, the version is that of the package that you name, or else the one that this release pins. Its
+      reset is guarded.
     type: str
   checksum:
     description: The package's SHA-256.
@@ -46,29 +47,29 @@ options:
   forwarder:
     description: The ClusterLogForwarder to follow. It is C(auto) for the cluster's only ready one, C(NAMESPACE/NAME),
       a C(spec) written inline, or C(none). If you give the host of an Elasticsearch, C(auto) follows
-      no forwarder.
+      no forwarder. Its reset is guarded.
     type: raw
     default: auto
   outputs:
     description: The names of the forwarder's outputs to follow, or C(all). Without it, the role follows
-      the outputs of the type C(lokiStack), or all the outputs of an inline C(spec).
+      the outputs of the type C(lokiStack), or all the outputs of an inline C(spec). Its reset is guarded.
     type: list
     elements: str
   secrets:
     description: 'The Secrets and ConfigMaps that an inline C(spec) refers to, as C({name: {key: value}}).
-      It is secret, so it is never shown or recorded.'
+      It is secret, so it is never shown or recorded. Its reset is guarded.'
     type: dict
   es_host:
     description: The name or address of Elasticsearch or OpenSearch, as the node reaches it. Without it,
-      the role looks for the cluster's own log store.
+      the role looks for the cluster's own log store. Its reset is guarded.
     type: str
   es_port:
     description: The port of Elasticsearch or OpenSearch. For the cluster's own Elasticsearch, the role
-      finds it.
+      finds it. Its reset is guarded.
     type: int
     default: 9200
   es_scheme:
-    description: Whether the store speaks TLS.
+    description: Whether the store speaks TLS. Its reset is guarded.
     type: str
     choices:
       - https
@@ -76,7 +77,7 @@ options:
     default: https
   es_layout:
     description: C(aliases) writes to C(infra-write) and C(app-write), which must exist. C(daily) writes
-      to the daily indices of OpenShift Logging 4.2 to 4.4.
+      to the daily indices of OpenShift Logging 4.2 to 4.4. Its reset is guarded.
     type: str
     choices:
       - aliases
@@ -95,29 +96,30 @@ options:
     default: auto
   es_server_name:
     description: The name that the store's certificate must carry. Without it, the store's host; if that
-      is an address and a CA is set, C(elasticsearch.openshift-logging.svc) passes too.
+      is an address and a CA is set, C(elasticsearch.openshift-logging.svc) passes too. Its reset is guarded.
     type: str
   es_ca_cert:
     description: 'The CAs to trust for the store, as PEM text or a file on the controller. Without any,
       the public ones that Ruby ships with: Windows'' certificate store is not read. It is secret, so
-      it is never shown or recorded.'
+      it is never shown or recorded. Its reset is guarded.'
     type: str
   es_client_cert:
     description: The client certificate, and any chain after it, as PEM text or a file on the controller.
-      It is secret, so it is never shown or recorded.
+      It is secret, so it is never shown or recorded. Its reset is guarded.
     type: str
   es_client_key:
     description: That certificate's key, without a passphrase, as PEM text or a file on the controller.
-      It is secret, so it is never shown or recorded.
+      It is secret, so it is never shown or recorded. Its reset is guarded.
     type: str
   es_username:
-    description: The user, for a store that takes a password.
+    description: The user, for a store that takes a password. Its reset is guarded.
     type: str
   es_password:
-    description: That user's password. It is secret, so it is never shown or recorded.
+    description: That user's password. It is secret, so it is never shown or recorded. Its reset is guarded.
     type: str
   runtime:
-    description: The node's container runtime. C(auto) takes the one that the Node reports.
+    description: The node's container runtime. C(auto) takes the one that the Node reports. Its reset
+      is guarded.
     type: str
     choices:
       - auto
@@ -129,8 +131,14 @@ options:
       the node's pods.
     type: bool
     default: false
+  discard_undelivered:
+    description: Whether removing the role may delete the records that the node could not deliver. Without
+      it, the run waits for them, and leaves a node that still has some.
+    type: bool
+    default: false
   event_channels:
-    description: The Windows event channels to follow. For fluentd on Linux, there must be none.
+    description: The Windows event channels to follow. For fluentd on Linux, there must be none. Its reset
+      is guarded.
     type: list
     elements: str
     default:
@@ -139,7 +147,7 @@ options:
   extra_files:
     description: More files to follow, with one record on each line. An entry is an absolute path, in
       which C(*) is the only wildcard, or a mapping with C(path) and C(encoding), such as C(UTF-16LE)
-      or C(Windows-1252). Without one, it is UTF-8.
+      or C(Windows-1252). Without one, it is UTF-8. Its reset is guarded.
     type: list
     elements: raw
     default: []
@@ -149,34 +157,35 @@ options:
     default: 512
   pod_metadata:
     description: Whether log records get their pod's labels and their namespace's UID. For that, each
-      node gets a token that may read pods and namespaces.
+      node gets a token that may read pods and namespaces. Its reset is guarded.
     type: bool
     default: true
   api_url:
     description: The URL of the API server, as the node reaches it. Without it, the role uses the cluster's
-      internal address.
+      internal address. Its reset is guarded.
     type: str
   metrics:
     description: Whether fluentd serves metrics about itself to Prometheus. The role's alerts depend on
-      them.
+      them. Its reset is guarded.
     type: bool
     default: true
   metrics_port:
     description: The port for fluentd's metrics. It must be from 9000 to 9999, the range that OpenShift
-      keeps open between nodes.
+      keeps open between nodes. Its reset is guarded.
     type: int
     default: 9183
   allowed_sources:
     description: The networks that the firewall admits. Without it, the cluster's node and pod networks.
+      Its reset is guarded.
     type: list
     elements: str
   event_router:
     description: Whether to deploy the event router, which turns Kubernetes events into log lines. It
-      is left out if the cluster already has one.
+      is left out if the cluster already has one. Its reset is guarded.
     type: bool
     default: false
   event_router_image:
-    description: The event router's image.
+    description: The event router's image. Its reset is guarded.
     type: str
     default: registry.redhat.io/openshift-logging/eventrouter-rhel9:v0.4
   node_info:
@@ -184,10 +193,10 @@ options:
     type: dict
     required: true
   operation:
-    description: C(install) resets the settings that are not given. C(upgrade) and C(downgrade) keep them
-      as they were installed, and each refuses the other's direction. C(reconcile) goes by the recorded
-      settings and versions alone. C(render) decides as C(install) does, but writes files and only reads
-      the cluster.
+    description: C(install) resets the settings that are not given, and refuses to if they are guarded.
+      C(upgrade) and C(downgrade) keep them as they were installed, and each refuses the other's direction.
+      C(reconcile) goes by the recorded settings and versions alone. C(render) decides as C(install) does,
+      but writes files and only reads the cluster.
     type: str
     choices:
       - install
@@ -223,13 +232,18 @@ options:
     type: str
   objects:
     description: Who applies the cluster's objects. With C(applied), the playbooks do. With C(external),
-      a GitOps tool applies what C(render) has written. If it is not given, only C(install) takes the
-      default, and the other playbooks keep the recorded way.
+      a GitOps tool applies what C(render) has written. If it is not given, the playbooks other than C(install)
+      keep the recorded way. Its reset is guarded.
     type: str
     choices:
       - applied
       - external
     default: applied
+  reset:
+    description: The guarded settings that this run may return to their defaults, as the names of their
+      variables, or C(all).
+    type: list
+    elements: str
   cluster_id:
     description: The ID that the cluster must have, which is C(spec.clusterID) of its ClusterVersion.
       Any other is refused.
@@ -282,8 +296,7 @@ verify:
   returned: success
   type: bool
 record_as:
-  description: The value for the option C(record_as) of the module that works on the host. It is null if the role's
-    record in the cluster already lists the node.
+  description: The value for the option C(record_as) of the module that works on the host.
   returned: success
   type: dict
 scratch_dir:

@@ -30,7 +30,7 @@ options:
     type: str
   node_ip:
     description: The address that Prometheus scrapes. Set it for each host. Without it, the role uses
-      the Node's InternalIP.
+      the Node's InternalIP. Its reset is guarded.
     type: str
   msi_url:
     description: The installer, as a URL or a file on the controller. In it, C({version}) is replaced
@@ -40,28 +40,29 @@ options:
   version:
     description: The exporter's version, 0.9.0 or newer. A short version such as C(0.31) means the last
       release of that series. Without it, the version is that of the MSI that you name, or else the one
-      that this release pins.
+      that this release pins. Its reset is guarded.
     type: str
   checksum:
     description: The installer's SHA-256. You need not give it for the default URL and version.
     type: str
   port:
-    description: The exporter's port.
+    description: The exporter's port. Its reset is guarded.
     type: int
     default: 9182
   collectors:
     description: The exporter's collectors. The word C(defaults) stands for the exporter's own defaults,
-      plus C(memory) and C(container).
+      plus C(memory) and C(container). Its reset is guarded.
     type: list
     elements: str
     default:
       - defaults
   allowed_sources:
     description: The networks that the firewall admits. Without it, the cluster's node and pod networks.
+      Its reset is guarded.
     type: list
     elements: str
   tls:
-    description: Whether to serve HTTPS, with a certificate from the service CA.
+    description: Whether to serve HTTPS, with a certificate from the service CA. Its reset is guarded.
     type: bool
     default: false
   alerts:
@@ -70,7 +71,7 @@ options:
     default: false
   install:
     description: Whether to install the exporter on the node. With C(false), the role only adds or removes
-      the node's target in Prometheus, and never contacts the node.
+      the node's target in Prometheus, and never contacts the node. Its reset is guarded.
     type: bool
     default: true
   node_info:
@@ -78,10 +79,10 @@ options:
     type: dict
     required: true
   operation:
-    description: C(install) resets the settings that are not given. C(upgrade) and C(downgrade) keep them
-      as they were installed, and each refuses the other's direction. C(reconcile) goes by the recorded
-      settings and versions alone. C(render) decides as C(install) does, but writes files and only reads
-      the cluster.
+    description: C(install) resets the settings that are not given, and refuses to if they are guarded.
+      C(upgrade) and C(downgrade) keep them as they were installed, and each refuses the other's direction.
+      C(reconcile) goes by the recorded settings and versions alone. C(render) decides as C(install) does,
+      but writes files and only reads the cluster.
     type: str
     choices:
       - install
@@ -117,13 +118,18 @@ options:
     type: str
   objects:
     description: Who applies the cluster's objects. With C(applied), the playbooks do. With C(external),
-      a GitOps tool applies what C(render) has written. If it is not given, only C(install) takes the
-      default, and the other playbooks keep the recorded way.
+      a GitOps tool applies what C(render) has written. If it is not given, the playbooks other than C(install)
+      keep the recorded way. Its reset is guarded.
     type: str
     choices:
       - applied
       - external
     default: applied
+  reset:
+    description: The guarded settings that this run may return to their defaults, as the names of their
+      variables, or C(all).
+    type: list
+    elements: str
   cluster_id:
     description: The ID that the cluster must have, which is C(spec.clusterID) of its ClusterVersion.
       Any other is refused.
@@ -176,8 +182,7 @@ verify:
   returned: success
   type: bool
 record_as:
-  description: The value for the option C(record_as) of the module that works on the host. It is null if the role's
-    record in the cluster already lists the node.
+  description: The value for the option C(record_as) of the module that works on the host.
   returned: success
   type: dict
 scratch_dir:

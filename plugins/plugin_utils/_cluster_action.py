@@ -9,14 +9,14 @@ from typing import Any, Callable, ClassVar
 
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 
-from ..module_utils._core import inputs
+from ..module_utils._core import inputs, run
 from ..module_utils._core.errors import InputError
 from ..module_utils._core.run import Run
 from ..module_utils._kube import auth, identity, reader
 from ..module_utils._kube.client import Cluster
 from ..module_utils._kube.identity import Identity
 from ..module_utils._kube.reader import Reader
-from . import _release, _scratch
+from . import _names, _release, _scratch
 from ._action import Action
 
 _AUTH_OPTIONS = tuple(name for key, spec in auth.ARGUMENT_SPEC.items() for name in (key, *spec.get("aliases", ())))
@@ -30,6 +30,7 @@ class ClusterAction(Action):
         if self.needs_cluster:  # first, so that even a refusal of an option says which cluster it concerns
             self.always_returned["cluster"] = self.identity._asdict()
         super().prepare()
+        _names.require_variables("blindspot_reset", self.given.get("reset", ()) if run.RESET in self.tables else ())
 
     def _way_to_cluster(self) -> dict[str, Any]:
         preferred = self._task.args.get("cluster")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 
 from ..module_utils._core import inputs, run
+from ..module_utils._core.errors import InputError
 from ..module_utils._core.options import Table
 from ._tables import variables_of
 
@@ -25,6 +26,16 @@ def _refusal(table: Table, name: str) -> str:
 def strangers(table: Table, variables: Iterable[str]) -> list[str]:
     """The refusals for a prefix that only this collection uses."""
     return [_refusal(table, name) for name in _unknown(table, variables)]
+
+
+def require_variables(name: str, listed: Iterable[str]) -> None:
+    """For a variable that lists others, or `all`."""
+    for word in listed:
+        tables = [run.VARIABLES, *map(variables_of, run.ROLES)]
+        if word not in (known := ["all", *(table.prefix + key for table in tables for key in table.options)]):
+            whole = [one for one in known if one.endswith(f"_{word}")] or known
+            hint = inputs.suggestion(word, whole) if inputs.is_near_miss(word, whole) or whole != known else ""
+            raise InputError(f"{name} holds {word:.100}, which is no variable's whole name. {hint}".strip())
 
 
 def check(role: str, variables: Collection[str], warnings: list[str]) -> list[str]:

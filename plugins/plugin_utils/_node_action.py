@@ -6,7 +6,7 @@ import os
 from abc import abstractmethod
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
 from ansible.errors import AnsibleConnectionFailure
 
@@ -14,31 +14,32 @@ from ..module_utils._core import health, options, run
 from ..module_utils._core.errors import BlindspotError, NodeError
 from ..module_utils._core.options import Table
 from ..module_utils._kube import lease
-from ..module_utils._kube.applier import Applier
-from ..module_utils._windows import node_diff, roster
+from ..module_utils._windows import node_diff
 from ..module_utils._windows.download import Downloader
 from ..module_utils._windows.installer import Installer
+from ..module_utils._windows.jobs import Job
+from ..module_utils._windows.node_record import NodeRecord
 from ..module_utils._windows.program import NodeProgram
 from ..module_utils._windows.remote import Remote
 from ..module_utils._windows.state import Observation
 from . import _scratch
 from ._action import Action
 from ._cluster_action import ClusterAction
+from ._features import WINDOWS_FEATURES
 
+STATE = options.choice(
+    "state", "`absent` puts the host back as it was before the first run.", "present", "absent", default="present"
+)
 _OWN = Table(
     "",
-    options.choice(
-        "state", "`absent` puts the host back as it was before the first run.", "present", "absent", default="present"
-    ),
     options.flag("verify", "Whether to change nothing, and return the findings about the host as `hops`.", False),
     options.mapping(
         "record_as",
-        "For the roles: the `role`, `node`, `ip` and `has_node` under which the cluster's record notes this host "
-        "before its first change, so that `uninstall` finds it even after an interruption.",
+        "For the roles: what the role's plan returns under this name. With it, the host changes only while that plan "
+        "is current, and the cluster's record follows each change at once.",
     ),
     options.text(
-        "lock",
-        "For the roles: a Lease in the cluster to hold while the host changes, so that two runs take turns.",
+        "lock", "For the roles: a Lease in the cluster to hold while the host changes, so that runs take turns."
     ),
 )
 TABLES = (_OWN, run.WAITING, run.DOWNLOADS)
@@ -68,10 +69,12 @@ class WindowsHost:
 
     def __init__(self, action: Action) -> None:
         self._action, self.name = action, action.host
+        self.before_call: Callable[[], None] = lambda: None  # may refuse it
         if action._connection.become and action._connection.become.name != "runas":
             action._connection.become = None  # Windows takes no other, so it was meant for Linux hosts
 
     def call(self, module: str, args: dict[str, Any]) -> dict[str, Any]:
+        self.before_call()
         action = self._action
         if not action._shared_loader_obj.module_loader.has_plugin(module):
             raise NodeError(
@@ -81,6 +84,7 @@ class WindowsHost:
         return dict(action._execute_module(module, args, task_vars=action.task_vars))
 
     def upload(self, local: Path, remote: str) -> dict[str, Any]:
+        self.before_call()
         action = self._action
         task = action._task.copy()
         task.args = {"src": str(local), "dest": remote}
@@ -122,10 +126,11 @@ class NodeAction(ClusterAction):
 
     @property
     def installs(self) -> bool:
-        return not self.removes and not self.given.get("verify")
+        return self.given.get("state", "present") == "present" and not self.given.get("verify")
 
     def work(self) -> dict[str, Any]:
-        self.remote = Remote(WindowsHost(self), self.this_run.wait_timeout)
+        self._windows = WindowsHost(self)
+        self.remote = Remote(self._windows, self.this_run.wait_timeout)
         if self.given.get("verify"):
             return {"hops": health.follow(self.host, self._hops()), "reboot_required": False}
         try:
@@ -137,41 +142,61 @@ class NodeAction(ClusterAction):
             raise NodeError(f"Cannot reach {self.host}: {error.message.rstrip('.')}. {_CONNECTION_FIX}") from None
 
     def _change(self) -> dict[str, Any]:
-        installer = self._installer()
-        seen = installer.observe()
-        if reason := self.reason_to_leave(seen):
-            return {"left_alone": reason, "msg": reason, "changes": [], "reboot_required": False}
-        if noted := self.given.get("record_as"):
-            applier = Applier(self.cluster, noted["role"], self.this_run, self.check_mode)
-            applier.amend(lambda state: roster.with_unregistered(state, noted["node"], noted["ip"], noted["has_node"]))
-        diffs = node_diff.of_install(self.remote, installer.program, seen) if self.show_diff and self.installs else []
-        if "lock" in self.given and not self.check_mode:
-            installer = self._converge_alone(seen)
+        job = Job.of(self.given["record_as"]) if "record_as" in self.given else None
+        record = NodeRecord(self.cluster, WINDOWS_FEATURES[job.role].planner, job) if job else None
+        if self.check_mode or "lock" not in self.given:
+            result = self._converge(self._installer().observe(), record)
         else:
-            self.converge(installer, seen)
+            result = self._in_turn(record)
+        if job and job.failure and not result.get("superseded"):
+            self.always_returned.update(changed=result["changed"], spares_others=True)
+            raise NodeError(job.failure)
+        return result
+
+    def _in_turn(self, record: NodeRecord | None) -> dict[str, Any]:
+        if not (record and record.is_to_change):  # a run with nothing to do writes nothing, not even a Lease
+            seen = self._installer().observe()
+            if self._is_as_wanted(seen):
+                return self._converge(seen, None)
+        with lease.held(self.cluster, self.given["lock"], self.this_run.wait_timeout) as held:
+            self._windows.before_call = held.confirm
+            if record and not record.is_current():
+                return {"superseded": True, "msg": record.job.superseded().reason, "reboot_required": False}
+            return self._converge(self._installer().observe(), record)
+
+    def _is_as_wanted(self, seen: Observation) -> bool:
+        if self.reason_to_leave(seen):
+            return True
+        try:
+            rehearsal = Installer(self.remote, self.program(), self.this_run, check_mode=True)
+            self.converge(rehearsal, seen)
+        except BlindspotError:  # another run may be in the middle of a change
+            return False
+        return not rehearsal.changes
+
+    def _converge(self, seen: Observation, record: NodeRecord | None) -> dict[str, Any]:
+        if reason := self.reason_to_leave(seen):
+            return {"changed": False, "left_alone": reason, "msg": reason, "changes": [], "reboot_required": False}
+        installer, record = self._installer(), None if self.check_mode else record
+        if record:
+            with _scratch.alone("record", self.identity.key):  # or many hosts would outrun each other
+                record.note_start()
+        diffs = node_diff.of_install(self.remote, installer.program, seen) if self.show_diff and self.installs else []
+        self.converge(installer, seen)
+        if record:
+            with _scratch.alone("record", self.identity.key):
+                record.note_end()
         if self.remote.reboot_required:
             installer.warnings.append(
                 f"The installer asks for a reboot of {self.host}. Drain it, and reboot it yourself."
             )
         result = {
-            "changed": bool(installer.changes),
+            "changed": bool(installer.changes or (record and record.has_changed)),
             "changes": installer.changes,
             "reboot_required": self.remote.reboot_required,
             "warnings": installer.warnings,
         }
         return {**result, "diff": diffs, "review": _review(installer)} if self.show_diff else result
-
-    def _converge_alone(self, seen: Observation) -> Installer:
-        """A rehearsal comes first, so that a run with nothing to do writes no Lease."""
-        rehearsal = Installer(self.remote, self.program(), self.this_run, check_mode=True)
-        self.converge(rehearsal, seen)
-        installer = self._installer()
-        if not rehearsal.changes:
-            self.converge(installer, seen)
-            return installer
-        with lease.held(self.cluster, self.given["lock"], self.this_run.wait_timeout):
-            self.converge(installer, installer.observe())
-        return installer
 
     def _installer(self) -> Installer:
         return Installer(self.remote, self.program(), self.this_run, self.check_mode)

@@ -8,6 +8,7 @@ from typing import Any, Callable, ClassVar
 
 from ..module_utils._core import options, run
 from ..module_utils._core.options import Table
+from ..module_utils._kube import lease
 from ..module_utils._kube.applier import Applier
 from ..module_utils._kube.reader import Reader
 from ..module_utils._windows import jobs
@@ -24,7 +25,7 @@ _NODE = Table("", options.mapping("node_info", "What `windows_node_info` has ret
 
 
 def tables_of(role: str) -> tuple[Table, ...]:
-    return variables_of(role), _NODE, run.FOR_WINDOWS_ROLES, run.WAITING, run.DOWNLOADS, run.OBJECTS
+    return variables_of(role), _NODE, run.FOR_WINDOWS_ROLES, run.WAITING, run.DOWNLOADS, run.OBJECTS, run.RESET
 
 
 class PlanAction(ClusterAction):
@@ -44,20 +45,18 @@ class PlanAction(ClusterAction):
         node = Node(**found["node"]) if found["node"] else None
         host = Host(self.host, found["address"], node, found["hint"], given, list(self.secrets))
         job = feature.planner.plan(this_run, host, self._ask("record", self._recorded), self._ask)
-        removes = job.action == jobs.REMOVE
-        in_force = {} if removes or not job.contacts_node else {**job.given, **feature.planner.entry(job)}
+        configures = job.action in (jobs.INSTALL, jobs.VERIFY)
+        in_force = {**job.given, **feature.planner.entry(job)} if configures else {}
         return {
             "job": asdict(job),
             "contacts_node": job.contacts_node,
-            "configures_node": job.contacts_node and not removes,
+            "configures_node": configures,
             "needs_preparing": bool(feature.prerequisites(job)),
-            "state": "absent" if removes else "present",
+            "state": {jobs.REMOVE: "absent", jobs.STOP: "stopped"}.get(job.action, "present"),
             "verify": job.action == jobs.VERIFY,
             "settings": {name: in_force.get(name) for name in table.options},
-            "record_as": {"role": self.role, "node": job.node, "ip": job.ip, "has_node": job.has_node}
-            if job.is_new
-            else None,
-            "lock": f"blindspot-{job.node}" if this_run.reconciles else None,
+            "record_as": asdict(job),
+            "lock": lease.of_node(job.node),
             "scratch_dir": str(_scratch.path(self.role, self.host)),
         }
 

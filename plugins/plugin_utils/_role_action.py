@@ -22,7 +22,7 @@ _HEAD_START = 3  # seconds, in case the play's first host skips the task
 
 
 def tables_of(role: str) -> tuple[Table, ...]:
-    return variables_of(role), run.FOR_CLUSTER_ROLES, run.WAITING, run.OBJECTS, run.RENDERING
+    return variables_of(role), run.FOR_CLUSTER_ROLES, run.WAITING, run.OBJECTS, run.RESET, run.RENDERING
 
 
 class RoleAction(ClusterAction):

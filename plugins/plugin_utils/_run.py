@@ -36,12 +36,15 @@ def kept(name: str) -> Any:
 def follows_failure(host: str, cluster: Mapping[str, Any], failed: Collection[str]) -> bool:
     """Whether a node of this cluster has failed in a batch before this host's."""
     stopped = set(failed).intersection(cluster["nodes"]) if failed and not cluster["reconciles"] else set()
+    stopped -= {name for name, noted in noted_failures().items() if noted["spares_others"]} if stopped else set()
     earlier = takewhile(lambda batch: host not in batch, kept("batches") or ()) if stopped else ()
     return any(stopped.intersection(batch) for batch in earlier)
 
 
-def note_failure(host: str, message: str, is_unreachable: bool) -> None:
-    _scratch.append("failures", [host, {"msg": message, "is_unreachable": is_unreachable}])
+def note_failure(host: str, result: Mapping[str, Any]) -> None:
+    """One that `spares_others` is no sign that the change is bad, and the later batches need the same change."""
+    flags = {key: bool(result.get(key)) for key in ("is_unreachable", "spares_others")}
+    _scratch.append("failures", [host, {"msg": str(result.get("msg", "")), **flags}])
 
 
 def noted_failures() -> dict[str, Any]:

@@ -10,6 +10,7 @@ import requests
 import yaml
 
 API_VERSIONS = {
+    "coordination.k8s.io/v1": "Lease",
     "v1": "ConfigMap Endpoints Namespace Node Pod Secret Service ServiceAccount",
     "admissionregistration.k8s.io/v1": "ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding "
     "ValidatingWebhookConfiguration",

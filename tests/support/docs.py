@@ -66,8 +66,9 @@ def action(name):
     return importlib.import_module(f"ansible_collections.blindspot.openshift.plugins.action.{name}").ActionModule
 
 
-def specification(option):
+def specification(option, is_recorded=True):
     text = option.description + (" It is secret, so it is never shown or recorded." if option.secret else "")
+    text += " Its reset is guarded." if option.guard and is_recorded else ""
     fields = {"description": re.sub(r"`([^`]+)`", r"C(\1)", text), "type": option.type}
     fields |= {"elements": option.elements, "choices": list(option.choices), "required": option.required}
     fields = {key: value for key, value in fields.items() if value}
@@ -78,7 +79,8 @@ def module_options(name):
     options = {option.name: option for table in action(name).tables for option in table}
     if "cluster_id" in action(name).other_options:
         options.setdefault("cluster_id", common.VARIABLES.options["cluster_id"])
-    return dump({"options": {name: specification(option) for name, option in options.items()}})
+    is_recorded = common.RESET in action(name).tables
+    return dump({"options": {name: specification(option, is_recorded) for name, option in options.items()}})
 
 
 def argument_specs(role):
@@ -109,11 +111,13 @@ def defaults(role):
 def table(name):
     variables = common.VARIABLES if name == "blindspot" else variables_of(name)
     rows = ["| Variable | Default | Meaning |", "|---|---|---|"]
+    guarded = " [Guarded](../2-tasks/review-a-change.md#settings-that-you-did-not-give-again)."
     for option in variables:
         default = "" if option.default in (None, []) else f"`{as_written(option.default)}`"
         unnamed = [choice for choice in option.choices if f"`{choice}`" not in option.description]
         choices = f" One of {', '.join(f'`{choice}`' for choice in option.choices)}." if unnamed else ""
-        rows.append(f"| `{variables.prefix}{option.name}` | {default} | {option.description}{choices} |")
+        meaning = option.description + choices + (guarded if option.guard else "")
+        rows.append(f"| `{variables.prefix}{option.name}` | {default} | {meaning} |")
     return "\n".join(rows) + "\n"
 
 

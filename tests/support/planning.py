@@ -9,10 +9,11 @@ FACTS = {"networks": ["192.0.2.0/24"], "offer": {}, "forwarders": [], "api": "ht
 
 
 def plan(feature, operation="install", state=None, name="n", node=..., secrets=(), required=True, **given):
-    node = Node(name, "192.0.2.19") if node is ... else node
-    host = Host(name, None, node, "", given, secrets)
-    run = Run(operation, "1.0.0", required=required)
-    return feature.planner.plan(run, host, state or {}, lambda name, find: FACTS[name])
+    """`facts` and `reset` are no variables of the role."""
+    node, facts = Node(name, "192.0.2.19") if node is ... else node, {**FACTS, **given.pop("facts", {})}
+    run = Run.of("1.0.0", {"operation": operation, "required": required, "reset": given.pop("reset", ())})
+    host = Host(name, None, node, "", {"state": "absent"} if given.pop("absent", False) else given, secrets)
+    return feature.planner.plan(run, host, state or {}, lambda name, find: facts[name])
 
 
 def recorded(feature, *jobs, state=None, live=("n",), limited=False):

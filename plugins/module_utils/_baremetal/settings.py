@@ -54,6 +54,8 @@ VARIABLES = Table(
         default=[],
     ),
 )
+VARIABLES = VARIABLES.guarding(options.always, "daemon", "update_hosts")
+VARIABLES = VARIABLES.guarding(options.unless_off("daemon"), "daemon_port")
 ACCEPT_VARIABLES = Table(
     f"{ROLE}_accept_",
     options.listing(

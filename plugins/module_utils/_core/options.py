@@ -4,9 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, Callable, NamedTuple
 
 from . import inputs, sources
+
+# From a recorded value and the settings that are given now: whether a return to the default would widen access, stop
+# or redirect data, or move a version.
+Guard = Callable[[Any, Mapping[str, Any]], bool]
+
+
+def always(recorded: Any, given: Mapping[str, Any]) -> bool:
+    return True
+
+
+def unless_off(switch: str) -> Guard:
+    """For a setting that has no effect once a flag, which is on by default, is off."""
+    return lambda recorded, given: bool(given.get(switch, True))
+
+
+def while_given(switch: str) -> Guard:
+    """For a setting that has an effect only together with another."""
+    return lambda recorded, given: bool(given.get(switch))
 
 
 @dataclass(frozen=True)
@@ -21,6 +39,7 @@ class Option:
     required: bool = False
     secret: bool = False  # never shown, returned or recorded
     may_hold_login: bool = False  # a URL, which is secret if it has a user or a query
+    guard: Guard | None = None  # `install` refuses such a reset, unless blindspot_reset allows it
 
     def is_secret(self, value: Any) -> bool:
         return self.secret or (self.may_hold_login and sources.public(value) != value)
@@ -72,6 +91,10 @@ class Table:
 
     def changed(self, name: str, **fields: Any) -> Table:
         return Table(self.prefix, *(replace(one, **fields) if one.name == name else one for one in self))
+
+    def guarding(self, guard: Guard, *names: str) -> Table:
+        guarded = {name: replace(self.options[name], guard=guard) for name in names}
+        return Table(self.prefix, *{**self.options, **guarded}.values())
 
     @property
     def readers(self) -> dict[str, inputs.Reader[Any]]:

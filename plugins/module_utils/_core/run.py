@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -65,6 +65,12 @@ VARIABLES = Table(
         "image",
         "The image with Python 3.9 or newer that our pods run on. Without it, they use the cluster's "
         "`openshift/tools`, which is new enough from OpenShift 4.16.",
+        guard=options.always,
+    ),
+    options.listing(
+        "reset",
+        "The guarded settings that this run may return to their defaults, as the names of their variables, or `all`.",
+        inputs.list_of(lambda name, value: inputs.text(name, value).lower()),
     ),
     options.flag("wait", "Whether to wait until the workloads run and their data arrives.", True),
     options.number(
@@ -79,11 +85,11 @@ VARIABLES = Table(
     options.choice(
         "objects",
         "Who applies the cluster's objects. With `applied`, the playbooks do. With `external`, a GitOps tool applies "
-        "what `render` has written. If it is not given, only `install` takes the default, and the other playbooks "
-        "keep the recorded way.",
+        "what `render` has written. If it is not given, the playbooks other than `install` keep the recorded way.",
         APPLIED,
         EXTERNAL,
         default=APPLIED,
+        guard=options.always,
     ),
     options.text("render_dir", "The folder on the controller into which `render` writes. Each cluster needs its own."),
     options.mapping(
@@ -99,13 +105,14 @@ VARIABLES = Table(
 )
 WAITING = VARIABLES.only("wait", "wait_timeout")
 OBJECTS = VARIABLES.only("objects")
+RESET = VARIABLES.only("reset")
 RENDERING = VARIABLES.only("render_dir", "render_merge")
 DOWNLOADS = VARIABLES.only("cache_dir", "installers_dir")
 
 _OPERATION = (
-    "`install` resets the settings that are not given. `upgrade` and `downgrade` keep them as they were installed, "
-    "and each refuses the other's direction. `reconcile` goes by the recorded settings and versions alone. "
-    "`render` decides as `install` does, but writes files and only reads the cluster."
+    "`install` resets the settings that are not given, and refuses to if they are guarded. `upgrade` and `downgrade` "
+    "keep them as they were installed, and each refuses the other's direction. `reconcile` goes by the recorded "
+    "settings and versions alone. `render` decides as `install` does, but writes files and only reads the cluster."
 )
 REQUIRED = options.flag("required", "Whether to fail, instead of skipping, where the role does not apply.", True)
 FOR_CLUSTER_ROLES = Table(
@@ -133,10 +140,11 @@ class Run:
     required: bool = True  # the user named the role, so it fails where it cannot apply instead of being skipped
     objects: str = ""  # who applies them, if the user has said
     renders: bool = False  # the decisions of an install go into files
+    reset: Sequence[str] = ()  # the guarded variables that may return to their defaults
 
     @classmethod
     def of(cls, release: str, given: Mapping[str, Any]) -> Run:
-        names = ("wait", "wait_timeout", "limited", "required", "objects")
+        names = ("wait", "wait_timeout", "limited", "required", "objects", "reset")
         named, operation = {name: given[name] for name in names if name in given}, given.get("operation", "install")
         return cls("install" if operation == RENDER else operation, release, **named, renders=operation == RENDER)
 
@@ -145,6 +153,9 @@ class Run:
         if self.renders or self.objects:
             return self.renders or self.objects == EXTERNAL
         return was_external and self.operation != "install"
+
+    def may_reset(self, variable: str) -> bool:
+        return variable in self.reset or "all" in self.reset
 
     @property
     def moves_versions(self) -> bool:

@@ -96,8 +96,8 @@ class HyperShiftMetrics(Feature):
     def destinations(self, context: Context, state: Object) -> Sequence[str]:
         return [line for part, own in self._on(context, state) if (line := part.destination(own))]
 
-    def resets(self, context: Context, state: Object) -> Sequence[str]:
-        return [line for part, _own in self._on(context, state) for line in part.resets()]
+    def dropped_secrets(self, context: Context, state: Object) -> Sequence[str]:
+        return [name for part, _own in self._on(context, state) for name in part.dropped_secrets()]
 
     def preview(self, context: Context, state: Object) -> Sequence[str]:
         """It lists every plane's pods."""

@@ -44,7 +44,7 @@ class Part(ABC):
     def destination(self, state: Object) -> str:
         return ""
 
-    def resets(self) -> Sequence[str]:
+    def dropped_secrets(self) -> Sequence[str]:
         return []
 
     def paths(self, state: Object, now: Reader) -> Paths:

@@ -95,3 +95,8 @@ VARIABLES = Table(
     # Beyond 240, series go stale between scrapes.
     options.number("agent_interval", "The seconds between the agent's scrapes.", 1, 240, 30),
 )
+VARIABLES = (
+    VARIABLES.guarding(options.always, "mode", "sre_metrics", "clusters", "telemetry_url", "guest_push")
+    .guarding(options.while_given("guest_push"), "guest_push_clusters", "pushgateway_image")
+    .guarding(lambda recorded, given: given.get("mode") == MANAGED, *(one.name for one in observatorium.OPTIONS))
+)

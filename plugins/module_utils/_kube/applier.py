@@ -245,11 +245,6 @@ class Applier:
         except ApiError as error:
             if error.status == 409:
                 return False
-            if error.status == 404 and not self.cluster.get(Ref(NAMESPACE, "", record.NAMESPACE)):
-                raise ClusterError(
-                    f"{self.cluster.transport.server} has no namespace {record.NAMESPACE}, so it is not OpenShift. "
-                    "Check the kubeconfig's context."
-                ) from None
             raise
 
     def _store(self, stored: Record, wanted: Record) -> Record:

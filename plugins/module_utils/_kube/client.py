@@ -70,6 +70,7 @@ def poll(doing: progress.Text, condition: Callable[[], T], timeout: float, inter
 class Cluster:
     def __init__(self, transport: Transport) -> None:
         self.transport = transport
+        self.before_write: Callable[[], None] = lambda: None  # may refuse it
         self._has_answered = False
         self._groups: dict[str, list[str]] = {}
         self._resources: dict[str, list[Resource]] = {}
@@ -93,6 +94,8 @@ class Cluster:
         """Send a request, again while the server is busy or away. `doing` completes "Cannot ..." in an error."""
         failures = 0.0
         while True:
+            if method != "GET":
+                self.before_write()
             answer = self.transport.send(method, path, query or {}, body, headers or {})
             self._has_answered |= answer.status != 0
             if 200 <= answer.status < 300:

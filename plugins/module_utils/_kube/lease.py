@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import copy
+import re
 import threading
 import time
 import uuid
@@ -9,46 +11,118 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from .._core.errors import ClusterError
-from .._core.objects import Ref
+from .._core.objects import Kind, Object, Ref, dig, digest_of
+from . import permissions, record
 from .client import ApiError, Cluster, poll
 from .manifests import manifest
-from .record import NAMESPACE
+from .permissions import Need
 
-_RENEWAL, _EXPIRY = 10, 45  # seconds
+KIND = Kind("coordination.k8s.io", "Lease")
+_RENEWAL, _EXPIRY = 5, 30  # seconds
+_NAME = re.compile(r"(?=.{1,200}$)[a-z0-9]+([.-]+[a-z0-9]+)*")
+
+
+def of_node(node: str) -> str:
+    """Both Windows roles take the same one. A host that has no Node may have a name that no object can have."""
+    return f"blindspot-{node if _NAME.fullmatch(node) else digest_of(node)[:16]}"
+
+
+def of_role(role: str) -> str:
+    return f"blindspot.{role.replace('_', '-')}"
+
+
+def needs(cluster: Cluster) -> list[Need]:
+    return permissions.to(cluster, "get create patch delete", KIND, record.NAMESPACE)
+
+
+class Lease:
+    """One that a killed run has left expires once we have seen it unchanged for a while, whatever the clocks say."""
+
+    def __init__(self, cluster: Cluster, name: str) -> None:
+        self._cluster, self.ref = cluster, Ref(KIND, record.NAMESPACE, name)
+        self._holder = uuid.uuid4().hex
+        self._first_seen: dict[str, float] = {}  # by resourceVersion
+        self._renewed = 0.0  # by the wall clock, which also counts the time that a laptop sleeps
+        self._writing = threading.Lock()
+
+    def try_to_take(self) -> bool:
+        present = self._cluster.get(self.ref)
+        if present and not self._is_ours(present):
+            version = present["metadata"]["resourceVersion"]
+            if time.monotonic() - self._first_seen.setdefault(version, time.monotonic()) <= _EXPIRY:
+                return False
+        return self._write(present)
+
+    def renew(self) -> bool:
+        with self._writing:
+            while self._is_ours(present := self._cluster.get(self.ref)):
+                if self._write(present):
+                    return True
+        return False
+
+    def confirm(self) -> None:
+        """For before each change: a run that has stood still for too long may have lost the Lease."""
+        if abs(time.time() - self._renewed) > _EXPIRY / 2 and not self.renew():
+            raise ClusterError(
+                f"This run stood still for so long that another one took over {self.ref}, so it has stopped. "
+                "Run it again."
+            )
+
+    def release(self) -> None:
+        with self._writing:
+            if (present := self._cluster.get(self.ref)) and self._is_ours(present):
+                with _unless_outrun():
+                    self._cluster.delete(self.ref, present["metadata"]["resourceVersion"])
+
+    def _is_ours(self, present: Object | None) -> bool:
+        return bool(dig(present, "spec", "holderIdentity") == self._holder)
+
+    def _write(self, present: Object | None) -> bool:
+        """False if someone else has written it since `present` was read."""
+        now = time.time()
+        stamp = f"{time.strftime('%Y-%m-%dT%H:%M:%S', time.gmtime(now))}.{int(now % 1 * 1e6):06}Z"
+        spec = {"holderIdentity": self._holder, "leaseDurationSeconds": _EXPIRY, "renewTime": stamp}
+        with _unless_outrun():
+            if present:
+                version = {"resourceVersion": present["metadata"]["resourceVersion"]}
+                self._cluster.patch(self.ref, {"metadata": version, "spec": spec})
+            else:
+                with record.namespace_required(self._cluster):
+                    self._cluster.create(
+                        manifest(f"{KIND.group}/v1", KIND.name, self.ref.name, record.NAMESPACE, spec=spec)
+                    )
+            self._renewed = now
+            return True
+        return False
 
 
 @contextmanager
-def held(cluster: Cluster, name: str, timeout: int) -> Iterator[None]:
-    """One that a killed run has left expires once we have seen it unchanged for a while, whatever the clocks say."""
-    holder = uuid.uuid4().hex
-    lease = manifest("coordination.k8s.io/v1", "Lease", name, NAMESPACE, spec={"holderIdentity": holder})
-    ref, first_seen = Ref.of(lease), dict[str, float]()
-
-    def taken() -> bool:
-        try:
-            if (present := cluster.get(ref)) is None:
-                return bool(cluster.create(lease))
-            version = present["metadata"]["resourceVersion"]
-            if time.monotonic() - first_seen.setdefault(version, time.monotonic()) > _EXPIRY:
-                cluster.delete(ref, version)
-            return bool(present["spec"]["holderIdentity"] == holder)
-        except ApiError as error:
-            if error.status != 409:
-                raise
-            return False
-
-    if not poll(f"waiting for another run to give up {ref}", taken, timeout + _EXPIRY):
-        raise ClusterError(f"Another run has held {ref} for {timeout} s. Run again when it has ended.")
-    done = threading.Event()
-
-    def renew() -> None:
-        while not done.wait(_RENEWAL):
-            with suppress(ClusterError):
-                cluster.patch(ref, {"spec": {"renewTime": time.strftime("%Y-%m-%dT%H:%M:%S.000000Z", time.gmtime())}})
-
-    threading.Thread(target=renew, daemon=True).start()
+def _unless_outrun() -> Iterator[None]:
     try:
         yield
+    except ApiError as error:
+        if error.status not in (404, 409):
+            raise
+
+
+@contextmanager
+def held(cluster: Cluster, name: str, timeout: int) -> Iterator[Lease]:
+    """Meanwhile, each write through `cluster` first confirms that the Lease is still ours."""
+    lease, done = Lease(copy.copy(cluster), name), threading.Event()
+    if not poll(f"waiting for another run to give up {lease.ref}", lease.try_to_take, timeout + _EXPIRY):
+        raise ClusterError(f"Another run has held {lease.ref} for {timeout} s. Run again when it has ended.")
+
+    def keep() -> None:
+        while not done.wait(_RENEWAL):
+            with suppress(ClusterError):  # `confirm` stops the work if this goes on failing
+                lease.renew()
+
+    threading.Thread(target=keep, daemon=True).start()
+    unguarded, cluster.before_write = cluster.before_write, lease.confirm
+    try:
+        yield lease
     finally:
+        cluster.before_write = unguarded
         done.set()
-        cluster.delete(ref)
+        with suppress(ClusterError):  # it expires by itself, and an error here would hide the work's own
+            lease.release()

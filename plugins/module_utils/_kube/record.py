@@ -7,6 +7,8 @@ import gzip
 import hashlib
 import json
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -14,7 +16,7 @@ from .._core.errors import ClusterError
 from .._core.objects import CONFIG_MAP, KEY_PREFIX, MANAGER, Kind, Object, Ref, annotations_of
 from .._core.run import EXTERNAL
 from . import limits
-from .client import Cluster
+from .client import ApiError, Cluster
 
 FORMAT = 2  # the newest. It is used only for a state that does not fit into format 1.
 NAMESPACE = "openshift-config"
@@ -112,6 +114,20 @@ def read(cluster: Cluster, role: str) -> Record:
         ) from None
 
 
+@contextmanager
+def namespace_required(cluster: Cluster) -> Iterator[None]:
+    """Around a run's first write, which is what finds out that a cluster is not OpenShift."""
+    try:
+        yield
+    except ApiError as error:
+        if error.status == 404 and not cluster.get(Ref(Kind("", "Namespace"), "", NAMESPACE)):
+            raise ClusterError(
+                f"{cluster.transport.server} has no namespace {NAMESPACE}, so it is not OpenShift. "
+                "Check the kubeconfig's context."
+            ) from None
+        raise
+
+
 def write(cluster: Cluster, record: Record) -> Record:
     """Store a record. Fails with status 409 if anyone has written since it was read."""
     ref, item = reference(record.role), record.manifest()
@@ -120,5 +136,6 @@ def write(cluster: Cluster, record: Record) -> Record:
         path = cluster.require(CONFIG_MAP).path(ref.namespace, ref.name)
         stored = cluster.request("PUT", path, f"update {ref}", query={"fieldManager": MANAGER}, body=item)
     else:
-        stored = cluster.create(item)  # unlike an apply, this fails if another admin was first
+        with namespace_required(cluster):
+            stored = cluster.create(item)  # unlike an apply, this fails if another admin was first
     return replace(record, resource_version=stored["metadata"]["resourceVersion"])

@@ -39,7 +39,7 @@ def converge(feature: Feature, applier: Bystander, context: Context, decision: D
 
     def wanted(latest: Object) -> Object | None:
         is_news = latest != context.recorded  # another admin has written meanwhile
-        state = feature.decide(replace(context, recorded=latest)).state if is_news else decision.state
+        state = (feature.decide(replace(context, recorded=latest)) if is_news else decision).state_after(latest)
         return {**state, "undo": undo} if state and "undo" in state else state
 
     outcome.add(applier.converge(wanted, partial(overview.beside, feature, context)))

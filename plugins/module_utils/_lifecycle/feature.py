@@ -9,6 +9,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Callable, ClassVar, Protocol
 
 from .._core import health
@@ -59,6 +60,9 @@ class Decision:
     skipped: str = ""  # why nothing at all is to be done
     is_unwanted: bool = False  # it is skipped because it is to be absent, and is
 
+    def state_after(self, recorded: Object) -> Object | None:
+        return (recorded or None) if self.skipped else self.state
+
 
 class Edit(Protocol):
     """A change of something that is not ours."""
@@ -103,13 +107,24 @@ class Feature(ABC):
     def settings(self, state: Mapping[str, Any]) -> Settings:
         return {"": InForce(state["given"], {})} if "given" in state else {}
 
+    def settings_before(self, context: Context) -> Settings:
+        return self.settings(context.recorded)
+
     def destinations(self, context: Context, state: Object) -> Sequence[str]:
         """Where the data goes, for a reviewer."""
         return ["its metrics go to the platform's Prometheus"]
 
-    def resets(self, context: Context, state: Object) -> Sequence[str]:
-        """Warnings of what `install` drops beside the recorded settings, because it is not given again."""
+    def dropped_secrets(self, context: Context, state: Object) -> Sequence[str]:
+        """The variables that the record does not name, and whose stored values `install` would drop."""
         return ()
+
+    def keeping(self, folder: Path) -> Feature:
+        """For a `render` with --limit, which must keep what the role's folder has for the other hosts."""
+        return self
+
+    def render_notes(self, state: Object | None) -> dict[str, str]:
+        """The files from which `keeping` learns that."""
+        return {}
 
     def for_reconcile(self) -> Feature:
         return self

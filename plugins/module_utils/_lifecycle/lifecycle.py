@@ -11,12 +11,13 @@ from .._core import health, progress
 from .._core.errors import BlindspotError
 from .._core.objects import Object
 from .._core.run import APPLIED, EXTERNAL, RECONCILE, Run
+from .._kube import lease
 from .._kube.applier import Applier, Outcome
 from .._kube.bystander import Bystander
 from .._kube.client import Cluster
 from .._kube.prometheus import Prometheus
 from .._kube.reader import Facts, Reader, consult
-from . import data_flow, external, overview, report, review
+from . import data_flow, external, overview, report, resets, review
 from .feature import Context, Decision, Feature, always, no_programs
 
 T = TypeVar("T")
@@ -37,22 +38,26 @@ class Lifecycle:
 
     def validate(self) -> Object:
         """Everything but the writes, so that each refusal comes before the first write of any role."""
-        context, decision, _rehearsed = self._consult(self._rehearse)
-        self._warn_of_resets(context, decision)
-        return {"changed": False, "moves": list(decision.moves)}
+        return {"changed": False, "moves": list(self._consult(self._rehearse)[1].moves)}
 
     def change(self) -> Object:
         context, decision, rehearsed = self._consult(self._rehearse)
+        preview = []
+        if decision.state and (self.check_mode or rehearsed.writes):
+            preview = list(self.feature.preview(context, decision.state))
+        applier, outcome = rehearsed.applier, rehearsed.outcome
+        if rehearsed.writes and not self.check_mode:
+            with lease.held(self.cluster, lease.of_role(self.feature.role), self.run.wait_timeout):
+                if self._applier(False).record().resource_version != rehearsed.applier.record().resource_version:
+                    context, decision, rehearsed = self._consult(self._rehearse)  # another run has come first
+                applier, outcome = rehearsed.applier, rehearsed.outcome
+                if rehearsed.writes:
+                    applier = self._applier(context.is_external)
+                    with progress.doing(f"changing the cluster for {self.feature.role}"):
+                        outcome = self._apply(applier, replace(context, is_rehearsal=False), decision)
         if decision.skipped:
             return {"changed": False, "moves": [], "summary": report.skipped(decision.skipped)}
-        self._warn_of_resets(context, decision)
-        applier, outcome, state, preview = rehearsed.applier, rehearsed.outcome, decision.state, []
-        if state and (self.check_mode or rehearsed.writes):
-            preview = list(self.feature.preview(context, state))
-        if rehearsed.writes and not self.check_mode:
-            applier = self._applier(context.is_external)
-            with progress.doing(f"changing the cluster for {self.feature.role}"):
-                outcome = self._apply(applier, replace(context, is_rehearsal=False), decision)
+        state = decision.state
         reminder = external.reminder(self.feature.role, applier) if isinstance(applier, Bystander) else ""
         reminders = [reminder] if reminder and self.feature.is_last_step else []
         outcome.add(Outcome(warnings=[*decision.warnings, *reminders]))
@@ -73,9 +78,8 @@ class Lifecycle:
 
     def foresee(self) -> tuple[Decision, Bystander, Outcome]:
         """What `render` is to write."""
-        context, decision, rehearsed = self._consult(self._rehearse)
+        _context, decision, rehearsed = self._consult(self._rehearse)
         assert isinstance(rehearsed.applier, Bystander)
-        self._warn_of_resets(context, decision)
         return decision, rehearsed.applier, rehearsed.outcome
 
     def verify(self) -> Object:
@@ -110,6 +114,9 @@ class Lifecycle:
         decision = self.feature.decide(context)
         if decision.skipped:
             return context, decision, _Rehearsal(applier, Outcome())
+        if self.run.operation == "install" and decision.state and context.recorded:
+            for text in resets.check(self._setting_changes(context, decision.state), self.run):
+                self.warn(text)
         outcome = self._apply(applier, context, decision)
         return (
             context,
@@ -118,26 +125,24 @@ class Lifecycle:
         )
 
     def _setting_changes(self, context: Context, state: Object | None) -> dict[review.Change, str]:
-        before, after = self.feature.settings(context.recorded), self.feature.settings(state or {})
+        before, after = self.feature.settings_before(context), self.feature.settings(state or {})
         found = review.changes(self.feature.variables, before, after)
         stored = self._applier(False, context.facts).record()
         if state and stored.exists and stored.is_external != context.is_external and not self.run.renders:
             ways = (APPLIED, EXTERNAL) if context.is_external else (EXTERNAL, APPLIED)
-            found[review.Change("blindspot_objects", *ways, not self.run.objects)] = ""
+            found[review.Change("blindspot_objects", *ways, not self.run.objects, not self.run.objects)] = ""
+        for variable in (
+            self.feature.dropped_secrets(context, state) if state and self.run.operation == "install" else ()
+        ):
+            found[review.Change(variable, review.SECRET, review.NOT_SET, is_reset=True, is_guarded=True)] = ""
         return found
-
-    def _warn_of_resets(self, context: Context, decision: Decision) -> None:
-        if self.run.operation == "install" and decision.state and context.recorded:
-            resets = review.resets(self._setting_changes(context, decision.state))
-            for text in (*resets, *self.feature.resets(context, decision.state)):
-                self.warn(text)
 
     def _apply(self, applier: Applier, context: Context, decision: Decision) -> Outcome:
         if isinstance(applier, Bystander):
             return external.converge(self.feature, applier, context, decision)
         edits, outcome = self.feature.edits(context, decision.state), Outcome()
         waits = decision.state and self.run.wait
-        needs = [*edits.needs, *(Prometheus(self.cluster).needs if waits else ())]
+        needs = [*edits.needs, *lease.needs(self.cluster), *(Prometheus(self.cluster).needs if waits else ())]
         for edit in edits.before:
             outcome.add(edit.make(applier))
         if outcome.changes and not applier.check_mode:
@@ -145,7 +150,9 @@ class Lifecycle:
 
         def wanted(latest: Object) -> Object | None:
             is_news = _without_undo(latest) != _without_undo(context.recorded)  # another admin has written meanwhile
-            state = self.feature.decide(replace(context, recorded=latest)).state if is_news else decision.state
+            state = (self.feature.decide(replace(context, recorded=latest)) if is_news else decision).state_after(
+                latest
+            )
             return {**state, "undo": latest.get("undo", {})} if state and "undo" in state else state
 
         outcome.add(applier.converge(wanted, partial(overview.beside, self.feature, context), needs))

@@ -20,6 +20,9 @@ def render(lifecycle: Lifecycle, folder: RenderFolder, own_files: Mapping[str, s
     """`own_files` has the user's file for a shared ConfigMap, by that one's name."""
     role = lifecycle.feature.role
     has_dashboard = folder.roles_with(rendering.path_of(overview.REF)) - {role}
+    if lifecycle.run.limited:
+        with explained("blindspot_render_dir"):
+            lifecycle = replace(lifecycle, feature=lifecycle.feature.keeping(folder.root / role))
     decision, applier, outcome = replace(lifecycle, claims_dashboard=lambda: not has_dashboard).foresee()
     if decision.skipped and not decision.is_unwanted:
         return {"changed": False, "summary": report.skipped(decision.skipped)}
@@ -38,7 +41,9 @@ def render(lifecycle: Lifecycle, folder: RenderFolder, own_files: Mapping[str, s
     unmerged = [keys for ref, keys in applier.shared.items() if ref not in paths]
     occupied = _occupied(applier)
     objects = [*wanted.objects, *map(rendering.released_namespace, occupied)]
-    changes = folder.synchronize(role, rendering.files(objects, wanted.secrets, unmerged), lifecycle.check_mode)
+    files = rendering.files(objects, wanted.secrets, unmerged)
+    notes = lifecycle.feature.render_notes(decision.state) if files else {}
+    changes = folder.synchronize(role, {**files, **notes}, lifecycle.check_mode)
     with explained("blindspot_render_merge"):
         for path, text in () if lifecycle.check_mode else merges.items():
             own_file.write(path, text)

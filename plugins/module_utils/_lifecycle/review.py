@@ -1,4 +1,4 @@
-"""The short list with which a diff starts, and the warnings about settings that `install` resets."""
+"""The short list with which a diff starts, and the settings that a run changes."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from .._core import run
 from .._core.options import Table
 from .._kube.applier import Outcome
 
@@ -19,6 +20,9 @@ _VERB = re.compile(r" (?!over )")
 class InForce(NamedTuple):
     given: Mapping[str, Any]
     derived: Mapping[str, Any]  # what stands in for a default that is no constant, such as a version
+    found: Mapping[
+        str, Any
+    ] = {}  # the same where the cluster says it, so that its change alone is no change of a setting
 
 
 Settings = Mapping[str, InForce]  # by node, or under "" for the whole cluster
@@ -29,6 +33,7 @@ class Change(NamedTuple):
     old: str
     new: str
     is_reset: bool  # only because the variable was not given again
+    is_guarded: bool = False  # such a reset would do harm
 
 
 def _text(value: Any) -> str:
@@ -49,15 +54,15 @@ def _texts(old: Any, new: Any) -> tuple[str, str]:
 
 
 def _changes(table: Table, old: InForce, new: InForce) -> Iterator[Change]:
-    def value(side: InForce, name: str) -> Any:
-        if name in side.derived or name not in table.options:
-            return side.derived.get(name, side.given.get(name))
-        return table.value(side.given, name)
-
     for name in sorted({*old.given, *old.derived, *new.given, *new.derived}):
-        if value(old, name) != value(new, name):
-            variable = table.prefix + name if name in table.options else name
-            yield Change(variable, *_texts(value(old, name), value(new, name)), name in {*old.given} - {*new.given})
+        own, key = (table, name) if name in table.options else (run.VARIABLES, name.removeprefix(run.VARIABLES.prefix))
+        option = own.options.get(key)  # a later release may have recorded one that we do not know
+        default = own.value({}, key) if option else None
+        before, after = ({**side.found, **side.given, **side.derived}.get(name, default) for side in (old, new))
+        if before != after:
+            is_reset = name in old.given and name not in new.given
+            is_guarded = is_reset and bool(option and option.guard and option.guard(before, new.given))
+            yield Change(own.prefix + key if option else name, *_texts(before, after), is_reset, is_guarded)
 
 
 def changes(table: Table, before: Settings, after: Settings) -> dict[Change, str]:
@@ -71,14 +76,6 @@ def changes(table: Table, before: Settings, after: Settings) -> dict[Change, str
 
 def on(nodes: Sequence[str]) -> str:
     return f" on {', '.join(nodes)}" if any(nodes) else ""
-
-
-def reset(variable: str, old: str, new: str) -> str:
-    return f"{variable} is not given, so this run changes it from {old} to {new}. To keep it, give it in every run."
-
-
-def resets(found: Mapping[Change, str]) -> list[str]:
-    return [reset(one.variable, one.old, one.new + where) for one, where in found.items() if one.is_reset]
 
 
 def lines(found: Mapping[Change, str], destinations: Sequence[str], outcome: Outcome) -> list[str]:

@@ -68,6 +68,11 @@ VARIABLES = Table(
         False,
     ),
 )
+VARIABLES = (
+    VARIABLES.guarding(options.always, "image")
+    .guarding(options.while_given("image"), "image_version")
+    .guarding(lambda recorded, given: bool({*units.with_defaults(recorded)} - {*units.DEFAULTS}), "units")
+)
 
 
 def upstream_version(given: Mapping[str, Any]) -> str | None:

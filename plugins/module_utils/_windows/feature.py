@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain
+from pathlib import Path
 from typing import Any, ClassVar
 
 from .._core import health
@@ -14,10 +15,11 @@ from .._core.objects import NODE, Object
 from .._kube.reader import Reader
 from .._lifecycle.feature import Context, Decision, Feature, Paths
 from .._lifecycle.review import SECRET, InForce, Settings
-from . import jobs, roster
+from . import jobs, rendered_nodes, roster
 from .jobs import Job
 from .nodes import Node
 from .planning import Planner
+from .rendered_nodes import RenderedNodes
 
 # What the record is to hold: what the nodes need first; the nodes whose jobs are done; the nodes as the cluster has
 # them now; or no node at all.
@@ -30,6 +32,7 @@ class WindowsFeature(Feature):
     jobs: Sequence[Job] = ()
     stage: str = FINISHED
     has_later_batch: bool = False
+    rendered: RenderedNodes = field(default_factory=RenderedNodes)  # those that a limited `render` keeps
     keeps_record = True
 
     @classmethod
@@ -62,29 +65,41 @@ class WindowsFeature(Feature):
 
     def decide(self, context: Context) -> Decision:
         recorded = context.recorded
-        if self.stage == PREPARED:
-            if not self.needed:
-                return Decision(skipped="nothing to prepare")
-            lacking = self.needed.difference(*map(self.provides, roster.entries(recorded).values()))
-            return Decision({"nodes": {}, **recorded, **dict.fromkeys(sorted(lacking), True)})
-        if self.stage == FINISHED and all(job.action == jobs.SKIP for job in self.jobs):
-            return Decision(skipped=self.jobs[0].reason if self.jobs else "no node has finished")
-        live = {node.name: node.ip for node in map(Node.of, context.facts.items(NODE))}
+        if self.stage in (PREPARED, FINISHED):
+            current = replace(self, jobs=[self._if_current(job, recorded) for job in self.jobs])
+            return current._prepared(recorded) if self.stage == PREPARED else current._finished(context)
         if self.stage == CURRENT:
-            return Decision(roster.following(recorded, live)) if recorded else Decision(skipped="not installed")
-        if self.stage == WITHOUT_NODES:
-            state = roster.without_nodes(recorded, live)
-            stays = f"{self.planner.program} stays on {', '.join(sorted(roster.known(state or {})))}"
-            warning = (
-                f"{stays}, because the inventory has no Windows host. "
-                "Run uninstall again with an inventory to remove it."
+            return (
+                Decision(roster.following(recorded, _live(context))) if recorded else Decision(skipped="not installed")
             )
-            return Decision(state, warnings=[warning] if state else [])
-        self._refuse_clashes()
-        state = roster.after(
-            recorded, self.jobs, live, context.run.limited or context.run.reconciles, self.planner.entry
+        state = roster.without_nodes(recorded, _live(context))
+        stays = f"{self.planner.program} stays on {', '.join(sorted(roster.known(state or {})))}"
+        warning = (
+            f"{stays}, because the inventory has no Windows host. Run uninstall again with an inventory to remove it."
         )
-        return Decision(state, self._left_over(context, state), self._strays(), self._moves(roster.entries(recorded)))
+        return Decision(state, warnings=[warning] if state else [])
+
+    def _if_current(self, job: Job, recorded: roster.State) -> Job:
+        is_current = job.action == jobs.SKIP or job.run.renders or roster.is_current(recorded, job, self.planner.entry)
+        return job if is_current else job.superseded()
+
+    def _prepared(self, recorded: roster.State) -> Decision:
+        if not self.needed:
+            return Decision(skipped="nothing to prepare")
+        lacking = self.needed.difference(*map(self.provides, roster.entries(recorded).values()))
+        return Decision({"nodes": {}, **recorded, **dict.fromkeys(sorted(lacking), True)})
+
+    def _finished(self, context: Context) -> Decision:
+        if all(job.action == jobs.SKIP for job in self.jobs):
+            return Decision(skipped=self.jobs[0].reason if self.jobs else "no node has finished")
+        self._refuse_clashes()
+        run, before = context.run, roster.with_rendered(context.recorded, self.rendered.state)
+        state = roster.after(before, self.jobs, _live(context), run.limited or run.reconciles, self.planner.entry)
+        self.rendered.require_kept(state or {})
+        if run.reconciles:  # an admin's run may have prepared something for nodes that it has yet to finish
+            unused = roster.prepared(before).difference(*map(self.provides, roster.entries(state or {}).values()))
+            state = {"nodes": {}, **(state or {}), **dict.fromkeys(sorted(unused), True)} if unused else state
+        return Decision(state, self._left_over(context, state), self._strays(), self._moves())
 
     def _refuse_clashes(self) -> None:
         claimed: dict[str, str] = {}
@@ -108,22 +123,34 @@ class WindowsFeature(Feature):
         fix = f"If it has joined the cluster, set {self.role}_node_name."
         return [f"No Node matches {strays}, so the console has no page for it. {fix}"] if strays else []
 
-    def _moves(self, entries: dict[str, Object]) -> list[str]:
+    def _moves(self) -> list[str]:
         moved = ((job, self.planner.entry(job)["version"]) for job in self.jobs if job.action == jobs.INSTALL)
         return [
-            f"{self.planner.program} on {job.host}: {entries[job.node]['version']} -> {version}"
+            f"{self.planner.program} on {job.host}: {job.basis['version']} -> {version}"
             for job, version in moved
-            if job.node in entries and entries[job.node]["version"] != version
+            if job.basis.get("version", version) != version
         ]
 
     def objects(self, context: Context, state: Object) -> Sequence[Object]:
         return self.own_objects(context, state) if roster.needs_objects(state) else []
 
     def settings(self, state: Mapping[str, Any]) -> Settings:
+        adding = {job.node for job in self.jobs if job.adds_node}
+        return {name: _in_force(entry) for name, entry in roster.entries(state).items() if name in adding}
+
+    def settings_before(self, context: Context) -> Settings:
+        """The record has a node's new settings as soon as the node has, so the jobs keep the earlier ones."""
         return {
-            name: InForce({**entry["given"], **dict.fromkeys(entry["secrets"], SECRET)}, {"version": entry["version"]})
-            for name, entry in roster.entries(state).items()
+            job.node: _in_force({**(roster.own_entry(context.recorded, job.node) or {"ip": job.ip}), **job.basis})
+            for job in self.jobs
+            if job.basis
         }
+
+    def keeping(self, folder: Path) -> Feature:
+        return replace(self, rendered=RenderedNodes.read(folder))
+
+    def render_notes(self, state: Object | None) -> dict[str, str]:
+        return rendered_nodes.files(state)
 
     def for_reconcile(self) -> Feature:
         return replace(self, jobs=(), stage=CURRENT)
@@ -172,3 +199,13 @@ class WindowsFeature(Feature):
         if job.changes:
             return ", ".join(job.changes)
         return "nothing to remove" if job.action == jobs.REMOVE else f"{self.planner.entry(job)['version']}, unchanged"
+
+
+def _live(context: Context) -> dict[str, str | None]:
+    """Each Node's address."""
+    return {node.name: node.ip for node in map(Node.of, context.facts.items(NODE))}
+
+
+def _in_force(entry: Object) -> InForce:
+    given = {**entry["given"], **dict.fromkeys(entry["secrets"], SECRET)}
+    return InForce(given, {"version": entry["version"]}, {"node_ip": entry["ip"]})

@@ -6,10 +6,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from .._core.errors import ClusterError
 from .._core.run import Run
 
-INSTALL, REMOVE, VERIFY = "install", "remove", "verify"
+INSTALL, REMOVE, STOP, VERIFY = "install", "remove", "stop", "verify"
 REGISTER, UNREGISTER, SKIP = "register", "unregister", "skip"
+# Who has left a node out. What `reconcile` finds in its inventory holds only while it stands there.
+BY_ADMIN, BY_INVENTORY = "admin", "inventory"
+SUPERSEDED = "another run has changed its settings meanwhile"
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,10 @@ class Job:
     given: dict[str, Any] = field(default_factory=dict)  # the role's variables, without secrets
     secrets: list[str] = field(default_factory=list)  # the names of the others
     facts: dict[str, Any] = field(default_factory=dict)  # what the cluster says, for the steps on the node
+    basis: dict[str, Any] = field(default_factory=dict)  # the recorded settings that the plan was made from
     reason: str = ""  # why the node is left alone
+    left_out: str = ""  # who wants the node to be without the role
+    failure: str = ""  # why the host fails, once the step on the node has done what it can
     changes: list[str] = field(default_factory=list)
     hops: list[dict[str, Any]] = field(default_factory=list)
     outputs: list[dict[str, Any]] = field(default_factory=list)  # where its logs go
@@ -36,7 +43,7 @@ class Job:
 
     @property
     def contacts_node(self) -> bool:
-        return self.action in (INSTALL, REMOVE, VERIFY)
+        return self.action in (INSTALL, REMOVE, STOP, VERIFY)
 
     @property
     def adds_node(self) -> bool:
@@ -48,4 +55,15 @@ class Job:
         job = replace(
             self, changes=[*self.changes, *changes], hops=[*self.hops, *hops], outputs=[*self.outputs, *outputs]
         )
+        if result.get("superseded"):
+            return job.superseded()
         return replace(job, action=UNREGISTER, reason=result["left_alone"]) if result.get("left_alone") else job
+
+    def superseded(self) -> Job:
+        """`reconcile` gives way to the other run. An admin is told that theirs did not do what was asked."""
+        if not self.run.reconciles:
+            raise ClusterError(
+                f"Another run has changed {self.role}'s settings for {self.host} since this one made its plan, and "
+                "that change stands. To replace it, run this again."
+            )
+        return replace(self, action=SKIP, reason=SUPERSEDED)

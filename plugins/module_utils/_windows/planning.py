@@ -36,8 +36,12 @@ class Planner(ABC):
     location_setting: ClassVar[str]  # the variable that names the installer
 
     @abstractmethod
-    def complete(self, job: Job, node: Node, entry: Object | None, ask: Ask) -> Job:
+    def complete(self, job: Job, node: Node, state: roster.State, ask: Ask) -> Job:
         """Validate a job, and add what the steps on the node need to know. May turn it into another action."""
+
+    def holds(self, job: Job, facts: Reader) -> bool:
+        """Whether the cluster, apart from the record, is still as the job's plan found it."""
+        return True
 
     @abstractmethod
     def entry(self, job: Job) -> Object:
@@ -60,50 +64,61 @@ class Planner(ABC):
         node = host.node or _recorded_node(host, known)
         name = node.name if node else given.get("node_name", host.name.lower())
         entry = roster.entries(state).get(name) if node else None
-        job = Job(self.role, run, host.name, jobs.INSTALL, name, given=given, secrets=sorted(host.secrets))
-        # Unlike `uninstall`, the state `absent` also cleans a node that the record has lost.
-        if run.operation == "uninstall" and name not in known:
-            return replace(job, action=jobs.UNREGISTER, reason="not installed")
+        basis = roster.chosen(roster.own_entry(state, name))
+        job = Job(self.role, run, host.name, jobs.INSTALL, name, given=given, secrets=sorted(host.secrets), basis=basis)
         if run.operation == "uninstall" or (is_absent and run.operation == "install"):
+            job = replace(job, left_out=jobs.BY_ADMIN)
+            # Unlike `uninstall`, the state `absent` also cleans a node that the record has lost.
+            if run.operation == "uninstall" and name not in known:
+                return replace(job, action=jobs.UNREGISTER, reason="not installed")
             contacts = given.get("install", (entry or {}).get("given", {}).get("install", True))
             return replace(job, action=jobs.REMOVE if contacts else jobs.UNREGISTER)
         job = replace(job, has_node=host.node is not None, is_new=name not in known)
         if run.operation == "install":
-            return self._checked(replace(job, ip=self._address(job, host)), node, entry, ask)
+            return self._checked(replace(job, ip=self._address(job, host)), node, state, ask)
+        if run.reconciles and is_absent and job.is_new and job.has_node and roster.needs_objects(state):
+            return replace(job, action=jobs.UNREGISTER, reason="left out", left_out=jobs.BY_INVENTORY)
         if run.reconciles:
-            return self._reconciled(job, host, entry, None if is_absent else roster.model(state), ask)
+            return self._reconciled(job, host, entry, state, ask)
         if entry is None:
-            is_missed = run.operation == "verify" and not is_absent and self.expects(node)
+            is_wanted = not is_absent and name not in roster.left_out(state) and self.expects(node)
+            is_missed = run.operation == "verify" and is_wanted
             hops = [health.check("installed", "the record does not have this node")] if is_missed else []
             return replace(job, action=jobs.SKIP, reason="not installed", hops=health.follow(name, hops))
         if run.operation == "verify":
             recorded = {**entry["given"], "version": entry["version"]}
             job = replace(job, action=jobs.VERIFY, ip=entry["ip"], given=recorded, secrets=entry["secrets"])
-            return self._checked(job, node, entry, ask)
+            return self._checked(job, node, state, ask)
         secrets = sorted({*entry["secrets"], *job.secrets})
         job = replace(job, given={**self.lasting(entry["given"], given), **given}, secrets=secrets)
-        job = self._checked(replace(job, ip=self._address(job, host)), node, entry, ask)
+        job = self._checked(replace(job, ip=self._address(job, host)), node, state, ask)
         if job.action != jobs.SKIP:
             what = f"{self.program} on {host.name}"
             versions.check_direction(run.operation, what, entry["version"], self.entry(job)["version"])
         return job
 
-    def _reconciled(self, job: Job, host: Host, entry: Object | None, model: Object | None, ask: Ask) -> Job:
+    def _reconciled(self, job: Job, host: Host, entry: Object | None, state: roster.State, ask: Ask) -> Job:
         """With the node's recorded settings, or for a new node those of its peers."""
-        source = entry or (model if host.node and host.node.windows and self.expects(host.node) else None)
-        if source is None or (entry and entry["has_node"] and not host.node):
-            return replace(job, action=jobs.SKIP, reason="its Node is gone" if entry else "not installed")
-        if not entry and (lacking := [f"{self.role}_{name}" for name in source["secrets"] if name not in host.secrets]):
-            raise InputError(f"{job.host} is new, and needs the secrets of its peers. Set {' and '.join(lacking)}.")
-        own = {} if entry else {name: value for name, value in job.given.items() if name == "node_name"}
-        job = replace(job, given={**source["given"], **own}, secrets=source["secrets"])
+        if entry and entry["has_node"] and not host.node:
+            return replace(job, action=jobs.SKIP, reason="its Node is gone")
+        may_join = host.given.get("state") != "absent" and host.node and host.node.windows and self.expects(host.node)
+        source = entry or (roster.entry_to_follow(state, job.node) if may_join else None)
+        if source is None:
+            reason = "left out" if job.node in roster.left_out(state) else "not installed"
+            return replace(job, action=jobs.SKIP, reason=reason)
+        own = {}
+        if not job.basis:
+            if lacking := [f"{self.role}_{name}" for name in source["secrets"] if name not in host.secrets]:
+                raise InputError(f"{job.host} is new, and needs the secrets of its peers. Set {' and '.join(lacking)}.")
+            own = {name: value for name, value in job.given.items() if name == "node_name"}
+        job = replace(job, given={**source["given"], **own}, secrets=source["secrets"], basis=roster.chosen(source))
         if self.entry(job)["version"] != source["version"]:  # an earlier release's pin
             job = replace(job, given={**job.given, "version": source["version"]})
-        return self._checked(replace(job, ip=self._address(job, host)), host.node, entry, ask)
+        return self._checked(replace(job, ip=self._address(job, host)), host.node, state, ask)
 
-    def _checked(self, job: Job, node: Node | None, entry: Object | None, ask: Ask) -> Job:
+    def _checked(self, job: Job, node: Node | None, state: roster.State, ask: Ask) -> Job:
         try:
-            return self.complete(job, node or Node(job.node, exists=False), entry, ask)
+            return self.complete(job, node or Node(job.node, exists=False), state, ask)
         except InputError as error:
             if job.action != jobs.VERIFY:
                 raise InputError(f"{job.host}: {error}") from None

@@ -1,7 +1,10 @@
 """The state in a Windows role's record. A run changes only the entries of its own hosts.
 
-It is {"nodes": {NAME: entry}}. Under "unregistered" it also has the nodes that may hold our software without an entry,
-so that `uninstall` contacts those too. Under "model" it has the entry of a node that has gone, if that was the last.
+It is {"nodes": {NAME: entry}}, and these keys where they have content:
+- "unregistered": the nodes that may hold our software without an entry, so that `uninstall` contacts those too;
+- "departed": the entries of the latest nodes that have left the cluster, oldest first, for when they come back;
+- "left_out": the nodes that are not to have the role, each with who said so;
+- "model": the entry for a new node, once all its peers have gone.
 """
 
 from __future__ import annotations
@@ -15,9 +18,13 @@ from .._core.objects import Object
 from . import jobs
 from .jobs import Job
 
-_UNREGISTERED, _MODEL = "unregistered", "model"
+_UNREGISTERED, _DEPARTED, _LEFT_OUT, _MODEL = "unregistered", "departed", "left_out", "model"
+_NOTES = (_UNREGISTERED, _DEPARTED, _LEFT_OUT)  # none of them needs an object in the cluster
+_MOST_DEPARTED = 200  # autoscaling never uses a name twice
 _PERSONAL = ("node_name", "node_ip")  # the variables that differ for each node
+_CHOSEN = ("given", "secrets", "version", "forwarder")  # the rest of an entry follows from the cluster
 State = Mapping[str, Any]
+OwnKeys = Callable[[Job], Object]  # what the role adds to a node's entry
 
 
 def entries(state: State) -> dict[str, Object]:
@@ -25,8 +32,16 @@ def entries(state: State) -> dict[str, Object]:
 
 
 def known(state: State) -> dict[str, Object]:
-    """Every node that the record has, each with at least its `ip`."""
+    """Every node that may hold our software and has not left, each with at least its `ip`."""
     return {**state.get(_UNREGISTERED, {}), **entries(state)}
+
+
+def departed(state: State) -> dict[str, Object]:
+    return dict(state.get(_DEPARTED, ()))
+
+
+def left_out(state: State) -> dict[str, str]:
+    return dict(state.get(_LEFT_OUT, {}))
 
 
 def model(state: State) -> Object | None:
@@ -43,57 +58,108 @@ def _shared(given: Mapping[str, Any]) -> Object:
     return {name: value for name, value in given.items() if name not in _PERSONAL}
 
 
+def own_entry(state: State, name: str) -> Object | None:
+    """Also of a node that has left."""
+    found: Object | None = state.get("nodes", {}).get(name) or departed(state).get(name)
+    return found
+
+
+def entry_to_follow(state: State, name: str) -> Object | None:
+    """What `reconcile` gives this node: its own settings, or else those of its peers."""
+    return own_entry(state, name) or (None if left_out(state).get(name) == jobs.BY_ADMIN else model(state))
+
+
+def chosen(entry: Object | None) -> Object:
+    """The part of an entry that an admin decides."""
+    return {key: entry[key] for key in _CHOSEN if key in entry} if entry else {}
+
+
+def entry_of(job: Job, own_keys: OwnKeys) -> Object | None:
+    """Once the job is done."""
+    common = {"ip": job.ip, "has_node": job.has_node, "given": job.given, "secrets": job.secrets}
+    return {**common, **own_keys(job)} if job.adds_node else None
+
+
+def is_current(state: State, job: Job, own_keys: OwnKeys) -> bool:
+    """Whether the record still says what the job was planned from, or says already what the job will make it say."""
+    follows = job.run.reconciles and job.action in (jobs.INSTALL, jobs.REGISTER, jobs.STOP)
+    now = chosen((entry_to_follow if follows else own_entry)(state, job.node))
+    return now == job.basis or (job.action != jobs.STOP and now == chosen(entry_of(job, own_keys)))
+
+
+def _tidied(state: State) -> Object:
+    return {"nodes": {}, **{key: value for key, value in state.items() if value}}
+
+
+def _without_gone(state: State, live: Collection[str]) -> Object:
+    registered = _still_there(entries(state), live)
+    gone = [[name, entry] for name, entry in sorted(entries(state).items()) if name not in registered]
+    return {**state, "nodes": registered, _DEPARTED: [*state.get(_DEPARTED, ()), *gone][-_MOST_DEPARTED:]}
+
+
 def following(state: State, addresses: Mapping[str, str | None]) -> Object:
     """Without the nodes that have gone, and with the others' present addresses. `addresses` has every Node."""
+    staying = _without_gone(state, addresses)
     registered = {
         name: entry if "node_ip" in entry["given"] else {**entry, "ip": addresses.get(name) or entry["ip"]}
-        for name, entry in _still_there(entries(state), addresses).items()
+        for name, entry in entries(staying).items()
     }
-    remembered = {} if registered or not model(state) else {_MODEL: model(state)}
-    return {**state, "nodes": registered, **remembered}
+    return _tidied({**staying, "nodes": registered, _MODEL: None if registered else model(state)})
+
+
+def prepared(state: State) -> set[str]:
+    """The keys that ask for objects before a node is registered that needs them."""
+    return {key for key, value in state.items() if value is True}
 
 
 def needs_objects(state: State) -> bool:
-    return any(value for key, value in state.items() if key != _UNREGISTERED)
+    return any(value for key, value in state.items() if key not in _NOTES)
 
 
-def with_unregistered(state: State, name: str, ip: str, has_node: bool) -> Object:
+def with_unregistered(state: State, job: Job) -> Object:
     """For before the first change to a node, because its entry is written only after the last."""
-    noted = {**state.get(_UNREGISTERED, {}), name: {"ip": ip, "has_node": has_node}}
-    return {"nodes": {}, **state, _UNREGISTERED: noted}
-
-
-def _state(registered: Object, unregistered: Object) -> Object | None:
-    if unregistered:
-        return {"nodes": registered, _UNREGISTERED: unregistered}
-    return {"nodes": registered} if registered else None
+    noted = {**state.get(_UNREGISTERED, {}), job.node: {"ip": job.ip, "has_node": job.has_node}}
+    return _tidied({**state, _UNREGISTERED: noted})
 
 
 def _still_there(some: Mapping[str, Object], live: Collection[str]) -> Object:
     return {name: entry for name, entry in some.items() if not live or name in live or not entry["has_node"]}
 
 
+def with_jobs(state: State, finished: Sequence[Job], own_keys: OwnKeys) -> Object:
+    """With what these jobs have made of their own nodes."""
+    registered, unregistered = entries(state), dict(state.get(_UNREGISTERED, {}))
+    gone, absent = departed(state), left_out(state)
+    for job in finished:
+        if job.action in (jobs.SKIP, jobs.STOP):
+            continue
+        for some in (registered, unregistered, gone):
+            some.pop(job.node, None)
+        if entry := entry_of(job, own_keys):
+            registered[job.node] = entry
+            absent.pop(job.node, None)
+        elif job.left_out and absent.get(job.node) != jobs.BY_ADMIN:
+            absent[job.node] = job.left_out
+    notes = {_UNREGISTERED: unregistered, _DEPARTED: list(map(list, gone.items())), _LEFT_OUT: absent}
+    return _tidied({**state, "nodes": registered, **notes})
+
+
 def after(
-    state: State, finished: Sequence[Job], live: Collection[str], limited: bool, own_keys: Callable[[Job], Object]
+    state: State, finished: Sequence[Job], live: Collection[str], limited: bool, own_keys: OwnKeys
 ) -> Object | None:
     """The state once these jobs are done, where `live` are the cluster's Nodes. None when no node is left."""
-    registered, unregistered = (
-        _still_there(state.get(key, {}), () if limited else live) for key in ("nodes", _UNREGISTERED)
-    )
-    for job in finished:
-        if job.action != jobs.SKIP:
-            unregistered.pop(job.node, None)
-        if job.adds_node:
-            # A machine that has been renamed must not stay under its old name too.
-            for name in [name for name, entry in registered.items() if entry["ip"] == job.ip and name not in live]:
-                del registered[name]
-            common = {"ip": job.ip, "has_node": job.has_node, "given": job.given, "secrets": job.secrets}
-            registered[job.node] = {**common, **own_keys(job)}
-        elif job.action in (jobs.REMOVE, jobs.UNREGISTER):
-            registered.pop(job.node, None)
+    if not limited:
+        state = {**_without_gone(state, live), _UNREGISTERED: _still_there(state.get(_UNREGISTERED, {}), live)}
+    state = with_jobs(state, finished, own_keys)
+    # A machine that has been renamed must not stay under its old name too.
+    holders = {job.ip: job.node for job in finished if job.adds_node}
+    registered = {
+        name: entry for name, entry in entries(state).items() if name in live or holders.get(entry["ip"], name) == name
+    }
+    kept = {"nodes": registered, **{key: state.get(key) for key in _NOTES}}
     if not registered and _MODEL in state and all(job.run.reconciles for job in finished):
-        return {**(_state({}, unregistered) or {"nodes": {}}), _MODEL: state[_MODEL]}
-    return _state(registered, unregistered)
+        return _tidied({**kept, _MODEL: state[_MODEL]})
+    return _tidied(kept) if known(_tidied(kept)) else None
 
 
 def without_nodes(state: State, live: Collection[str]) -> Object | None:
@@ -103,4 +169,17 @@ def without_nodes(state: State, live: Collection[str]) -> Object | None:
         for name, entry in entries(state).items()
         if entry["given"].get("install", True)
     }
-    return _state({}, _still_there({**state.get(_UNREGISTERED, {}), **installed}, live))
+    unregistered = _still_there({**state.get(_UNREGISTERED, {}), **installed}, live)
+    return {"nodes": {}, _UNREGISTERED: unregistered} if unregistered else None
+
+
+def as_rendered(state: State) -> Object:
+    """What a rendered folder keeps, as the record learns of its nodes only when they are installed."""
+    return _tidied({"nodes": entries(state), _LEFT_OUT: left_out(state)})
+
+
+def with_rendered(state: State, rendered: State) -> Object:
+    """With each node as a folder has it, where it does."""
+    registered = {name: entry for name, entry in entries(state).items() if name not in left_out(rendered)}
+    absent = {name: by for name, by in left_out(state).items() if name not in entries(rendered)}
+    return _tidied({**state, "nodes": {**registered, **entries(rendered)}, _LEFT_OUT: {**absent, **left_out(rendered)}})

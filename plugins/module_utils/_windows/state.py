@@ -138,6 +138,7 @@ class Observation:
     probe: dict[str, Any]
     inbound_rules: list[str] = field(default_factory=list)  # anyone's that admit something, in the registry's form
     foreign_owners: dict[str, str] = field(default_factory=dict)  # by folder
+    sizes: dict[str, int] = field(default_factory=dict)  # of the files in the sub-folder `state`, if asked for
 
     @classmethod
     def of(cls, raw: Mapping[str, Any], option_names: tuple[str, ...] = ()) -> Observation:
@@ -160,6 +161,7 @@ class Observation:
             probe=dict(raw.get("probe") or {}),
             inbound_rules=list(raw["inbound_rules"]),
             foreign_owners=dict(raw["foreign_owners"]),
+            sizes=dict(raw.get("sizes") or {}),
         )
 
     def files_in(self, folder: str) -> dict[str, str]:

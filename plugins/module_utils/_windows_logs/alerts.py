@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from .._kube.alerts import ON_A_READY_NODE, Alert, verify
+from .._windows.alerts import expected_nodes
 
 _VERIFY = verify("windows_logging")
 _RECONCILE = "`ansible-playbook blindspot.openshift.reconcile`"
@@ -74,3 +77,17 @@ ALWAYS = [
         f"Renew it where it comes from, and run {_RECONCILE}. Give it again if it came from a variable.",
     ),
 ]
+
+
+def not_collected(left_out: Collection[str]) -> Alert:
+    return Alert(
+        "WindowsNodeLogsNotCollected",
+        f'{expected_nodes(left_out)} unless on (instance) up{{job="windows-logging"}} {ON_A_READY_NODE}',
+        "30m",
+        "A Windows node has no log collector.",
+        "The Node {{ $labels.instance }} is ready, but windows_logging is not installed on it.",
+        "None of the node's logs reach the store, and they are lost when they are rotated or the node goes.",
+        f"{_VERIFY} The node is probably new, or has replaced another.",
+        f"Add the node to the inventory, and run {_RECONCILE}. To leave it out on purpose, also set "
+        "`windows_logging_state: absent` for it.",
+    )

@@ -7,13 +7,13 @@ from dataclasses import replace
 from typing import Any
 
 from .._core import health
-from .._core.objects import SECRET, Object
+from .._core.objects import SECRET, Object, digest_of
 from .._kube import permissions, workloads
 from .._kube.alerts import console_url
 from .._kube.reader import Reader
 from .._lifecycle.edits import AwaitSecret
 from .._lifecycle.feature import Context, Edits, Paths
-from .._windows import jobs, networks
+from .._windows import jobs, networks, roster
 from .._windows.feature import PREPARED, WindowsFeature
 from .._windows.jobs import Job
 from .._windows.nodes import Node
@@ -25,6 +25,7 @@ _SCRAPE_FIX = (
     f"Check that the network and {ROLE}_allowed_sources let Prometheus reach that port, and that no other program has "
     f"it. To do without the role's alerts, set {ROLE}_metrics: false."
 )
+_FOLLOWING = ("forwarder", "outputs", "pod_metadata")  # the settings that decide whether a forwarder can be followed
 _LOKI_QUERY = '{log_type="infrastructure", kubernetes_host="NODE"} | json, under Observe > Logs'
 
 
@@ -42,26 +43,49 @@ def _target(entry: Object | None) -> Object | None:
     )
 
 
+def _stopped(job: Job, entry: Object | None, error: choice.UnfollowableError) -> Job:
+    """If the forwarder has changed and the settings have not, the node must not go on by the old one."""
+    sends = entry and not job.is_new and job.action == jobs.INSTALL and not job.run.renders
+    if not (entry and sends) or any(job.given.get(name) != entry["given"].get(name) for name in _FOLLOWING):
+        raise error
+    failure = (
+        f"{error} So {job.host} stops sending, and keeps its place in each log. Mend the forwarder, and run "
+        "blindspot.openshift.reconcile before those logs are rotated away."
+    )
+    return replace(job, action=jobs.STOP, failure=failure)
+
+
 class LoggingPlanner(Planner):
     role = ROLE
     program = "fluentd"
     location_setting = "package_url"
 
-    def complete(self, job: Job, node: Node, entry: Object | None, ask: Ask) -> Job:
-        # Restarting Docker is a request for this run, not a setting to record.
-        given = {name: value for name, value in job.given.items() if name != "restart_docker"}
-        named = {*given, *job.secrets}
+    def complete(self, job: Job, node: Node, state: roster.State, ask: Ask) -> Job:
+        job = replace(job, given={name: value for name, value in job.given.items() if name not in settings.REQUESTS})
+        given, named, entry = job.given, {*job.given, *job.secrets}, roster.own_entry(state, job.node)
         settings.check_package(given, "package_url" in named, entry["version"] if entry else None)
+        earlier, is_automatic = entry or roster.model(state), choice.is_automatic(given)
+        in_force = {**given, "forwarder": choice.lasting(job, earlier, ask)} if is_automatic else given
         try:
-            chosen = choice.choose(given, named, ask)
+            chosen = choice.choose(in_force, named, ask)
+        except choice.UnfollowableError as error:
+            return _stopped(job, entry, error)
         except choice.NowhereError as error:
-            if job.run.required or job.action == jobs.VERIFY:
+            if job.run.required or job.basis:
                 raise
             return replace(job, action=jobs.SKIP, reason=str(error).rstrip("."))
+        unfollowed = chosen.translation.left_out if chosen.translation else {}
+        news = [why for name, why in unfollowed.items() if name not in (earlier or {}).get("unfollowed", ())]
+        if news and job.run.reconciles:
+            accept = f"Mend that, or accept it by running blindspot.openshift.{ROLE}."
+            job = replace(job, failure=f"{job.host} sends only the other pipelines. {' '.join(news)} {accept}")
         runtime, is_docker = VARIABLES.value(given, "runtime"), node.runtime == "docker"
         token = f"{objects.TOKEN.namespace}/{objects.TOKEN.name}"
         facts = {
             "notes": chosen.notes,
+            "forwarder": chosen.place if is_automatic else "",
+            "followed": {chosen.place: chosen.digest} if chosen.digest else {},
+            "unfollowed": sorted(unfollowed),
             "metrics_port": _metrics_port(given),
             "allowed_sources": networks.allowed(ROLE, given, ask) if _metrics_port(given) else None,
             "writer": bool(chosen.translation and chosen.translation.needs_writer),
@@ -72,13 +96,18 @@ class LoggingPlanner(Planner):
             if _uses_token(given)
             else {},
         }
-        return replace(job, given=given, facts=facts)
+        return replace(job, facts=facts)
+
+    def holds(self, job: Job, facts: Reader) -> bool:
+        followed = job.facts.get("followed", {})
+        now = {one["place"]: digest_of(one["spec"]) for one in discover.forwarders(facts)} if followed else {}
+        return bool(followed.items() <= now.items())
 
     def lasting(self, recorded: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
         return settings.lasting_gem(recorded, given) if settings.is_gem(recorded) else super().lasting(recorded, given)
 
     def entry(self, job: Job) -> Object:
-        own = {key: job.facts.get(key) for key in ("writer", "metrics_port")}
+        own = {key: job.facts.get(key) for key in ("writer", "metrics_port", "forwarder", "unfollowed")}
         return {"version": settings.version(job.given), **{key: value for key, value in own.items() if value}}
 
 
@@ -105,7 +134,13 @@ class Logging(WindowsFeature):
         image = images[0] if images and not discover.foreign_routers(context.facts) else None
         scraped = {name: target for name, entry in state["nodes"].items() if (target := _target(entry))}
         tokens = set(state).union(*map(self.provides, entries))
-        return objects.objects(tokens, image, scraped, console_url(context.facts) if scraped else "")
+        wanted = objects.objects(tokens, image)
+        # Once the last node has gone, the alerts must stay to tell of its successor.
+        if not scraped and (entries or not _target(roster.model(state))):
+            return objects.with_namespace(wanted)
+        unwatched = {*roster.left_out(state), *state["nodes"].keys() - scraped.keys()}
+        watching = objects.monitoring(scraped, unwatched, console_url(context.facts))
+        return objects.with_namespace([*wanted, *watching], is_monitored=True)
 
     def edits(self, context: Context, state: Object | None) -> Edits:
         if not self.needed:

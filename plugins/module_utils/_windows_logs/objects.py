@@ -71,12 +71,17 @@ def _event_router(image: str) -> list[Object]:
     ]
 
 
-def objects(
-    tokens: Collection[str], event_router_image: str | None, scraped: Nodes | None = None, console: str = ""
-) -> list[Object]:
+def objects(tokens: Collection[str], event_router_image: str | None) -> list[Object]:
     wanted = [item for key, secret in TOKENS.items() if key in tokens for item in _token(secret)]
-    wanted += _event_router(event_router_image) if event_router_image else []
-    if scraped:
-        wanted += [*TARGETS.objects(scraped), *alerting.objects(TARGETS.name, NAMESPACE, alerts.ALWAYS, console)]
-    labels = manifests.PLATFORM_MONITORED if scraped else {}
+    return [*wanted, *(_event_router(event_router_image) if event_router_image else [])]
+
+
+def monitoring(scraped: Nodes, unwatched: Collection[str], console: str) -> list[Object]:
+    """`unwatched` are the nodes that have no metrics on purpose."""
+    wanted = [*alerts.ALWAYS, alerts.not_collected(unwatched)]
+    return [*TARGETS.objects(scraped), *alerting.objects(TARGETS.name, NAMESPACE, wanted, console)]
+
+
+def with_namespace(wanted: list[Object], is_monitored: bool = False) -> list[Object]:
+    labels = manifests.PLATFORM_MONITORED if is_monitored else {}
     return [manifest("v1", "Namespace", NAMESPACE, labels=labels), *wanted] if wanted else []

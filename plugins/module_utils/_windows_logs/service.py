@@ -88,6 +88,7 @@ class Fluentd(NodeProgram):
     service_names = (SERVICE,)
     option_names = ("fluentdopt",)
     keeps_state = True
+    measures_backlog = False  # only a removal needs that
     readable_files = (render.CONFIG,)
 
     def __init__(
@@ -128,6 +129,7 @@ class Fluentd(NodeProgram):
             "read": [*query["read"], *map(self.path, own), docker_daemon.PATH],
             "firewall": rf"\|Name={RULE_NAME}\|",
             "programs": ["ruby.exe"],
+            "sizes": self.measures_backlog,
             "owned_by_admins": [] if self._is_gem else list(_PACKAGE_FOLDERS),
         }
 
@@ -193,7 +195,7 @@ class Fluentd(NodeProgram):
             if channel.lower() not in _ALWAYS_THERE:  # fluentd would only log a warning
                 remote.run(f"find the event channel {channel}", "wevtutil.exe", "get-log", channel)
 
-    def _status(self, seen: Observation) -> dict[str, Any]:
+    def status(self, seen: Observation) -> dict[str, Any]:
         try:
             status = dict(json.loads(seen.texts.get(self.path(_STATUS), "{}")))
         except ValueError:
@@ -201,14 +203,14 @@ class Fluentd(NodeProgram):
         return status if status.get("format") == log_pipeline.STATUS_FORMAT else {}
 
     def problem(self, seen: Observation, slot: str, started_after: int = 0) -> str | None:
-        status, log = self._status(seen), f"see its log in {self.path('state/log')}"
+        status, log = self.status(seen), f"see its log in {self.path('state/log')}"
         if status.get("config_dir") != self._forward(slot) or _seconds(status["started"]) < started_after:
             return f"it has not started with this configuration; {log}"
         age = seen.time - _seconds(status["updated"])
         return f"it has shown no life for {age:.0f} s; {log}" if age > _STATUS_MAX_AGE else None
 
     def delivery_problem(self, seen: Observation) -> str | None:
-        problems = (delivery.problem(name, output, self._hint) for name, output in delivery.outputs(self._status(seen)))
+        problems = (delivery.problem(name, output, self._hint) for name, output in delivery.outputs(self.status(seen)))
         return next(filter(None, problems), None)
 
     def own_error(self, remote: Remote, since: int, now: int) -> str:
@@ -230,7 +232,7 @@ class Fluentd(NodeProgram):
         yield from self._side_hops(seen)
         if seen.firewall != ([self.firewall_rule] if self.firewall_rule else []):
             yield health.check("firewall", "the rule for the metrics' port is not as wanted", state=health.WARNING)
-        yield from delivery.hops(self._status(seen), self.path("state"), self._hint)
+        yield from delivery.hops(self.status(seen), self.path("state"), self._hint)
 
     def _drift_hops(self, seen: Observation) -> Iterator[health.Hop]:
         """What a run would now put on the node. Once records have stopped, that is the likely cause."""
@@ -242,7 +244,7 @@ class Fluentd(NodeProgram):
             for name, data in self.files(slot).items()
             if data is not None and present.get(name) != hashlib.sha256(data).hexdigest()
         ]
-        state = health.BROKEN if self._status(seen).get("failing") else health.WARNING
+        state = health.BROKEN if self.status(seen).get("failing") else health.WARNING
         if replaced := list(filter(None, map(_title, stale))):
             yield health.check(
                 "certificate", f"the node lacks the current version of {', '.join(replaced)}", state=state
@@ -252,7 +254,7 @@ class Fluentd(NodeProgram):
             yield health.check("configuration", problem, state=health.WARNING)
 
     def _side_hops(self, seen: Observation) -> Iterator[health.Hop]:
-        status, slot = self._status(seen), self.slot(self.service(seen))
+        status, slot = self.status(seen), self.slot(self.service(seen))
         if hop := _folder_hop(seen):
             yield hop
         for name, title in self._certificates().items():

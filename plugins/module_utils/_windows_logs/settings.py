@@ -83,6 +83,12 @@ VARIABLES = Table(
         "Whether to restart Docker when a change of its log driver needs that. A restart kills the node's pods.",
         False,
     ),
+    options.flag(
+        "discard_undelivered",
+        "Whether removing the role may delete the records that the node could not deliver. Without it, the run waits "
+        "for them, and leaves a node that still has some.",
+        False,
+    ),
     *pipeline.SOURCES,
     options.flag(
         "pod_metadata",
@@ -115,6 +121,15 @@ VARIABLES = Table(
     ),
     options.text("event_router_image", "The event router's image.", default=pins.EVENT_ROUTER_IMAGE),
 )
+VARIABLES = (
+    VARIABLES.guarding(options.always, "node_ip", "version", "runtime", "event_channels", "extra_files")
+    .guarding(options.always, "pod_metadata", "metrics", "event_router", *FORWARDER.options)
+    .guarding(options.always, *(name for name in STORE.options if name != "es_product"))
+    .guarding(options.unless_off("metrics"), "metrics_port", "allowed_sources")
+    .guarding(options.unless_off("pod_metadata"), "api_url")
+    .guarding(options.while_given("event_router"), "event_router_image")
+)
+REQUESTS = ("restart_docker", "discard_undelivered")  # each is for one run, and is no setting to record
 
 
 def is_gem(given: Mapping[str, Any]) -> bool:

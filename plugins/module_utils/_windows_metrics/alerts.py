@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from .._kube.alerts import ON_A_READY_NODE, Alert, verify
+from .._windows.alerts import expected_nodes
 from .rules import JOB
 from .settings import ROLE
 
 _ALL = f'job="{JOB}"'
 _OURS = f'up{{{_ALL},namespace="openshift-windows"}}'
-_WINDOWS_NODES = (
-    'max by (instance) (label_replace(kube_node_info{os_image=~"Windows.*"}, "instance", "$1", "node", "(.*)"))'
-)
 _FREE, _SIZE = (f'windows_logical_disk_{name}_bytes{{{_ALL},volume=~"[A-Z]:"}}' for name in ("free", "size"))
 _NO_GRAPHS = "The console has no graphs for the node and its pods, and no alert about it can fire."
 
@@ -24,16 +24,6 @@ ALWAYS = [
         _NO_GRAPHS,
         f"{verify(ROLE)} It tells a stopped service from a firewall, a changed address and an expired certificate.",
         "Run `ansible-playbook blindspot.openshift.reconcile`, which starts the service and follows a new address.",
-    ),
-    Alert(
-        "WindowsNodeNotMonitored",
-        f"{_WINDOWS_NODES} unless on (instance) ({_OURS} or up{{{_ALL}}} == 1) {ON_A_READY_NODE}",
-        "30m",
-        "A Windows node sends no metrics.",
-        "The Node {{ $labels.instance }} has neither our exporter nor a working one of its operator.",
-        _NO_GRAPHS,
-        f"{verify(ROLE)} That also follows the exporter of the Windows Machine Config Operator.",
-        "Add the node to the inventory, and run `ansible-playbook blindspot.openshift.reconcile`.",
     ),
 ]
 ON_REQUEST = [
@@ -61,3 +51,16 @@ ON_REQUEST = [
         "Give the pods memory requests and limits, move some, or add memory.",
     ),
 ]
+
+
+def not_monitored(left_out: Collection[str]) -> Alert:
+    return Alert(
+        "WindowsNodeNotMonitored",
+        f"{expected_nodes(left_out)} unless on (instance) ({_OURS} or up{{{_ALL}}} == 1) {ON_A_READY_NODE}",
+        "30m",
+        "A Windows node sends no metrics.",
+        "The Node {{ $labels.instance }} has neither our exporter nor a working one of its operator.",
+        _NO_GRAPHS,
+        f"{verify(ROLE)} That also follows the exporter of the Windows Machine Config Operator.",
+        "Add the node to the inventory, and run `ansible-playbook blindspot.openshift.reconcile`.",
+    )

@@ -12,7 +12,7 @@ from .._kube.alerts import console_url
 from .._kube.reader import Reader
 from .._lifecycle.edits import AwaitSecret
 from .._lifecycle.feature import Context, Edits, Paths
-from .._windows import jobs, networks
+from .._windows import jobs, networks, roster
 from .._windows.feature import PREPARED, WindowsFeature
 from .._windows.jobs import Job
 from .._windows.nodes import Node
@@ -32,7 +32,7 @@ class MonitoringPlanner(Planner):
     def expects(self, node: Node | None) -> bool:
         return not (node and node.wmco)
 
-    def complete(self, job: Job, node: Node, entry: Object | None, ask: Ask) -> Job:
+    def complete(self, job: Job, node: Node, state: roster.State, ask: Ask) -> Job:
         settings, verifies = Settings.of(job.given), job.action == jobs.VERIFY
         if node.wmco:
             return replace(job, action=jobs.SKIP if verifies else jobs.UNREGISTER, reason=_BY_WMCO)
@@ -63,7 +63,7 @@ class Monitoring(WindowsFeature):
 
     def own_objects(self, context: Context, state: Object) -> Sequence[Object]:
         elsewhere, console = discover.recorded_by_wmco(context.facts), console_url(context.facts)
-        return objects.objects(state["nodes"], state.get("certificate", False), elsewhere, console)
+        return objects.objects(state, elsewhere, console)
 
     def paths(self, context: Context, state: Object, now: Reader) -> Paths:
         yield from super().paths(context, state, now)

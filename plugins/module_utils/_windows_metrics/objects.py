@@ -8,7 +8,8 @@ from .._core.objects import SECRET, Object, Ref
 from .._kube import alerts as alerting
 from .._kube import manifests
 from .._kube.manifests import MONITORING, manifest
-from .._windows.targets import Nodes, Targets
+from .._windows import roster
+from .._windows.targets import Targets
 from . import alerts, rules
 from .settings import DEFAULT_PORT
 
@@ -18,13 +19,13 @@ TARGETS = Targets(NAME, NAMESPACE, DEFAULT_PORT)
 CERTIFICATE = Ref(SECRET, NAMESPACE, f"{NAME}-tls")
 
 
-def objects(nodes: Nodes, certificate: bool, recorded_elsewhere: Mapping[str, str], console: str) -> list[Object]:
-    """`nodes` are the record's entries. `certificate` asks for one before any node uses it."""
-    has_tls = certificate or any(node["tls"] for node in nodes.values())
+def objects(state: roster.State, recorded_elsewhere: Mapping[str, str], console: str) -> list[Object]:
+    nodes, always = roster.entries(state), [*alerts.ALWAYS, alerts.not_monitored(roster.left_out(state))]
+    has_tls = "certificate" in roster.prepared(state) or any(node["tls"] for node in nodes.values())
     requested = alerts.ON_REQUEST if any(node["given"].get("alerts") for node in nodes.values()) else []
     return [
         manifest("v1", "Namespace", NAMESPACE, labels=manifests.PLATFORM_MONITORED),
         *TARGETS.objects(nodes, CERTIFICATE.name if has_tls else ""),
         manifest(MONITORING, "PrometheusRule", NAME, NAMESPACE, spec={"groups": [rules.group(recorded_elsewhere)]}),
-        *alerting.objects(NAME, NAMESPACE, [*alerts.ALWAYS, *requested], console),
+        *alerting.objects(NAME, NAMESPACE, [*always, *requested], console),
     ]

@@ -105,6 +105,8 @@ VARIABLES = Table(
         True,
     ),
 )
+VARIABLES = VARIABLES.guarding(options.always, "node_ip", "version", "port", "allowed_sources", "tls", "install")
+VARIABLES = VARIABLES.guarding(lambda recorded, given: bool({*recorded} - {"defaults", *_DEFAULTS}), "collectors")
 
 
 def _line(version: str) -> tuple[int, ...]:

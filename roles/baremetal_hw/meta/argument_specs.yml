@@ -13,15 +13,16 @@ argument_specs:
         default: present
       baremetal_hw_daemon:
         description: Whether to run C(metal3-daemon), which reads the live hardware, on every Linux node.
+          Its reset is guarded.
         type: bool
         default: true
       baremetal_hw_daemon_port:
-        description: The port on each node where Prometheus checks on the daemon.
+        description: The port on each node where Prometheus checks on the daemon. Its reset is guarded.
         type: int
         default: 9769
       baremetal_hw_update_hosts:
         description: Whether to write the live hardware into each running BareMetalHost's inspection data.
-          That also disables the host's inspection.
+          That also disables the host's inspection. Its reset is guarded.
         type: bool
         default: false
       baremetal_hw_alert_duration:

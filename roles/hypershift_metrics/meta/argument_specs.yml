@@ -13,7 +13,7 @@ argument_specs:
         default: present
       hypershift_metrics_mode:
         description: C(self_managed) collects the metrics in user workload monitoring. C(managed) runs
-          an agent that sends them to Observatorium.
+          an agent that sends them to Observatorium. Its reset is guarded.
         type: str
         choices:
           - self_managed
@@ -30,11 +30,11 @@ argument_specs:
           - All
       hypershift_metrics_sre_metrics:
         description: More metrics to keep in the set C(SRE). It maps a component to a list of metric names
-          or RE2 patterns.
+          or RE2 patterns. Its reset is guarded.
         type: dict
       hypershift_metrics_clusters:
         description: The HostedClusters to collect from, each as C(name) or C(namespace/name). Without
-          it, the role collects from all.
+          it, the role collects from all. Its reset is guarded.
         type: list
         elements: str
       hypershift_metrics_silence_others:
@@ -45,6 +45,7 @@ argument_specs:
         default: false
       hypershift_metrics_telemetry_url:
         description: The URL to which telemetry is sent, with the cluster's token for cloud.openshift.com.
+          Its reset is guarded.
         type: str
         default: https://infogw.api.openshift.com/metrics/v1/receive
       hypershift_metrics_fleet:
@@ -57,12 +58,12 @@ argument_specs:
         default: false
       hypershift_metrics_guest_push:
         description: Whether to push the metrics of kube-apiserver, etcd and the cluster version operator
-          into each hosted cluster's own Prometheus.
+          into each hosted cluster's own Prometheus. Its reset is guarded.
         type: bool
         default: false
       hypershift_metrics_guest_push_clusters:
         description: The HostedClusters to push into, each as C(name) or C(namespace/name). Without it,
-          the role pushes into all that it collects from.
+          the role pushes into all that it collects from. Its reset is guarded.
         type: list
         elements: str
       hypershift_metrics_guest_push_interval:
@@ -71,52 +72,57 @@ argument_specs:
         default: 30
       hypershift_metrics_pushgateway_image:
         description: The image of the Pushgateway in each hosted cluster. It must be version 1.5 or newer.
+          Its reset is guarded.
         type: str
         default: quay.io/prometheus/pushgateway:v1.11.3
       hypershift_metrics_observatorium_url:
         description: Where the mode C(managed) sends its samples. It is the tenant's whole remote-write
-          URL, or only the gateway's URL if you also set the tenant's name.
+          URL, or only the gateway's URL if you also set the tenant's name. Its reset is guarded.
         type: str
       hypershift_metrics_observatorium_tenant:
         description: The tenant's name. With it, C(/api/metrics/v1/TENANT/api/v1/receive) is added to
-          the URL.
+          the URL. Its reset is guarded.
         type: str
       hypershift_metrics_observatorium_client_id:
-        description: The ID of the OAuth2 client.
+        description: The ID of the OAuth2 client. Its reset is guarded.
         type: str
       hypershift_metrics_observatorium_client_secret:
-        description: The OAuth2 client's secret. It is secret, so it is never shown or recorded.
+        description: The OAuth2 client's secret. It is secret, so it is never shown or recorded. Its reset
+          is guarded.
         type: str
         no_log: true
       hypershift_metrics_observatorium_token_url:
-        description: The OAuth2 token endpoint.
+        description: The OAuth2 token endpoint. Its reset is guarded.
         type: str
       hypershift_metrics_observatorium_scopes:
-        description: The OAuth2 scopes.
+        description: The OAuth2 scopes. Its reset is guarded.
         type: list
         elements: str
       hypershift_metrics_observatorium_audience:
-        description: The OAuth2 audience.
+        description: The OAuth2 audience. Its reset is guarded.
         type: str
       hypershift_metrics_observatorium_token:
         description: A bearer token, in place of OAuth2. It is secret, so it is never shown or recorded.
+          Its reset is guarded.
         type: str
         no_log: true
       hypershift_metrics_observatorium_client_cert:
         description: A client certificate, as PEM text. It is secret, so it is never shown or recorded.
+          Its reset is guarded.
         type: str
         no_log: true
       hypershift_metrics_observatorium_client_key:
         description: That certificate's key, as PEM text. It is secret, so it is never shown or recorded.
+          Its reset is guarded.
         type: str
         no_log: true
       hypershift_metrics_observatorium_ca_cert:
         description: The CAs of the receiver and of the token endpoint, as PEM text. Without it, those
-          of the agent's image. It is secret, so it is never shown or recorded.
+          of the agent's image. It is secret, so it is never shown or recorded. Its reset is guarded.
         type: str
         no_log: true
       hypershift_metrics_observatorium_proxy_url:
-        description: An HTTP proxy for the receiver and the token endpoint.
+        description: An HTTP proxy for the receiver and the token endpoint. Its reset is guarded.
         type: str
       hypershift_metrics_agent:
         description: How the agent runs in the mode C(managed). C(operator) makes a PrometheusAgent, C(builtin)

@@ -37,6 +37,7 @@
     wait: "{{ blindspot_wait | default(omit) }}"
     wait_timeout: "{{ blindspot_wait_timeout | default(omit) }}"
     objects: "{{ blindspot_objects | default(omit) }}"
+    reset: "{{ blindspot_reset | default(omit) }}"
     render_dir: "{{ blindspot_render_dir | default(omit) }}"
     render_merge: "{{ blindspot_render_merge | default(omit) }}"
     operation: "{{ __blindspot_operation | default(omit) }}"

@@ -23,18 +23,18 @@ argument_specs:
         default: auto
       systemd_exporter_units:
         description: The units to watch. The word C(defaults) stands for 15 core units, as in C([defaults,
-          ovs-vswitchd]).
+          ovs-vswitchd]). Its reset is guarded.
         type: list
         elements: str
         default:
           - defaults
       systemd_exporter_image:
         description: An image of the upstream systemd_exporter, version 0.2.0 or newer, to read systemd
-          in place of our program.
+          in place of our program. Its reset is guarded.
         type: str
       systemd_exporter_image_version:
         description: The version of the upstream image, which decides its flags. Without it, the role
-          takes the version from the image's tag.
+          takes the version from the image's tag. Its reset is guarded.
         type: str
       systemd_exporter_alerts:
         description: Whether to add an alert about units that keep restarting.

@@ -77,6 +77,10 @@
 # Whether to restart Docker when a change of its log driver needs that. A restart kills the node's pods.
 # windows_logging_restart_docker: false
 
+# Whether removing the role may delete the records that the node could not deliver. Without it, the run waits
+# for them, and leaves a node that still has some.
+# windows_logging_discard_undelivered: false
+
 # The Windows event channels to follow. For fluentd on Linux, there must be none.
 # windows_logging_event_channels: [Application, System]
 

@@ -47,6 +47,7 @@
     runtime: "{{ __windows_logging_plan.job.facts.runtime | default(omit) }}"
     docker_version: "{{ __windows_logging_plan.job.facts.docker_version | default(omit) }}"
     restart_docker: "{{ omit if __blindspot_operation | default('') == 'reconcile' else windows_logging_restart_docker | default(omit) }}"
+    discard_undelivered: "{{ windows_logging_discard_undelivered | default(omit) }}"
     metrics_port: "{{ __windows_logging_plan.job.facts.metrics_port | default(omit) }}"
     allowed_sources: "{{ __windows_logging_plan.job.facts.allowed_sources | default(omit) }}"
     hint: "{{ __windows_logging_outputs.store.hint | default(omit) }}"

@@ -16,7 +16,7 @@ argument_specs:
         type: str
       windows_monitoring_node_ip:
         description: The address that Prometheus scrapes. Set it for each host. Without it, the role uses
-          the Node's InternalIP.
+          the Node's InternalIP. Its reset is guarded.
         type: str
       windows_monitoring_msi_url:
         description: The installer, as a URL or a file on the controller. In it, C({version}) is replaced
@@ -26,28 +26,29 @@ argument_specs:
       windows_monitoring_version:
         description: The exporter's version, 0.9.0 or newer. A short version such as C(0.31) means the
           last release of that series. Without it, the version is that of the MSI that you name, or else
-          the one that this release pins.
+          the one that this release pins. Its reset is guarded.
         type: str
       windows_monitoring_checksum:
         description: The installer's SHA-256. You need not give it for the default URL and version.
         type: str
       windows_monitoring_port:
-        description: The exporter's port.
+        description: The exporter's port. Its reset is guarded.
         type: int
         default: 9182
       windows_monitoring_collectors:
         description: The exporter's collectors. The word C(defaults) stands for the exporter's own defaults,
-          plus C(memory) and C(container).
+          plus C(memory) and C(container). Its reset is guarded.
         type: list
         elements: str
         default:
           - defaults
       windows_monitoring_allowed_sources:
         description: The networks that the firewall admits. Without it, the cluster's node and pod networks.
+          Its reset is guarded.
         type: list
         elements: str
       windows_monitoring_tls:
-        description: Whether to serve HTTPS, with a certificate from the service CA.
+        description: Whether to serve HTTPS, with a certificate from the service CA. Its reset is guarded.
         type: bool
         default: false
       windows_monitoring_alerts:
@@ -56,7 +57,7 @@ argument_specs:
         default: false
       windows_monitoring_install:
         description: Whether to install the exporter on the node. With C(false), the role only adds or
-          removes the node's target in Prometheus, and never contacts the node.
+          removes the node's target in Prometheus, and never contacts the node. Its reset is guarded.
         type: bool
         default: true
   upgrade:

@@ -33,6 +33,7 @@
     cache_dir: "{{ blindspot_cache_dir | default(omit) }}"
     installers_dir: "{{ blindspot_installers_dir | default(omit) }}"
     objects: "{{ blindspot_objects | default(omit) }}"
+    reset: "{{ blindspot_reset | default(omit) }}"
     operation: "{{ __blindspot_operation | default(omit) }}"
     required: "{{ 'windows_monitoring' not in __blindspot_optional_roles | default([]) }}"
     limited: "{{ ansible_limit is defined or blindspot_windows_hosts is defined }}"

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.lab("cluster", "loki")
 @pytest.fixture(scope="module", autouse=True)
 def stack(api):
     loki.move_in(api)
-    api.apply(*(own := objects.objects(["writer"], None)))
+    api.apply(*(own := objects.with_namespace(objects.objects(["writer"], None))))
     token = objects.WRITER_TOKEN
     wait_for(lambda: api.get("Secret", token.name, token.namespace).get("data"), "the token")
     yield

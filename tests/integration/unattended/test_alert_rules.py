@@ -22,6 +22,7 @@ ADOPTING = {"adoption": PLANES, "telemetry": {"selectors": []}}
 ALERTS = {
     "": [
         *(*metrics.ALWAYS, *metrics.ON_REQUEST, *logs.ALWAYS),
+        *(metrics.not_monitored(["left.out"]), logs.not_collected(["left.out"])),
         *systemd.of({"mode": "daemonset", "given": {"alerts": True}}),
         *hypershift.of({"given": {"fleet_alerts": True}, "features": {**ADOPTING, "fleet": {}}}),
     ],
@@ -80,6 +81,14 @@ CASES = {
         [
             {**WINDOWS, EXPORTER: "_x20 0x60"},
             {**WINDOWS, EXPORTER.replace("openshift-windows", "kube-system"): RESTART},
+        ],
+    ),
+    "WindowsNodeLogsNotCollected": (
+        [WINDOWS, {name.replace('"n"', '"left-out"'): UP for name in WINDOWS}],
+        [
+            {**WINDOWS, COLLECTOR: "_x20 0x60"},
+            {**WINDOWS, **NOT_READY},
+            {name.replace('"n"', '"left.out"'): UP for name in WINDOWS},
         ],
     ),
     "WindowsNodeDiskFillingUp": ([disk("40x80"), disk("140-1x80")], [disk("140x80"), disk("500x9 40x9 500x62")]),

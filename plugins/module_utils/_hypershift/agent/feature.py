@@ -14,7 +14,6 @@ from ..._core.objects import CLUSTER_VERSION, DEPLOYMENT, POD, SECRET, Kind, Obj
 from ..._kube import workloads
 from ..._kube.prometheus import Prometheus, Series, is_ready
 from ..._kube.reader import Reader
-from ..._lifecycle import review
 from ..._lifecycle.feature import Decision, Edits, Paths
 from .. import fixes, metrics_sets, opt_out, user_workload
 from ..control_planes import COREOS, ControlPlane
@@ -205,10 +204,10 @@ class Managed(Part):
         failure = "stay with user workload monitoring, because the agent does not deliver"
         return Edits(opt_in, [OptOut(key, wanted, late, failure)], needs)
 
-    def resets(self) -> Sequence[str]:
+    def dropped_secrets(self) -> Sequence[str]:
         stored = dig(self.facts.get(_SECRET), "data", default={})
         return [
-            review.reset(observatorium.PREFIX + variable, review.SECRET, review.NOT_SET)
+            observatorium.PREFIX + variable
             for variable, key in observatorium.SECRET_KEYS.items()
             if key in stored and variable not in self._secrets
         ]

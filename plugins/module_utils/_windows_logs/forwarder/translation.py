@@ -25,6 +25,7 @@ class Translation:
     def __init__(self, title: str, spec: Mapping[str, Any], wanted: Collection[str] | None, asks_api: bool) -> None:
         """Without `wanted`, the outputs of the type lokiStack are followed. `asks_api` says that labels are known."""
         self.title, self.warnings = title, list[str]()
+        self.left_out: dict[str, str] = {}  # the pipelines that we cannot follow, each with its warning
         self._spec, self._asks_api = Part(title, spec), asks_api
         self._outputs = self._spec.named("outputs")
         self.types = {name: part.need("type", inputs.text) for name, part in self._outputs.items()}
@@ -98,7 +99,8 @@ class Translation:
             if route.asks_api and not self._asks_api:
                 raise UnsupportedError("it depends on pod labels, and the node is not set to look those up")
         except UnsupportedError as error:
-            self.warnings.append(f"{part.where} is left out, because {error}.")
+            self.left_out[name] = f"{part.where} is left out, because {error}."
+            self.warnings.append(self.left_out[name])
             return None
         return route if found else None
 

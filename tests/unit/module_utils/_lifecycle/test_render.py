@@ -19,8 +19,12 @@ from ansible_collections.blindspot.openshift.plugins.module_utils._kube.manifest
 from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle.lifecycle import Lifecycle
 from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle.render import render
 from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle.render_folder import INDEX, RenderFolder
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows import rendered_nodes
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows.nodes import Node
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows_metrics.feature import Monitoring
 from ansible_collections.blindspot.openshift.plugins.plugin_utils._features import CLUSTER_FEATURES
 from support.memory_cluster import MemoryCluster
+from support.planning import plan
 
 SYSTEMD, PLANES, HARDWARE = "systemd_exporter", "hypershift_metrics", "baremetal_hw"
 POD = {"containers": [{"name": "operator"}], "volumes": [{"name": "node-exporter-textfile"}]}
@@ -320,3 +324,27 @@ def test_check_mode_writes_no_file(git):
     lifecycle = replace(git.lifecycle(SYSTEMD, "render"), check_mode=True)
     assert render(lifecycle, RenderFolder(git.root, "id"), {})["changed"]
     assert not git.root.exists()
+
+
+def render_nodes(git, names, limited, **given):
+    """Returns the port of each target in the folder."""
+    run = Run.of("1.0.0", {"operation": "render", "limited": limited})
+    jobs = [plan(Monitoring, "render", name=name, node=Node(name, f"192.0.2.{ord(name)}"), **given) for name in names]
+    render(Lifecycle(Monitoring(jobs), git.cluster, run), RenderFolder(git.root, "id"), {})
+    subsets = (subset for item in git.objects() for subset in item.get("subsets", ()))
+    return {one["targetRef"]["name"]: subset["ports"][0]["port"] for subset in subsets for one in subset["addresses"]}
+
+
+def test_a_limited_render_keeps_the_other_nodes_as_they_were_rendered(git):
+    assert render_nodes(git, "abc", False, port=1) == {"a": 1, "b": 1, "c": 1}
+    assert render_nodes(git, "a", True, port=2) == {"a": 2, "b": 1, "c": 1}
+    assert render_nodes(git, "b", True, absent=True) == {"a": 2, "c": 1}
+    assert render_nodes(git, "a", False, port=2) == {"a": 2}
+
+
+def test_a_limited_render_drops_no_node_from_a_folder_of_release_0_2_0(git):
+    render_nodes(git, "ab", False)
+    (git.root / Monitoring.role / rendered_nodes.FILE).unlink()
+    with pytest.raises(InputError, match="has b, but not their settings"):
+        render_nodes(git, "a", True)
+    assert render_nodes(git, "ab", True, port=2) == {"a": 2, "b": 2}

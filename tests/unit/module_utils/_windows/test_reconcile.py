@@ -6,6 +6,7 @@ from ansible_collections.blindspot.openshift.plugins.module_utils._windows impor
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows.nodes import Node
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.feature import Logging
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_metrics.feature import Monitoring
+from support.memory_cluster import context
 from support.planning import plan, recorded
 
 
@@ -58,7 +59,7 @@ def test_the_successor_of_the_last_node_still_gets_its_settings():
     state = roster.following(installed(a={"port": 9300}), {"master": "192.0.2.1"})
     assert (state["nodes"], roster.following(state, {"master": "192.0.2.1"})) == ({}, state)
     job = plan(Monitoring, "reconcile", state)
-    assert (job.given, list(recorded(Monitoring, job, state=state))) == ({"port": 9300}, ["nodes"])
+    assert (job.given, list(recorded(Monitoring, job, state=state))) == ({"port": 9300}, ["nodes", "departed"])
     assert recorded(Monitoring, plan(Monitoring, "uninstall", state), state=state) is None
 
 
@@ -66,3 +67,47 @@ def test_the_successor_of_the_last_node_still_gets_its_settings():
 def test_another_releases_installation_is_refused(release, playbook):
     with pytest.raises(InputError, match=f"blindspot.openshift.{playbook}"):
         versions.check_direction("reconcile", "it", release, "1.0.0")
+
+
+def test_a_node_that_comes_back_gets_its_own_settings():
+    away = roster.following(installed(a={"port": 1}, b={"port": 1}, n={"port": 2}), {"a": "", "b": ""})
+    job = plan(Monitoring, "reconcile", away)
+    assert (list(away["nodes"]), job.action, job.given, job.is_new) == (["a", "b"], "install", {"port": 2}, True)
+    assert list(recorded(Monitoring, job, state=away, limited=True)) == ["nodes"]
+
+
+def test_only_the_latest_nodes_that_left_are_remembered():
+    state = installed(a={})
+    for number in range(300):
+        job = plan(Monitoring, name=f"scaled-{number}")
+        state = roster.following(recorded(Monitoring, job, state=state, limited=True), {"a": ""})
+    assert list(roster.departed(state)) == [f"scaled-{number}" for number in range(100, 300)]
+
+
+@pytest.mark.parametrize("removal", [{"operation": "uninstall"}, {"absent": True}])
+def test_a_node_that_was_removed_stays_out_until_it_is_installed(removal):
+    state = installed(a={}, n={})
+    state = recorded(Monitoring, plan(Monitoring, state=state, **removal), state=state, limited=True)
+    state = roster.following(roster.following(state, {"a": ""}), {"a": "", "n": ""})
+    assert (plan(Monitoring, "reconcile", state).reason, plan(Monitoring, "verify", state).hops) == ("left out", [])
+    assert roster.left_out(recorded(Monitoring, plan(Monitoring, state=state), state=state, limited=True)) == {}
+
+
+def test_the_inventory_keeps_a_new_node_out_only_while_it_says_so():
+    state = installed(a={})
+    state = recorded(Monitoring, plan(Monitoring, "reconcile", state, absent=True), state=state, limited=True)
+    assert (list(roster.left_out(state)), plan(Monitoring, "reconcile", state).action) == (["n"], "install")
+
+
+def missing_nodes(state):
+    """The expression of the alert for a node without a collector."""
+    rules = [item for item in Logging().objects(context(), state) if item["kind"] == "PrometheusRule"]
+    found = (rule for item in rules for rule in item["spec"]["groups"][0]["rules"])
+    return next(rule["expr"] for rule in found if rule["alert"] == "WindowsNodeLogsNotCollected")
+
+
+def test_the_alert_spares_the_nodes_that_have_no_metrics_on_purpose_and_outlasts_the_last_node():
+    state = installed(Logging, a={"es_host": "s"}, b={"es_host": "s", "metrics": False}, n={"es_host": "s"})
+    state = recorded(Logging, plan(Logging, "uninstall", state), state=state, limited=True)
+    assert 'node!~"b|n"' in missing_nodes(state)
+    assert "node!~" not in missing_nodes(roster.following(installed(Logging, a={"es_host": "s"}), {"master": ""}))
