@@ -135,7 +135,7 @@ def test_the_network_operators_key_is_granted_in_its_plane_alone_and_an_alert_as
         eventually(pending, [ALPHA.namespace])
         play("reconcile")
         assert [hypershift.may_read(account, one, planes.MULTUS_SECRET) for one in places] == [True, False, False]
-        eventually(lambda: in_tenant(fresh(f'up{{service="{planes.MULTUS_MONITOR}"}}'), "_id"), {ALPHA.cluster_id: 1})
+        eventually(lambda: in_tenant(fresh('up{job="multus-admission-controller"}'), "_id"), {ALPHA.cluster_id: 1})
         eventually(pending, [])
 
 
