@@ -5,24 +5,18 @@ AllCops:
   SuggestExtensions: false
   # These were written before RuboCop ran here. A file keeps its place on the list when it moves.
   Exclude:
-    - "**/blindspot_destination.rb"
     - "**/blindspot_fields.rb"
     - "**/blindspot_files.rb"
     - "**/blindspot_formats.rb"
     - "**/blindspot_joiner.rb"
-    - "**/blindspot_leftovers.rb"
     - "**/blindspot_levels.rb"
     - "**/blindspot_log_file.rb"
     - "**/blindspot_metrics.rb"
-    - "**/blindspot_pipeline.rb"
     - "**/blindspot_pods.rb"
     - "**/blindspot_positions.rb"
     - "**/blindspot_records.rb"
-    - "**/blindspot_rejected.rb"
-    - "**/blindspot_router.rb"
     - "**/blindspot_server.rb"
     - "**/blindspot_status.rb"
-    - "**/blindspot_streams.rb"
     - "**/blindspot_support.rb"
     - "**/blindspot_tail.rb"
     - "**/blindspot_tls.rb"
@@ -30,7 +24,6 @@ AllCops:
     - "**/blindspot_to_http.rb"
     - "**/blindspot_to_loki.rb"
     - "**/blindspot_to_otlp.rb"
-    - "**/blindspot_to_splunk.rb"
     - "**/blindspot_to_syslog.rb"
     - "**/blindspot_traces.rb"
     - "**/blindspot_viaq.rb"
@@ -41,8 +34,6 @@ AllCops:
     - "**/in_blindspot_tail.rb"
     - "**/in_windows_eventlog2.rb"
     - "**/out_blindspot_relay.rb"
-    - "**/out_blindspot_router.rb"
-    - "**/out_blindspot_store.rb"
     - "**/stand_in.rb"
 
 Layout/HashAlignment:

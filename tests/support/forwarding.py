@@ -4,6 +4,7 @@ import json
 import tempfile
 import time
 from dataclasses import asdict
+from pathlib import Path
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._core.objects import Ref
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.forwarder.references import References
@@ -20,51 +21,12 @@ STACK = {
     "status": {"conditions": [{"type": "Ready", "status": "True"}]},
 }
 ROUTE = {**STACK, "apiVersion": "route.openshift.io/v1", "kind": "Route", "spec": {"host": "loki.apps.example"}}
-# The server answers from a list, and then with 200. The API knows the pods that have "labels".
-HARNESS = """
-    Answer = Struct.new(:code, :body)
-    Scripted = Struct.new(:answers, :requests, :url) do
-      def to_s = url.to_s
-      def request(method, path, body = nil, headers = {})
-        requests << { method: method, path: path, body: body&.then { Blindspot.utf8(_1) }, headers: headers }
-        Answer.new(*(answers.shift || ['200', '{"errors":false}']))
-      end
-    end
-    Outlet = Struct.new(:name, :destination, :server, :lines) do
-      def pauses? = false
-      def store(more) = lines.concat(more.map(&:b))
-    end
-    pods = Object.new
-    pods.define_singleton_method(:describe) do |pod|
-      known = given['pods'][pod['name']] || { 'labels' => {} }
-      known.is_a?(String) ? Pods::Description.new({}, known.to_sym) : Pods::Description.new(known, :known)
-    end
-    outlets = given['outputs'].map do |it|
-      server = Scripted.new(given['answers'].dup, [], URI(it['url']))
-      rejected = Rejected.new("#{given['folder']}/rejected", it['name'])
-      Outlet.new(it['name'], Destination::KINDS[it['kind']].new(it['settings'], server, rejected), server, [])
-    end
-    pipelines = given['routes'].map do |it|
-      model = it['layout'].empty? ? Viaq.new : EarlierViaq.new(layout: it['layout'], version: '1', node_ip: given['ip'])
-      Pipeline.new(model: model, inputs: it['inputs'], filters: it['filters'], outputs: it['outputs'])
-    end
-    router = Router.new(pipelines, outlets, "#{given['folder']}/traces") do
-      Records.new(hostname: 'win-a', cluster_id: 'c1', pods: pods)
-    end
-    waits = given['entries'].count do |entry|
-      !router.take([entry.merge('message' => entry['message'].b)])
-    rescue NotYet
-      true
-    end
-    def Blindspot.clock = Float::INFINITY
-    router.flush_traces
-    outlets.to_h do |it|
-      it.destination.define_singleton_method(:send_stream) { |text| it.server.request('SYSLOG', '', text) }
-      it.destination.define_singleton_method(:sleep) { |_seconds| nil }
-      it.server.define_singleton_method(:timeout) { 5 }
-      it.destination.deliver(it.lines) rescue (raise unless Destination::Failure === $!)
-      [it.name, { **it.destination.health.to_h, requests: it.server.requests, left: it.lines.size, waits: waits }]
-    end
+RIG = Path(__file__).with_name("log_rig.rb")
+SEND = """
+    waits = given['entries'].count { |entry| rig.offer(entry).any? }
+    rig.clock += 5
+    rig.run(1, step: 0.5)
+    waits
 """
 
 
@@ -107,12 +69,28 @@ def node_line(message="hello", **fields):
     return {"message": message, "time": NOW, "identifier": "kubelet", "unit": "kubelet.service", "pid": "4", **fields}
 
 
-def send(routing, entries, pods=None, answers=(), ip=None):
-    """By output: its `requests`, its figures, and how many lines are `left`."""
-    given = {"routes": list(map(asdict, routing.routes)), "outputs": list(map(asdict, routing.outputs)), "ip": ip}
-    answers = [(str(code), body if isinstance(body, str) else json.dumps(body)) for code, body in answers]
+def play(routings, script, pods=None, answers=(), limit=2**29, **given):
+    """Runs Ruby that drives a `rig`. By output: its `requests`, its figures, and the script's `value`."""
+    given["routings"] = [
+        {
+            "routes": list(map(asdict, one.routes)),
+            "outputs": [{**asdict(it), "buffer": it.buffer} for it in one.outputs],
+        }
+        for one in (routings if isinstance(routings, list) else [routings])
+    ]
+    answers = [(code, body if isinstance(body, str) else json.dumps(body), *rest) for code, body, *rest in answers]
+    code = f"load given['rig']; rig = Rig.new(given); [begin\n{script}\nend, rig.report]"
     with tempfile.TemporaryDirectory() as folder:
-        return ruby(HARNESS, {**given, "entries": entries, "pods": pods or {}, "answers": answers, "folder": folder})
+        given.update(pods=pods or {}, answers=answers, limit=limit, folder=folder, rig=str(RIG))
+        value, outputs = ruby(code, given)
+    assert {one["unaccounted"] for one in outputs.values()} == {0}, "each record has one fate"
+    return {name: {**one, "value": value} for name, one in outputs.items()}
+
+
+def send(routing, entries, pods=None, answers=(), ip=None):
+    """One attempt to deliver each entry. `waits` counts those that were not taken."""
+    outputs = play(routing, SEND, pods, answers, entries=entries, ip=ip)
+    return {name: {**one, "waits": one["value"]} for name, one in outputs.items()}
 
 
 def bodies(result):

@@ -74,6 +74,7 @@ def render(pipeline: Pipeline) -> dict[str, str]:
         router={
             "hostname": pipeline.hostname,
             "state_dir": state,
+            "rejected_file": pipeline.rejected_file,
             "node_ip": pipeline.node_ip,
             "cluster_id": pipeline.cluster_id,
             "api_url": api and api.url,

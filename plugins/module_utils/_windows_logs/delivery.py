@@ -9,6 +9,7 @@ from .._core.objects import Object
 from .routing import STORE_NAME
 from .settings import ROLE
 
+_RESEND = "Remove that cause, and run blindspot.openshift.windows_logging_resend."
 _COUNTED = "The count starts again when fluentd does."
 
 
@@ -44,23 +45,38 @@ def hops(status: Object, state_dir: str, hint: str) -> Iterator[health.Hop]:
 
 
 def warnings(status: Object, state_dir: str) -> Iterator[health.Hop]:
+    """None of these takes a new configuration back, so that one refused pod cannot block a run."""
+
     def warning(hop: str, detail: str, fix: str) -> health.Hop:
         return health.Hop(hop, health.WARNING, detail, fix)
 
     if status.get("metadata") == "failing":
         detail = f"records lack pod labels: {status['metadata_error']}"
         yield warning("metadata", detail, f"Check {ROLE}_api_url from the node.")
+    for name, output in outputs(status):
+        if output.get("refused_streams") and not output["failing"]:
+            detail = f"{name} takes some streams and refuses {output['refused_streams']}, as {output['last_refusal']}"
+            yield health.check(
+                "streams", detail, f"Lift that limit or block in the store. Records wait in {state_dir}."
+            )
+        if output.get("unaccounted"):
+            detail = f"the counts of {name} are off by {output['unaccounted']} records"
+            yield health.check("sum", detail, rf"Report this as a fault, with {state_dir}\status.json. {_COUNTED}")
     if status.get("rejected"):
         detail = f"{status['rejected']} records were set aside, the last because: {status['last_rejection']}"
-        yield warning("rejected", detail, rf"They are kept in {state_dir}\rejected.jsonl.")
+        yield warning("rejected", detail, rf"They are kept in {state_dir}\rejected.jsonl. {_RESEND}")
     if status.get("lost"):
         detail = f"at least {status['lost']} records were lost, the last because {status['last_loss']}"
         yield warning("lost", detail, f"Keep rotated files for longer, or raise {ROLE}_buffer_limit_mib. {_COUNTED}")
     if status.get("unreadable"):
         yield warning("reading", "; ".join(status["unreadable"]), "Remove that cause; reading resumes by itself.")
     if status.get("stranded_bytes"):
-        detail = f"{status['stranded_bytes']} bytes are buffered for an earlier output, and no pipeline takes them"
-        yield warning("stranded", detail, rf"Follow that output again, or delete its folder under {state_dir}\v1.")
+        detail = (
+            f"{status['stranded_bytes']} bytes were buffered under an earlier configuration, and no pipeline takes them"
+        )
+        yield warning(
+            "stranded", detail, rf"Follow that configuration again, or delete their files under {state_dir}\v1."
+        )
     if status.get("faults"):
         detail = f"{status['faults']} steps failed and were tried again, the last with {status['last_fault']}"
         yield warning("faults", detail, rf"See fluentd's log in {state_dir}\log. {_COUNTED}")

@@ -1,21 +1,19 @@
 # frozen_string_literal: true
 
 # Runs our plugins where fluentd is not on PATH, with as much of its interface as they use.
-# It has no `forward` input, and a buffer is one file for each write.
+# It has no `forward` input.
 
 require 'fileutils'
 require 'json'
 require 'optparse'
 
-%w[env event_router file_wrapper plugin plugin/buffer plugin/input plugin/output plugin_helper/timer version]
+%w[env event_router file_wrapper plugin plugin/input plugin/output plugin_helper/timer version]
   .each { |name| $LOADED_FEATURES << "fluent/#{name}.rb" }
 
 module Fluent
   VERSION = 'stand-in'
   DEFAULT_PLUGIN_DIR = '/etc/fluent/plugin'
   FileWrapper = File
-  EventTime = Time
-  ArrayEventStream = Array
   ConfigError = Class.new(StandardError)
   EventRouter = Struct.new(:outputs) { def match(tag) = outputs.fetch(tag) }
   Element = Struct.new(:name, :argument, :values, :children) do
@@ -87,39 +85,7 @@ module Fluent
       def shutdown; end
     end
 
-    Buffer = Struct.new(:path, :total_limit_size) do
-      def chunks = Dir.glob('buffer.*.log', base: path).map { "#{path}/#{_1}" }
-      def stage_size = 0
-      def enqueue_all = nil
-      def queue_size = chunks.sum { File.size?(_1).to_i }
-      def storable? = queue_size < total_limit_size
-    end
-    Buffer::BufferOverflowError = Class.new(StandardError)
-    Chunk = Struct.new(:unique_id) { def open(&block) = File.open(unique_id, &block) }
-
-    class Output < Input
-      attr_reader :buffer
-
-      def configure(conf)
-        super
-        conf.elements('buffer').each { @buffer = Buffer.new(_1['path'], _1['total_limit_size'].to_i * 1024) }
-      end
-
-      def start
-        timer_execute(:flush, 0.5) { flush } if buffer && FileUtils.mkdir_p(buffer.path)
-      end
-
-      def emit_events(tag, events)
-        File.binwrite(draft = "#{buffer.path}/#{Time.now.strftime('%s%N')}", events.map { format(tag, *_1) }.join)
-        File.rename(draft, "#{buffer.path}/buffer.q#{File.basename(draft)}.log")
-      end
-
-      def flush
-        buffer.chunks.each { |path| write(Chunk.new(path)).then { File.delete(path) } }
-      rescue Blindspot::Destination::Failure => e
-        warn 'failed to flush the buffer', e
-      end
-    end
+    Output = Class.new(Input)
   end
 end
 
@@ -157,5 +123,5 @@ begin
   plugins.each(&:start)
   sleep
 rescue SignalException
-  plugins.each(&:stop).each(&:shutdown)
+  plugins.reverse.each(&:stop).each(&:shutdown)
 end

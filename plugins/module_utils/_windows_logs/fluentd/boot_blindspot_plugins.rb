@@ -6,8 +6,6 @@ require 'fluent/env'
 require 'fluent/event_router'
 require 'fluent/file_wrapper'
 require 'fluent/plugin'
-require 'fluent/plugin/buffer'
-require 'fluent/plugin/output'
 require 'fluent/plugin_helper/timer'
 require 'fluent/version'
 require 'blindspot_support'
@@ -18,8 +16,6 @@ module Blindspot
     Fluent::Plugin.singleton_class => %i[add_plugin_dir],
     Fluent::FileWrapper.singleton_class => %i[open stat],
     Fluent::EventRouter => %i[match],
-    Fluent::Plugin::Output => %i[emit_events buffer],
-    Fluent::Plugin::Buffer => %i[enqueue_all storable? stage_size queue_size total_limit_size],
     Fluent::PluginHelper::Timer => %i[timer_execute]
   }.freeze
 

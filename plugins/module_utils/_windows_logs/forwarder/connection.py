@@ -15,6 +15,7 @@ from ..._kube import address, proxy
 from ..._kube.address import Address
 from .. import pipeline
 from ..routing import Output
+from . import fields
 from .parts import Part, UnsupportedError
 from .references import References, value_in
 
@@ -60,6 +61,9 @@ class Connection:
             self.options["compression"] = "zlib" if compression == "zlib" else "gzip"
         if size := tuning.get("maxWrite", _bytes):
             settings["request_bytes"] = min(size, settings.get("request_bytes") or _MAX_REQUEST_BYTES)
+        templates = settings.get("templates", {})
+        if any(fields.template_needs_api(templates.get(name, [])) for name in ("tenant", "index")):
+            settings["asks_api"] = True  # its records wait for their pod's labels
         first = tuning.get("minRetryDuration", _SECONDS) or Output.retry_seconds[0]
         return Output(
             self.part.need("name", inputs.text),

@@ -38,6 +38,13 @@ def needs_api(keys: list[str]) -> bool:
     return keys[0] == "kubernetes" and not set(keys[1:2]) & set(_FROM_THE_FILE_NAME)
 
 
+def template_needs_api(parts: list[Any]) -> bool:
+    """A choice ends at the first field that every pod's record has."""
+    choices = (part.get("paths", []) for part in parts if isinstance(part, dict))
+    firsts = (next((keys for keys in paths if keys[0] in ("kubernetes", "log_type")), None) for paths in choices)
+    return any(keys and needs_api(keys) for keys in firsts)
+
+
 def template(where: str, value: Any) -> list[Any]:
     parts: list[Any] = []
     for index, piece in enumerate(re.split(r"(\{[^{}]*\})", inputs.text(where, value))):

@@ -48,7 +48,8 @@ def _application(part: Part) -> Object:
         for one in selector.parts("matchExpressions")
     ]
     excludes = [*map(_glob, part.parts("excludes")), *(f"{name}/*/*" for name in platform)]
-    return {"source": "container", "includes": includes or ["*/*/*"], "excludes": excludes, "selector": tests}
+    found = {"source": "container", "includes": includes or ["*/*/*"], "excludes": excludes, "selector": tests}
+    return {**found, "named": True} if includes or part.parts("excludes") else found
 
 
 def _infrastructure(part: Part) -> list[Object]:

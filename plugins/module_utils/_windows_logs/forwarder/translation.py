@@ -111,5 +111,14 @@ class Translation:
         except UnsupportedError as error:
             self.warnings.append(f"{part.where} is left out, because {error}.")
             return None
+        pods = any(
+            one["source"] == "container" for route in self.routes if name in route.outputs for one in route.inputs
+        )
+        if output.settings.get("asks_api") and pods and not self._asks_api:
+            raise InputError(
+                f"{part.where} takes its tenant or index from what only the API server knows of a pod, and the node is "
+                "not set to look that up. Set windows_logging_pod_metadata to true (for the module fluentd_config, "
+                "give api_url and api_token), or use a field such as .kubernetes.namespace_name."
+            )
         self._warn_of(list(part.unread()))
         return output

@@ -30,6 +30,8 @@ def test_paused_reading_is_broken():
     [
         ({"lost": 3, "last_loss": "the buffer was full"}, "lost"),
         ({"unreadable": ["Permission denied"]}, "reading"),
+        ({"outputs": {"a": {**IDLE, "refused_streams": 1, "last_refusal": "HTTP 429"}}}, "streams"),
+        ({"outputs": {"a": {**IDLE, "unaccounted": -1}}}, "sum"),
         ({"stranded_bytes": 9}, "stranded"),
         ({"faults": 1, "last_fault": "IOError"}, "faults"),
     ],

@@ -1,48 +1,58 @@
 # frozen_string_literal: true
 
-require 'time'
-require 'blindspot_viaq'
+require 'blindspot_buffer'
+require 'blindspot_handover'
+require 'blindspot_salvage'
+require 'blindspot_to_elasticsearch'
 
 module Blindspot
-  # Delivers what is buffered for an output that has since been changed or removed. Its records become entries again
-  # and go through today's pipelines, so that today's filters apply. Those that no pipeline takes stay where they are.
+  # Delivers what was buffered under other filters, or for an output that has since been changed or removed. Its records
+  # go through today's pipelines. Those that no pipeline takes stay where they are.
   class Leftovers
     # In a buffer's folder: the outputs that got a copy of all that it holds.
     TWINS = 'twins.json'
-    CHUNKS = 'buffer.[bq]*.log'
-    SLICE = 500
-    LEVELS = { 'unknown' => 'default', 'crit' => 'critical', 'err' => 'error', 'warning' => 'warn' }.freeze
-    DESCRIBED = %w[labels annotations namespace_labels namespace_id container_image container_image_id container_id
-                   pod_ip pod_owner].freeze
+    RETRY_SECONDS = 5
 
-    # `buffers` has each output's folder, by its name.
-    def initialize(router, state_folder, buffers)
+    # `unfiltered` has the paths of such chunks in the outputs' own folders.
+    def initialize(router, state_folder, unfiltered)
       @router = router
-      @buffers = buffers
+      @owners = router.outlets.to_h { |outlet| [outlet.folder, outlet.name] }
       folders = Dir.glob('{buffer,outputs/*}', base: state_folder).map { |name| "#{state_folder}/#{name}" }
-      @left = (folders - buffers.values).flat_map { |folder| chunks(folder) }
-      buffers.each { |name, folder| note_twins(name, folder) }
+      paths = unfiltered + (folders - @owners.keys).flat_map { |folder| chunks(folder) }
+      @left = paths.sort_by { |path| [File.mtime(path), path] }.to_h { |path| [path, File.size(path)] }
+      @not_before = Hash.new(0)
       @stranded = 0
+      @owners.each { |folder, name| note_twins(name, folder) }
+      report
     end
 
-    # Moves one chunk, once its new outputs have shown that they work: a configuration that fails is taken back.
-    def step
-      chunk = @left.find { |path| audience(File.dirname(path)).all? { |name| ready?(@router.outlets[name]) } }
-      return false unless chunk
+    # Moves chunks for about so long. Another output's go once their new outputs have shown that they work, because a
+    # configuration that fails is taken back.
+    def step(seconds)
+      deadline = Blindspot.clock + seconds
+      @left.dup.each_key do |chunk|
+        break if Blindspot.clock > deadline
+        next unless @not_before[chunk] <= Blindspot.clock && ready?(File.dirname(chunk))
 
-      move(chunk)
-      @left.delete(chunk)
+        @not_before[chunk] = Blindspot.clock + RETRY_SECONDS
+        move(chunk)
+        report
+      end
     end
 
     private
 
+    def report
+      HEALTH.report(leftover_bytes: @left.each_value.sum, stranded_bytes: @stranded)
+    end
+
     def chunks(folder)
-      Dir.glob(CHUNKS, base: folder).map { |name| "#{folder}/#{name}" }.sort_by { |path| File.mtime(path) }
+      Dir.glob(Buffer::CHUNKS, base: folder).map { |name| "#{folder}/#{name}" }
     end
 
     def twins(folder)
-      JSON.parse(File.binread("#{folder}/#{TWINS}"))
-    rescue Errno::ENOENT, JSON::ParserError
+      Array(JSON.parse(File.binread("#{folder}/#{TWINS}")))
+    rescue SystemCallError, JSON::ParserError, EncodingError
       []
     end
 
@@ -50,56 +60,55 @@ module Blindspot
       now = @router.pipelines.map(&:outputs).select { |outputs| outputs.include?(name) }.reduce(:&) - [name]
       now &= twins(folder) if chunks(folder).any?
       Blindspot.replace_file("#{folder}/#{TWINS}", JSON.generate(now)) unless now == twins(folder)
+    rescue SystemCallError
+      FileUtils.rm_f("#{folder}/#{TWINS}") # without it, records are at worst doubled
     end
 
     # A folder is called NAME.SHAPE. An output that has only changed its shape gets its own records back.
     def audience(folder)
-      name = File.basename(folder)[/\A(.+)\./, 1]
-      @buffers.key?(name) ? [name] : @buffers.keys
+      name = @owners[folder] || File.basename(folder)[/\A(.+)\./, 1]
+      @router.feeds.key?(name) ? [name] : @router.feeds.keys
     end
 
-    def ready?(outlet)
-      outlet.destination.proven? && !outlet.crowded?
+    def ready?(folder)
+      return true if @owners.key?(folder)
+
+      @router.feeds.values_at(*audience(folder)).map(&:outlet).all? do |outlet|
+        outlet.proven? && !outlet.crowded? && outlet.room?('')
+      end
     end
 
     def move(chunk)
       folder = File.dirname(chunk)
-      kept = File.binread(chunk).lines.each_slice(SLICE).flat_map do |lines|
-        taken = @router.hand_down(lines.map { |line| entry(line) }, audience(folder), audience(folder) - twins(folder))
-        lines.reject.with_index { |_line, index| taken[index] }
+      names = audience(folder)
+      own = @owners.key?(folder)
+      served = own ? [] : twins(folder)
+      handover = Handover.new(@router)
+      fates = salvage(chunk, handover, names.first, own).group_by do |line|
+        stored = StoredRecord.parse(line[(line.rindex("\t") + 1)..])
+        stored ? handover.add(stored, names, served:, line: (line if own)) : :stays
       end
-      return FileUtils.rm_f([chunk, "#{chunk}.meta"]) if kept.empty?
-
-      Blindspot.replace_file(chunk, kept.join)
-      HEALTH.report(stranded_bytes: @stranded += kept.sum(&:bytesize))
+      handover.commit
+      keep(chunk, *fates.values_at(:waits, :stays).map(&:to_a))
     end
 
-    # Nil where a filter has pruned what the pipelines go by.
-    def entry(line)
-      record = JSON.parse(line[(line.rindex("\t") + 1)..])
-      time = (record['@timestamp'] || record['timestamp'])&.then { |text| (Time.iso8601(text).to_r * NANOSECONDS).to_i }
-      { 'message' => (record['message'] || JSON.generate(record.fetch('structured'))).b, 'time' => time,
-        'id' => record['viaq_msg_id'], 'level' => LEVELS.fetch(record['level'], record['level']),
-        **(record['log_source'] == 'container' ? container(record.fetch('kubernetes')) : node(record)) }
-    rescue StandardError
-      nil
+    def salvage(chunk, handover, name, own)
+      shapes = own ? [@router.feeds[name].outlet.destination.class] : [Destination, ToElasticsearch]
+      text = File.exist?(chunk) ? File.binread(chunk) : ''
+      found = Salvage.new(text) { |line| shapes.any? { |shape| shape::LINE.match?(line) } }
+      handover.batch(name).set_aside.concat(found.scraps.product([Salvage::REASON]))
+      handover.batch(name).lose(found.gaps, "#{chunk} was damaged")
+      found.lines
     end
 
-    def container(fields)
-      pod = %w[namespace name container].zip(fields.fetch_values('namespace_name', 'pod_name', 'container_name')).to_h
-      described = fields.slice(*DESCRIBED) if fields.key?('labels')
-      described&.slice('labels', 'namespace_labels')&.each_value do |labels|
-        labels.default_proc = proc { |stored, key| stored.fetch(Viaq.stored_key(key), nil) }
-      end
-      { 'pod' => pod.merge('uid' => fields['pod_id']), 'stream' => fields['container_iostream'],
-        'described' => described }
-    end
+    # Each line leaves the file once it is handed over, so that the wait for one pod's labels doubles no other's lines.
+    def keep(chunk, waiting, staying)
+      bytes = (waiting + staying).sum(&:bytesize)
+      before = @left.delete(chunk) # if the file cannot be changed, it is left for the next start
+      return FileUtils.rm_f([chunk, "#{chunk}.meta"]) if bytes.zero?
 
-    def node(record)
-      trusted, given = %w[t u].map { |part| record.dig('systemd', part) || {} }
-      { 'path' => record['file'], 'pid' => trusted['PID'], 'unit' => trusted['SYSTEMD_UNIT'],
-        'identifier' => given['SYSLOG_IDENTIFIER'], 'channel' => given['SYSLOG_FACILITY'],
-        'event_id' => given['MESSAGE_ID'] }
+      Buffer.replace(chunk, waiting + staying) unless bytes == before
+      waiting.empty? ? @stranded += bytes : @left[chunk] = bytes
     end
   end
 end

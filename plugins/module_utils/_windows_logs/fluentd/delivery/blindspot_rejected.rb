@@ -3,24 +3,71 @@
 require 'blindspot_support'
 
 module Blindspot
-  # The file in which all outputs set aside the records that they cannot deliver.
+  # The file in which all outputs set aside the records that they cannot deliver, and the one before it.
   class Rejected
     MAX_BYTES = 10 * 1024 * 1024
-    LOCK = Mutex.new
+    OUTPUT = /\A\{"at":"[^"]*","output":"([^"]*)"/
 
-    def initialize(path, output)
+    def initialize(path, outlets)
       @path = path
-      @output = output
+      @outlets = outlets.to_h { |outlet| [outlet.name, outlet] }
+      @lock = Mutex.new
+      @counts, @older_counts = Array.new(2) { Hash.new(0) } # of what this process has written, by output
     end
 
-    def add(record, reason)
-      kept = JSON.generate(at: Time.now.utc.strftime('%FT%TZ'), output: @output, reason: reason,
-                           record: Blindspot.utf8(record))
-      LOCK.synchronize do
+    # Each of `lines` is a buffered line or a bare record, with the reason.
+    def add(outlet, lines)
+      return if lines.empty?
+
+      text = lines.map { |line, reason| entry(outlet.name, line.b, reason) }.join
+      @lock.synchronize do
         FileUtils.mkdir_p(File.dirname(@path))
-        File.rename(@path, "#{@path}.1") if File.size?(@path).to_i >= MAX_BYTES
-        File.open(@path, 'ab') { |file| file.write(kept, "\n") }
+        rotate if File.size?(@path).to_i >= MAX_BYTES
+        File.binwrite(@path, torn? ? "\n#{text}" : text, mode: 'ab')
+        @counts[outlet.name] += lines.size
       end
+    end
+
+    # Moves both files into a folder, the older one first.
+    def move_to(folder)
+      @lock.synchronize do
+        FileUtils.mkdir_p(folder)
+        { "#{@path}.1" => @older_counts, @path => @counts }.each_with_index do |(path, counts), index|
+          File.rename(path, "#{folder}/rejected-#{Blindspot.now}-#{index}.jsonl") if File.exist?(path)
+          counts.clear
+        end
+      end
+    end
+
+    # Takes back entries as they were. They are counted already, or by an earlier process.
+    def put_back(entries)
+      @lock.synchronize { File.binwrite(@path, (torn? ? "\n" : '') + entries.join, mode: 'ab') } if entries.any?
+    end
+
+    private
+
+    def entry(output, line, reason)
+      record = line.end_with?("}\n") ? line[((line.rindex("\t") || -1) + 1)...-1] : line.chomp
+      fields = { at: Time.now.utc.strftime('%FT%TZ'), output:, reason:, record: Blindspot.utf8(record) }
+      "#{JSON.generate(fields)}\n"
+    end
+
+    def torn?
+      (size = File.size?(@path)) && File.binread(@path, 1, size - 1) != "\n"
+    end
+
+    def rotate
+      older = "#{@path}.1"
+      gone = File.exist?(older) ? File.open(older, 'rb') { |file| file.map { |line| line[OUTPUT, 1] }.tally } : {}
+      File.rename(@path, older)
+      reason = "#{File.basename(@path)} was full, and the oldest records that were set aside made way"
+      gone.each do |name, count|
+        next HEALTH.lose(count, reason) unless @outlets.key?(name)
+
+        @outlets[name].overwritten(count, [@older_counts[name], count].min, reason)
+      end
+      @older_counts = @counts
+      @counts = Hash.new(0)
     end
   end
 end

@@ -1,92 +1,82 @@
 # frozen_string_literal: true
 
-require 'blindspot_joiner'
-require 'blindspot_pipeline'
-require 'blindspot_records'
-require 'blindspot_traces'
+require 'blindspot_feed'
 
 module Blindspot
-  # Sends entries through the pipelines into the outputs' buffers.
-  #
-  # An outlet is one output with its buffer. It has `name`, `destination`, `pauses?` (it is full, and must not drop),
-  # `working?`, `crowded?` (enough waits to keep it busy), `store(lines)` and `send_now`.
+  # Hands entries to the outputs. Each takes all of them or none, whatever the others do.
   class Router
-    UNSURE = 'the pod was gone before its labels were known, and a filter depends on them'
+    # The outlets that have buffered something, and by name the error with which each other one has refused.
+    Offer = Struct.new(:stored, :refused)
 
-    attr_reader :pipelines, :outlets
+    attr_reader :pipelines, :feeds
 
-    # `new_records` makes a Records. Each follows one sequence of entries: with joined traces, without, or left over.
-    def initialize(pipelines, outlets, traces_file, &new_records)
+    def initialize(pipelines, outlets, joining_folder, &)
       @pipelines = pipelines
-      @outlets = outlets.to_h { |outlet| [outlet.name, outlet] }
-      @joining, @plain = pipelines.partition(&:joins_traces?)
-      @records = Hash.new { |known, kind| known[kind] = new_records.call }
-      @traces = Joiner.new(Traces.new(nil), traces_file)
+      @lock = Mutex.new
+      files = traces_files(outlets.map(&:name), joining_folder)
+      @feeds = outlets.to_h do |outlet|
+        [outlet.name, Feed.new(outlet, pipelines_to(outlet.name), files[outlet.name], &)]
+      end
     end
 
-    # Returns the outlets that got something. After Full or NotYet, none has.
+    def outlets
+      @feeds.each_value.map(&:outlet)
+    end
+
+    def offer(entries, names = nil)
+      (names ? @feeds.values_at(*names) : @feeds.values).each_with_object(Offer.new([], {})) do |feed, offer|
+        offer.stored << feed.outlet if synchronize { feed.take(entries) }
+      rescue Full, NotYet, SystemCallError => e
+        offer.refused[feed.outlet.name] = e
+      end
+    end
+
+    # For all outputs or none.
     def take(entries)
-      step do |traces, lines|
-        route(@plain, :plain, entries, lines)
-        route(@joining, :joined, traces.join(entries), lines) if @joining.any?
-      end
+      full = @feeds.each_key.find { |name| !room?(name, entries.first) && wants?(name, entries.first) }
+      raise Full, "the buffer of #{full} is full" if full
+
+      offer(entries).tap { |offer| raise offer.refused.values.first if offer.refused.any? }.stored
     end
 
-    # A trace that an earlier configuration held goes to whichever pipelines there are.
+    def room?(name, entry)
+      @feeds[name].room?(entry)
+    end
+
+    def wants?(name, entry)
+      @feeds[name].wants?(entry)
+    end
+
     def flush_traces
-      return unless @traces.overdue?
-
-      step { |traces, lines| route(@joining.empty? ? @plain : @joining, :joined, traces.take_overdue, lines) }
+      @feeds.each_value do |feed|
+        synchronize { feed.flush_traces }
+      rescue NotYet
+        next
+      end
     end
 
-    # Hands entries to the outputs `heirs`. Returns whether, for each, a pipeline to one of the `audience` takes it.
-    def hand_down(entries, audience, heirs)
-      pipelines = @pipelines.select { |pipeline| (pipeline.outputs & audience).any? }
-      taken = nil
-      step do |_traces, lines|
-        taken = entries.map { |entry| entry && takes?(pipelines, @records[:left].origin_of(entry)) }
-        route(pipelines, :left, entries.select.with_index { |_entry, index| taken[index] }, lines)
-        lines.select! { |outlet, _lines| heirs.include?(outlet.name) }
-      end
-      taken
+    # Only one thread at a time may use the feeds.
+    def synchronize(&)
+      @lock.synchronize(&)
     end
 
     private
 
-    def takes?(pipelines, origin)
-      pipelines.any? { |pipeline| (way = pipeline.way(origin)) && !way.unsure }
+    def pipelines_to(name)
+      @pipelines.select { |pipeline| pipeline.outputs.include?(name) }
     end
 
-    def step
-      full = @outlets.each_value.find(&:pauses?)
-      raise Full, "the buffer of #{full.name} is full" if full
-
-      @traces.step do |traces|
-        lines = Hash.new { |all, outlet| all[outlet] = [] }.compare_by_identity
-        yield traces, lines
-        lines.select { |_outlet, own| own.any? }.each { |outlet, own| outlet.store(own) }.keys
+    # The first output that joins traces has the file in which release 0.2.0 kept them for all. The others start from a
+    # copy of it.
+    def traces_files(names, folder)
+      shared = "#{folder}/traces.json"
+      joining = names.select { |name| pipelines_to(name).any?(&:joins_traces?) }
+      first, *others = joining.empty? ? names : joining
+      files = names.to_h { |name| [name, name == first ? shared : "#{folder}/traces-#{name}.json"] }
+      files.values_at(*others).reject { |path| File.exist?(path) }.each do |path|
+        Blindspot.replace_file(path, File.exist?(shared) ? File.binread(shared) : '{}')
       end
-    end
-
-    def route(pipelines, kind, entries, lines)
-      return if pipelines.empty?
-
-      records = @records[kind].of(entries)
-      pipelines.each do |pipeline|
-        targets = @outlets.values_at(*pipeline.outputs).map { |outlet| [outlet.destination, lines[outlet]] }
-        origin = way = nil
-        records.each do |record|
-          way = pipeline.way(origin = record.origin) unless record.origin.equal?(origin)
-          send_on(way, record, targets) if way && (way.unsure || !way.drops?(record))
-        end
-      end
-    end
-
-    def send_on(way, record, targets)
-      json = way.json(record)
-      targets.each do |destination, lines|
-        way.unsure ? destination.reject(json, UNSURE) : lines << destination.line(way, record, json)
-      end
+      files
     end
   end
 end

@@ -8,7 +8,7 @@ module Blindspot
     kind 'elasticsearch'
 
     MAX_REQUEST_BYTES = 4 * 1024 * 1024
-    LINE = /\A\{"create":\{"_index":"[^"\t]+","_id":"[^"\t]+"\}\}\t(?=\{)/
+    LINE = /\A\{"create":\{"_index":"([^"\t]+)","_id":"[^"\t]+"\}\}\t\{[^\t]*\}\n\z/
     PATH = '/_bulk?filter_path=errors,items.*._index,items.*.status,items.*.error'
     TYPES = { 'elasticsearch5' => 'com.redhat.viaq.common', 'elasticsearch6' => '_doc' }.freeze
     # These come with status 400 too, but are the store's trouble and no fault of the record.
@@ -20,8 +20,16 @@ module Blindspot
       @varies ||= @settings['layout'] == 'daily'
     end
 
-    def line(way, record, json)
-      %({"create":{"_index":"#{address_of(way, record)}","_id":"#{record.id}"}}\t#{json}\n)
+    def line(address, record, json)
+      %({"create":{"_index":"#{address}","_id":"#{record.id}"}}\t#{json}\n)
+    end
+
+    def address_in(line)
+      line[LINE, 1]
+    end
+
+    def partition(address)
+      address
     end
 
     private
@@ -40,40 +48,44 @@ module Blindspot
       uid ? "project.#{name}.#{uid}.#{day}" : ".orphaned.#{day}"
     end
 
-    def whole?(line)
-      LINE.match?(line) && line.end_with?("}\n") && line.count("\t") == 1
-    end
-
     def reach
       detect
+      Verdict::STORED
     end
 
-    def send_lines(lines)
-      type = TYPES[@settings['product'] == 'auto' ? (@detected ||= detect) : @settings['product']]
+    # The bytes depend on the store's version, which may have to be asked for first.
+    def body(lines)
+      lines
+    end
+
+    def transmit(lines, _lines)
+      product = @settings['product'] == 'auto' ? (@detected ||= detect) : @settings['product']
+      response = post(lines, TYPES[product])
+      return Verdict.of_status(response) unless (answered = response.code.start_with?('2'))
+
+      ALL_STORED.match?(response.body[0, 80]) ? Verdict::STORED : verdicts(answer_of(response)['items'], lines.size)
+    ensure
+      @detected = nil unless answered # the store may come back as another version
+    end
+
+    def post(lines, type)
       body = type ? lines.map { |line| line.sub('"_id"', %("_type":"#{type}","_id")) }.join : lines.join
       body.tr!("\t", "\n")
-      response = @server.request('POST', PATH, body, 'Content-Type' => 'application/x-ndjson')
-      # A record at fault is named in an answer of 200.
-      raise Failure, "HTTP #{response.code} #{response.body}" if response.code == '400'
-
-      check(response)
-      settle(lines, JSON.parse(response.body).fetch('items')) unless ALL_STORED.match?(response.body[0, 80])
-    rescue StandardError
-      @detected = nil # the store may come back as another version
-      raise
+      @server.request('POST', PATH, body, 'Content-Type' => 'application/x-ndjson')
     ensure
       body&.clear
     end
 
-    def settle(lines, items)
-      raise Failure, "#{items.size} answers came for #{lines.size} records" unless items.size == lines.size
+    def verdicts(items, count)
+      return Verdict.new(:broken, "#{items&.size.to_i} answers came for #{count} records") unless items&.size == count
 
-      answers = lines.zip(items.map { |item| item.values.first })
-      failed = answers.reject { |_, item| [200, 201, 409].include?(item['status']) } # 409: stored by an earlier try
-      delivered(lines.size - failed.size)
-      failed.select! { |line, it| it['status'] != 400 || PASSING.match?(reason(it)) || reject(line, reason(it)) }
-      lines.replace(failed.map(&:first))
-      raise Failure, reason(failed.first.last) unless failed.empty?
+      items.map do |answer|
+        item = answer.values.first
+        next Verdict::STORED if [200, 201, 409].include?(item['status']) # 409: stored by an earlier try
+
+        why = reason(item)
+        Verdict.new(item['status'] == 400 && !PASSING.match?(why) ? :suspect : :later, why, named: true)
+      end
     end
 
     def reason(item)
@@ -85,7 +97,7 @@ module Blindspot
     def detect
       response = @server.request('GET', '/')
       return 'recent' if response.code == '403'
-      raise Failure, "HTTP #{response.code} #{response.body}" unless response.code == '200'
+      raise "HTTP #{response.code} #{response.body}" unless response.code == '200'
 
       version = JSON.parse(response.body).fetch('version', {})
       version['distribution'] || "elasticsearch#{version['number'].to_i}"

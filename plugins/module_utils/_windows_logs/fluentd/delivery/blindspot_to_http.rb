@@ -13,10 +13,13 @@ module Blindspot
       '{}'
     end
 
-    def send_lines(lines)
+    def body(lines)
       records = lines.map { |line| record_of(line) }
-      body = @settings['format'] == 'ndjson' ? "#{records.join("\n")}\n" : "[#{records.join(',')}]"
-      check(@server.request(@settings['method'], '', body, 'Content-Type' => @settings['content_type']))
+      @settings['format'] == 'ndjson' ? records.join("\n") << "\n" : records.join(',').prepend('[') << ']'
+    end
+
+    def transmit(body, _lines)
+      Verdict.of_status(@server.request(@settings['method'], '', body, 'Content-Type' => @settings['content_type']))
     end
   end
 end

@@ -1,10 +1,10 @@
 # frozen_string_literal: true
 
-require 'blindspot_streams'
+require 'blindspot_loki_destination'
 
 module Blindspot
   # Loki's push API. Each line is a whole ViaQ record.
-  class ToLoki < Streams
+  class ToLoki < LokiDestination
     kind 'loki'
 
     PATH = '/loki/api/v1/push'
@@ -22,7 +22,7 @@ module Blindspot
     def address(way, record)
       labels = @settings['labels'][way.stored['log_type']].filter_map do |name, path|
         value = Fields.text(Fields.varies?(path) ? way.field(record, path) : Fields.dig(way.stored, path))
-        [name, cut(value, 0, MAX_LABEL_BYTES)] unless value.empty?
+        [name, Splitting.cut(value, 0, MAX_LABEL_BYTES)] unless value.empty?
       end
       JSON.generate([tenant(way, record), labels.to_h])
     end
@@ -31,7 +31,8 @@ module Blindspot
       PATH
     end
 
-    def body(labels, lines)
+    def body(lines)
+      labels = JSON.parse(address_in(lines.first)).last
       start = lines.first.index("\t") + 1
       values = lines.map do |line|
         middle = line.index("\t", start)

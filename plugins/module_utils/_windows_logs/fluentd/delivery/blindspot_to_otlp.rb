@@ -1,10 +1,10 @@
 # frozen_string_literal: true
 
-require 'blindspot_streams'
+require 'blindspot_loki_destination'
 
 module Blindspot
   # OTLP over HTTP, in JSON, with the attributes that a Linux node sends.
-  class ToOtlp < Streams
+  class ToOtlp < LokiDestination
     kind 'otlp'
 
     PATH = '/otlp/v1/logs'
@@ -37,17 +37,29 @@ module Blindspot
       ''
     end
 
-    def body(resource, lines)
+    def body(lines)
+      resource = JSON.parse(address_in(lines.first)).last
       now = Blindspot.now.to_s
       records = lines.map do |line|
         _address, stamp, json = line.split("\t")
-        record = JSON.parse(json)
+        record = Fields.parse(json)
         own = { 'log.iostream' => record.dig('kubernetes', 'container_iostream'), 'level' => record['level'] }
         { timeUnixNano: stamp, observedTimeUnixNano: now, severityText: record['level'], attributes: attributes(own),
           body: { stringValue: Fields.text(record['message'] || record['structured']) } }.compact
       end
       logs = { resource: { attributes: attributes(resource) }, scopeLogs: [{ logRecords: records }] }
       JSON.generate(resourceLogs: [logs])
+    end
+
+    # A request that was taken in part must not be sent again, and the answer does not say which records are missing.
+    def verdict(response)
+      return super unless response.code.start_with?('2')
+
+      part = answer_of(response).values_at('partialSuccess', 'partial_success').grep(Hash).first || {}
+      count, reason = [%w[rejectedLogRecords rejected_log_records], %w[errorMessage error_message]].map do |names|
+        part.values_at(*names).compact.first.to_s
+      end
+      Verdict.new(:stored, "the receiver has discarded them: #{reason}", discarded: [count.to_i, 0].max)
     end
 
     def attributes(values)

@@ -4,6 +4,7 @@ require 'io/wait'
 require 'socket'
 require 'timeout'
 require 'blindspot_destination'
+require 'blindspot_splitting'
 
 module Blindspot
   # RFC 5424 or 3164, a message on each line, over TCP, TLS or UDP.
@@ -11,7 +12,10 @@ module Blindspot
     kind 'syslog'
 
     MAX_DATAGRAM_BYTES = 60_000
-    CLOSING_SECONDS = 2
+    MAX_REQUEST_BYTES = 4 * 1024 * 1024
+    GRACE_SECONDS = 0.3
+    ESCAPES = { "\n" => '#012', "\r" => '#015', "\0" => '#000' }.freeze # as rsyslog writes them
+    ENRICHMENT = %w[namespace_name container_name pod_name].freeze
     FACILITIES = %w[kern user mail daemon auth syslog lpr news uucp cron authpriv ftp ntp security console solaris-cron
                     local0 local1 local2 local3 local4 local5 local6 local7].freeze
     SEVERITIES = %w[emerg alert crit err warning notice info debug].freeze
@@ -21,6 +25,10 @@ module Blindspot
     def initialize(*)
       super
       @varies = true # the severity follows the level
+    end
+
+    def prepare(lines, &)
+      udp? ? lines.flat_map { |line| Splitting.split(line, MAX_DATAGRAM_BYTES, &) } : lines
     end
 
     private
@@ -54,36 +62,48 @@ module Blindspot
       @server.url.scheme == 'udp'
     end
 
-    def group(lines)
-      [udp? ? lines.flat_map { |line| split(line, MAX_DATAGRAM_BYTES) } : lines.dup]
+    def body(lines)
+      headers = Hash.new { |known, address| known[address] = header(JSON.parse(address)) }
+      second = clock = nil
+      lines.map do |line|
+        address, stamp, json = line.split("\t")
+        now, fraction = stamp.to_i.divmod(NANOSECONDS)
+        clock = Time.at(second = now).utc.strftime(rfc5424? ? '%FT%T' : '%b %e %T') unless now == second
+        before, after = headers[address]
+        "#{before}#{clock}#{format('.%06dZ', fraction / 1000) if rfc5424?}#{after}#{payload(json)}"
+      end
     end
 
-    def message(line)
-      address, stamp, record = parts(line)
-      time = Time.at(0, stamp, :nanosecond).utc
+    # What stands before the time, and what after it.
+    def header(address)
       name, process, id = address.values_at('appName', 'procId', 'msgId').map { |word| word.to_s.gsub(/[^!-~]/, '_') }
-      header = if rfc5424?
-                 words = [name[0, 48], process[0, 128], id[0, 32]].map { |word| word.empty? ? '-' : word }
-                 "1 #{time.strftime('%FT%T.%6NZ')} #{address['host']} #{words.join(' ')} -"
-               else
-                 "#{time.strftime('%b %e %T')} #{address['host']} #{name[0, 32]}#{"[#{process}]" unless process.empty?}:"
-               end
-      "<#{address['priority']}>#{header} #{payload(record).gsub("\n", '#012')}\n" # as rsyslog writes a newline
+      start = "<#{address['priority']}>"
+      return [start, " #{address['host']} #{name[0, 32]}#{"[#{process}]" unless process.empty?}: "] unless rfc5424?
+
+      words = [name[0, 48], process[0, 128], id[0, 32]].map { |word| word.empty? ? '-' : word }
+      ["#{start}1 ", " #{address['host']} #{words.join(' ')} - "]
     end
 
-    def payload(record)
+    # With its line end. A receiver may take any of the escaped characters for the end of the message.
+    def payload(json)
+      return json unless @settings['payload'] || @settings['enriches']
+
+      record = Fields.parse(json)
       text = Fields.text((@settings['payload'] && Fields.dig(record, @settings['payload'])) || record)
-      pod = record.fetch('kubernetes', {}).slice('namespace_name', 'container_name', 'pod_name')
-      @settings['enriches'] && pod.any? ? [*pod, ['message', text]].map { |pair| pair.join('=') }.join(', ') : text
+      pod = record.fetch('kubernetes', {}).slice(*ENRICHMENT)
+      text = [*pod, ['message', text]].map { |pair| pair.join('=') }.join(', ') if @settings['enriches'] && pod.any?
+      text.b.gsub(/[\n\r\0]/, ESCAPES) << "\n"
     end
 
     def reach
-      send_lines([]) unless udp?
+      udp? ? Verdict::STORED : transmit([], [])
     end
 
-    def send_lines(lines)
-      messages = lines.map { |line| message(line) }
-      Timeout.timeout(@server.timeout) { udp? ? send_datagrams(messages) : send_stream(messages.join) }
+    def transmit(messages, _lines)
+      Timeout.timeout(@server.timeout, Timeout::Error, "the receiver has not read the messages in #{@server.timeout} s") do
+        udp? ? send_datagrams(messages) : send_stream(messages.join)
+      end
+      Verdict::STORED
     end
 
     def send_datagrams(messages)
@@ -97,10 +117,19 @@ module Blindspot
       Socket.tcp(@server.url.hostname, @server.url.port) do |socket|
         stream = @server.url.scheme == 'tls' ? secure(socket) : socket
         stream.write(text)
+        expect_open(stream)
         stream.equal?(socket) ? socket.close_write : stream.close
-        socket.readpartial(4096) while socket.wait_readable(CLOSING_SECONDS)
-      rescue EOFError
-        nil
+        nil while socket.read(4096)
+        error = socket.getsockopt(:SOCKET, :ERROR).int
+        raise SystemCallError.new('after the receiver had closed', error) unless error.zero?
+      end
+    end
+
+    # A balancer without a server behind it accepts a connection, and closes it soon after.
+    def expect_open(stream)
+      deadline = Blindspot.clock + GRACE_SECONDS
+      while (left = deadline - Blindspot.clock).positive? && stream.to_io.wait_readable(left)
+        raise 'the receiver has closed the connection before we did' unless stream.read_nonblock(4096, exception: false)
       end
     end
 

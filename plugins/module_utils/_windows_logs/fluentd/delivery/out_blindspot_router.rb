@@ -1,23 +1,30 @@
 # frozen_string_literal: true
 
+require 'forwardable'
 require 'fluent/plugin/output'
 require 'fluent/version'
 require 'blindspot_leftovers'
+require 'blindspot_rejected'
+require 'blindspot_resend'
 require 'blindspot_router'
 require 'blindspot_server'
 
 module Fluent
   module Plugin
-    # The pipelines. Our sources call `take` themselves, because they need its answer and its errors.
+    # The pipelines. Our sources call `offer` themselves, because they need its answer.
     class BlindspotRouterOutput < Output
       Plugin.register_output('blindspot_router', self)
       helpers :event_emitter, :timer
+      extend Forwardable
+      def_delegators :@entries, :offer, :take, :room?, :wants?, :outlets
 
       TAG = 'entries'
       API_TIMEOUT = 2
+      BACKLOG_FIRST_SECONDS = 10
 
       config_param :hostname, :string
       config_param :state_dir, :string
+      config_param :rejected_file, :string
       config_param :node_ip, :string, default: nil
       config_param :cluster_id, :string, default: nil
       config_param :api_url, :string, default: nil
@@ -41,42 +48,39 @@ module Fluent
       # The sources start after all outputs.
       def start
         super
-        outlets = @pipelines.flat_map(&:outputs).uniq.map { |name| router.match("output.#{name}") }
-        @router = Blindspot::Router.new(@pipelines, outlets, "#{@state_dir}/joining/traces.json") do
+        state = Blindspot.utf8(@state_dir)
+        outlets = @pipelines.flat_map(&:outputs).uniq.map { |name| router.match("output.#{name}").outlet }
+        @entries = Blindspot::Router.new(@pipelines, outlets, "#{state}/joining") do
           Blindspot::Records.new(hostname: @hostname, cluster_id: @cluster_id, pods: @pods)
         end
-        buffers = outlets.to_h { |outlet| [outlet.name, Blindspot.utf8(outlet.folder)] }
-        @leftovers = Blindspot::Leftovers.new(@router, Blindspot.utf8(@state_dir), buffers)
-        timer_execute(:blindspot_held, 0.5) { pass_on_held }
         probe_api if @pods
+        open_buffers(state)
+        timer_execute(:blindspot_traces, 0.5) { @entries.flush_traces }
+        timer_execute(:blindspot_leftovers, 0.5) { @leftovers.step(0.25) }
+        timer_execute(:blindspot_resend, 0.5) { @resend.step }
       end
 
-      def take(entries)
-        @router.take(entries)
-      end
-
-      def outlets
-        @router.outlets.values
-      end
-
-      def process(_tag, events)
-        take(events.to_enum.map { |_time, entry| entry })
+      def process(_tag, _events)
+        raise 'Entries reach the router only through `offer`.'
       end
 
       private
 
       def pipeline(section)
         layout = section.layout
-        model = layout && Blindspot::EarlierViaq.new(layout: layout, version: VERSION, node_ip: @node_ip)
+        model = layout && Blindspot::EarlierViaq.new(layout:, version: VERSION, node_ip: @node_ip)
         Blindspot::Pipeline.new(model: model || Blindspot::Viaq.new, outputs: section.outputs,
                                 inputs: JSON.parse(section.inputs), filters: JSON.parse(section.filters))
       end
 
-      def pass_on_held
-        @router.flush_traces
-        @leftovers.step
-      rescue Blindspot::Full, Blindspot::NotYet
-        nil
+      # A backlog goes before new lines, because Loki refuses what is far behind a stream's newest line.
+      def open_buffers(state)
+        rejected = Blindspot::Rejected.new(Blindspot.utf8(@rejected_file), outlets)
+        unfiltered = @entries.feeds.each_value.flat_map { |feed| feed.outlet.open(feed.digest, rejected) }
+        @leftovers = Blindspot::Leftovers.new(@entries, state, unfiltered)
+        @resend = Blindspot::Resend.new(@entries, rejected, state)
+        outlets.each { |outlet| outlet.start(log) }
+        Blindspot.surviving(log) { @leftovers.step(BACKLOG_FIRST_SECONDS) }
       end
 
       def probe_api

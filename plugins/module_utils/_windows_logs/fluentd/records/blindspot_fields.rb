@@ -14,7 +14,12 @@ module Blindspot
     end
 
     def text(value)
-      value.is_a?(Hash) || value.is_a?(Array) ? JSON.generate(value) : value.to_s
+      value.is_a?(Hash) || value.is_a?(Array) ? JSON.generate(value, max_nesting: false) : value.to_s
+    end
+
+    # Of a record that we have written. With `parse`, it is deeper than the deepest message that Ruby's parser takes.
+    def parse(json)
+      JSON.parse(json, max_nesting: false)
     end
 
     # Whether the field differs between the records of one origin.
@@ -44,6 +49,10 @@ module Blindspot
   class Template
     def initialize(parts)
       @parts = parts
+    end
+
+    def paths
+      @parts.grep(Hash).flat_map { |part| part.fetch('paths', []) }
     end
 
     def varies?

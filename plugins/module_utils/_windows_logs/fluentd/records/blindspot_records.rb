@@ -6,7 +6,8 @@ require 'blindspot_pods'
 module Blindspot
   # What the records of one container's stream, or of one program, have in common. `fields` are ViaQ's, but with the
   # labels' own keys, as filters and templates see them. `ways` caches what each pipeline has made of it.
-  Origin = Struct.new(:fields, :description, :ways)
+  # `source` names the container, file or channel, and `stored` says that its records come from an earlier buffer.
+  Origin = Struct.new(:fields, :description, :ways, :source, :stored)
 
   # `stamp` is its time, moved just enough to differ from that of the record before it.
   Record = Struct.new(:origin, :time, :stamp, :message, :level, :id, :sequence, :structured)
@@ -16,10 +17,25 @@ module Blindspot
     INFRASTRUCTURE = /\A(?:default|openshift|kube)\z|\A(?:openshift|kube)-/
     MAX_CHARACTERS = 1_000_000 # six bytes each at worst, in JSON, which fits a buffer chunk
     MAX_ORIGINS = 2000
-    NODE_KEYS = %w[path pid unit identifier channel event_id].freeze
+    NODE_KEYS = %w[path pid unit identifier channel event_id stored_as].freeze
     NOTHING = Pods::Description.new({}, :gone).freeze
     # What an origin's last record leaves for the next.
     Source = Struct.new(:origin, :time, :stamp, :dotnet_level)
+
+    def self.source_name(entry)
+      entry['pod']&.values_at('namespace', 'name', 'container')&.join('/') ||
+        Blindspot.utf8((entry['path'] || entry['channel'] || entry['identifier']).to_s)
+    end
+
+    # Those that an input goes by, and that need no look-up.
+    def self.plain_fields(entry)
+      return { 'log_type' => 'infrastructure', 'log_source' => 'node' } unless (pod = entry['pod'])
+
+      type = entry['stored_as'] || (INFRASTRUCTURE.match?(pod['namespace']) ? 'infrastructure' : 'application')
+      names = { 'namespace_name' => pod['namespace'], 'pod_name' => pod['name'], 'pod_id' => pod['uid'],
+                'container_name' => pod['container'] }
+      { 'log_type' => type, 'log_source' => 'container', 'kubernetes' => names.compact }
+    end
 
     # `pods` answers `describe(pod)` with the API's part of the "kubernetes" field.
     def initialize(hostname:, cluster_id: nil, pods: nil)
@@ -45,10 +61,6 @@ module Blindspot
           records << Record.new(source.origin, time, stamp(source, time, piece), piece, level, id, @sequence += 1)
         end
       end
-    end
-
-    def origin_of(entry)
-      source_of(entry).origin
     end
 
     private
@@ -84,12 +96,13 @@ module Blindspot
 
     def source_of(entry)
       pod = entry['pod']
-      key = pod ? [pod, entry['stream'], entry['container_id']] : entry.values_at(*NODE_KEYS)
+      key = pod ? [pod, *entry.values_at('stream', 'container_id', 'stored_as')] : entry.values_at(*NODE_KEYS)
       description = pod && describe(pod, entry['described'])
       source = @sources.delete(key) || Source.new
       unless source.origin && source.origin.description == description
         fields = pod ? container(entry, description.fields) : node(entry)
-        source.origin = Origin.new(@common.merge(fields), description, {}.compare_by_identity)
+        source.origin = Origin.new(@common.merge(fields), description, {}.compare_by_identity,
+                                   Records.source_name(entry), entry.key?('stored_as'))
       end
       @sources.shift if @sources.size >= MAX_ORIGINS
       @sources[key] = source
@@ -97,25 +110,22 @@ module Blindspot
 
     # A record from an earlier buffer brings what was known of its pod then.
     def describe(pod, earlier)
-      description = @pods&.describe(pod) || NOTHING
-      description.state != :known && earlier ? Pods::Description.new(earlier, :known) : description
+      description = (@pods&.describe(pod) if pod['namespace'] && pod['name'] && pod['uid']) || NOTHING
+      description.state != :known && earlier ? Pods::Description.new(earlier, :stored) : description
     end
 
     def container(entry, described)
-      pod = entry['pod']
-      own = { 'namespace_name' => pod['namespace'], 'pod_name' => pod['name'], 'pod_id' => pod['uid'],
-              'container_name' => pod['container'], 'container_iostream' => entry['stream'], 'host' => @hostname,
+      fields = Records.plain_fields(entry)
+      own = { 'container_iostream' => entry['stream'], 'host' => @hostname,
               'container_id' => entry['container_id'] && "docker://#{entry['container_id']}" }.compact
-      { 'log_type' => INFRASTRUCTURE.match?(pod['namespace']) ? 'infrastructure' : 'application',
-        'log_source' => 'container', 'kubernetes' => described.merge(own) }
+      fields.merge('kubernetes' => described.merge(fields['kubernetes'], own))
     end
 
     def node(entry)
       trusted = { 'PID' => entry['pid'], 'SYSTEMD_UNIT' => entry['unit'] }.compact
       given = { 'SYSLOG_IDENTIFIER' => entry['identifier'], 'SYSLOG_FACILITY' => entry['channel'],
                 'MESSAGE_ID' => entry['event_id'] }.compact
-      { 'log_type' => 'infrastructure', 'log_source' => 'node', 'file' => entry['path'],
-        'systemd' => { 't' => trusted, 'u' => given } }.compact
+      { **Records.plain_fields(entry), 'file' => entry['path'], 'systemd' => { 't' => trusted, 'u' => given } }.compact
     end
   end
 end

@@ -11,11 +11,15 @@ module Blindspot
     MAX_REQUEST_BYTES = 8192
     # By name: the help text, and the value from an output's status and the node's.
     BY_OUTPUT = {
+      'received_total' => ['Records that were meant for the output.', ->(own, _) { own[:received] }],
+      'dropped_total' => ['Records that a filter has dropped.', ->(own, _) { own[:dropped] }],
+      'waiting_records' => ['Records that wait for the output.', ->(own, _) { own[:waiting] }],
+      'refused_streams' => ['Streams that the store keeps refusing.', ->(own, _) { own[:refused_streams] }],
       'delivered_total' => ['Records that the output has confirmed.', ->(own, _) { own[:delivered] }],
-      'failing' => ['Whether the latest delivery failed.', ->(own, _) { own[:failing] ? 1 : 0 }],
+      'failing' => ['Whether the store takes no records.', ->(own, _) { own[:failing] ? 1 : 0 }],
       'buffer_bytes' => ['What waits for the output.', ->(own, _) { own[:buffered_bytes] }],
       'buffer_limit_bytes' => ["The size of the output's buffer.", ->(own, _) { own[:buffer_limit_bytes] }],
-      'rejected_total' => ['Records that were set aside.', ->(own, _) { own[:rejected] }],
+      'rejected_total' => ['Records that were set aside.', ->(own, _) { own[:rejected] + own[:overwritten] }],
       'lost_total' => ['Records that will not arrive: unread, dropped or set aside.',
                        ->(own, node) { own[:lost] + own[:rejected] + node[:lost] }]
     }.freeze
@@ -31,6 +35,7 @@ module Blindspot
         family(name, help, outputs.transform_values { |own| value.call(own, node) })
       end
       families << family('paused', 'Whether reading is paused.', '' => PAUSES.lasting.any? ? 1 : 0)
+      families << family('unreadable_files', 'Files that cannot be read.', '' => UNREADABLE.lasting.uniq.size)
       families << family('credential_expiry_timestamp_seconds', 'When a certificate expires.', expiries)
       families.join
     end
@@ -53,7 +58,7 @@ module Blindspot
 
     def expiries
       @outlets.flat_map do |outlet|
-        outlet.expiries.map { |credential, time| [%({output="#{outlet.name}",credential="#{credential}"}), time.to_i] }
+        outlet.destination.server.tls.expiries.map { |credential, time| [%({output="#{outlet.name}",credential="#{credential}"}), time.to_i] }
       end
     end
 

@@ -6,7 +6,8 @@ module Blindspot
   # The content of status.json. docs/4-reference/log-records.md describes its fields.
   class Status
     FORMAT = 1
-    SUMMED = %i[delivered retries rejected lost buffered_bytes buffer_limit_bytes].freeze
+    SUMMED = %i[received delivered waiting dropped rejected lost unaccounted retries buffered_bytes buffer_limit_bytes
+                refused_streams refused_bytes].freeze
     MAX_LISTED = 10
 
     def initialize(config_dir, outlets)
@@ -16,7 +17,7 @@ module Blindspot
 
     def to_h
       outputs = @outlets.to_h { |outlet| [outlet.name, outlet.status] }
-      reading = HEALTH.to_h
+      reading = { leftover_bytes: 0, resend: nil, **HEALTH.to_h }
       { **@own, updated: Time.now, **reading, **totals([reading, *outputs.values]), paused: PAUSES.lasting.first,
                 unreadable: UNREADABLE.lasting.uniq.first(MAX_LISTED), outputs: outputs }
     end
@@ -33,7 +34,8 @@ module Blindspot
       worst = parts.max_by { |part| [part[:failing] ? 1 : 0, part[:last_error_at].to_f] }
       { **SUMMED.to_h { |name| [name, all[name].sum] }, failing: all[:failing].any?,
         last_delivery: all[:last_delivery].max, last_error: worst[:last_error], last_error_at: worst[:last_error_at],
-        last_rejection: all[:last_rejection].first, last_loss: all[:last_loss].first }
+        last_rejection: all[:last_rejection].first, last_loss: all[:last_loss].first,
+        last_refusal: all[:last_refusal].first }
     end
 
     def with_times(value)

@@ -21,6 +21,7 @@ module Fluent
         super
         @target = router.match(BlindspotRouterOutput::TAG)
         @status = Blindspot::Status.new(Blindspot.utf8(@config_dir), @target.outlets)
+        @unannounced = @target.outlets.map(&:name)
         tick
         timer_execute(:blindspot_status, INTERVAL) { tick }
       end
@@ -28,16 +29,14 @@ module Fluent
       private
 
       def tick
-        announce unless @announced
+        announce if @unannounced.any?
         write
       end
 
       def announce
         message = "fluentd #{Fluent::VERSION} started with the configuration in #{@config_dir}"
-        @target.take([{ 'message' => message.b, 'level' => 'info', 'identifier' => 'fluentd' }])
-        @announced = true
-      rescue Blindspot::Full, SystemCallError => e
-        log.warn 'The start record has to wait', error: e
+        entry = { 'message' => message.b, 'level' => 'info', 'identifier' => 'fluentd' }
+        @unannounced = @target.offer([entry], @unannounced).refused.keys
       end
 
       def write

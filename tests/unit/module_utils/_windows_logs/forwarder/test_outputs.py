@@ -57,7 +57,7 @@ def test_the_sample_with_every_output_passes_the_dry_run_and_keeps_secrets_in_th
         f"credentials/store-{name}": ("hush", True, True)
         for name in ("own-loki.token", "search.password", "siem.token")
     }
-    assert files["fluentd.conf"].count(f"total_limit_size {512 * 1024 // 7}k") == 7
+    assert files["fluentd.conf"].count(f"buffer_kib {512 * 1024 // 7}\n") == 7
     synchronize(tmp_path, files, check_mode=False)
     done = subprocess.run([*fluentd.command(), "--dry-run", *config.arguments(str(tmp_path))], capture_output=True)
     assert done.returncode == 0, done.stdout + done.stderr

@@ -3,10 +3,7 @@ import json
 import pytest
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.pipeline import Store
-from support.forwarding import node_line, output, pod_line, routing, send, spec_with
-from support.ruby import ruby
-
-STORED = (200, {"errors": False})
+from support.forwarding import node_line, output, play, pod_line, routing, send, spec_with
 
 
 def deliver(count, *answers, product="opensearch"):
@@ -49,32 +46,41 @@ def test_a_forwarders_index_is_a_template():
 def test_only_a_record_at_fault_is_rejected():
     results = (201, ""), (409, ""), (400, "mapper_parsing"), (429, "busy"), (400, "index_closed_exception"), (404, "")
     result = deliver(6, items(*results))
-    assert (result["delivered"], result["rejected"], result["left"], result["failing"]) == (2, 1, 3, True)
+    assert (result["delivered"], result["rejected"], result["waiting"]) == (2, 1, 3)
 
 
 @pytest.mark.parametrize("answer", [(200, {"items": None}), (400, "no client certificate")])
 def test_a_senseless_answer_loses_nothing(answer):
-    result = deliver(2, answer)
-    assert (result["left"], result["failing"]) == (2, True)
+    result = deliver(2, *[answer] * 3)
+    assert (result["waiting"], result["failing"]) == (2, True)
 
 
-def test_a_request_that_is_too_large_is_halved():
-    result = deliver(4, (413, ""), (413, ""), STORED, (413, ""), (413, ""), (503, ""))
-    assert (result["delivered"], result["rejected"], result["left"]) == (1, 1, 2)
+def test_a_request_that_is_too_large_is_halved_and_a_huge_record_is_set_aside():
+    script = """
+        rig.store = ->(request) { [413, ''] if request[:body].size > 50_000 }
+        rig.write('web', 'x' * 60_000, *['x' * 20_000] * 6)
+        rig.run(1)"""
+    result = play(Store("store", product="opensearch").routing, script)["elasticsearch"]
+    assert (result["delivered"], result["rejected"]) == (6, 1)
 
 
-def test_a_busy_store_gets_smaller_requests_and_no_record_is_set_aside():
-    assert deliver(8, (429, ""), (429, ""))["delivered"] == 8
-    result = deliver(8, *[(429, "")] * 4)
-    assert [request["body"].count("\n") // 2 for request in result["requests"]] == [8, 4, 2, 1]
-    assert (result["rejected"], result["left"], result["failing"]) == (0, 8, True)
+# Gives each item of the index the status.
+ITEMS = """
+    rig.store = lambda do |request|
+      indices = request[:body].scan(/"_index":"([^"]+)/).flatten
+      items = indices.map { { create: { status: _1.match?(given['index']) ? given['status'] : 201, error: 'no' } } }
+      [200, JSON.generate(errors: true, items: items)]
+    end
+    rig.run(20) { rig.write('web', 'a', 'b', 'c', 'd') && rig.write('dns', 'a', namespace: 'openshift-dns') }
+    rig.run(2)"""
 
 
-def test_a_torn_line_is_set_aside_in_a_bounded_file(tmp_path):
-    (tmp_path / "rejected").write_bytes(bytes(10 * 2**20))
-    code = """
-        line = %({"create":{"_index":"i","_id":"a"}}\\t{"a":1}\\n)
-        ToElasticsearch.new({}, nil, Rejected.new(given, 'out')).deliver([line[0..-5] + line])"""
-    ruby(code, str(tmp_path / "rejected"))
-    assert json.loads((tmp_path / "rejected").read_text())["reason"] == "damaged in the buffer"
-    assert (tmp_path / "rejected.1").exists()
+@pytest.mark.parametrize(
+    ("index", "status", "expected"),
+    [("write", 400, (0, 400, True)), ("app", 400, (80, 320, False)), ("app", 403, (80, 320, False))],
+    ids=["every item is refused", "every item of one index", "one index is blocked"],
+)
+def test_an_index_that_takes_nothing_keeps_its_records_waiting_and_holds_up_no_other(index, status, expected):
+    result = play(Store("store", product="opensearch").routing, ITEMS, index=index, status=status)["elasticsearch"]
+    assert (result["delivered"], result["waiting"], result["failing"]) == expected
+    assert result["refused_streams"]

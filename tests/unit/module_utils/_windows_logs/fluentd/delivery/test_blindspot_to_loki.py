@@ -63,7 +63,7 @@ def test_requests_are_small():
 def test_a_long_message_is_split_into_whole_records(unit, limit):
     code = """
         line = "[]\\t1\\t#{JSON.generate(message: given[0], level: 'info')}\\n".b
-        ToHttp.new({}, nil, nil).send(:split, line, given[1]).map { utf8(_1.chomp.split("\\t").last) }"""
+        Splitting.split(line, given[1]).map { utf8(_1.chomp.split("\\t").last) }"""
     lines = ruby(code, [unit * 900, limit])
     assert max(len(line.encode()) for line in lines) <= limit
     assert "".join(json.loads(line)["message"] for line in lines) == unit * 900
@@ -72,12 +72,12 @@ def test_a_long_message_is_split_into_whole_records(unit, limit):
 @pytest.mark.parametrize("status", [302, 401, 403, 404, 429, 500, 502])
 def test_records_are_kept(status):
     result = send(STACK, [pod_line()], answers=[(status, "")])["out"]
-    assert (result["left"], result["rejected"], result["failing"]) == (1, 0, True)
+    assert (result["waiting"], result["rejected"], result["failing"]) == (1, 0, True)
 
 
 def test_a_stream_without_room_does_not_keep_another_back():
     result = send(STACK, [pod_line(), node_line()], answers=[(429, "maximum active stream limit")])["out"]
-    assert (result["left"], result["delivered"]) == (1, 1)
+    assert (result["waiting"], result["delivered"]) == (1, 1)
 
 
 def test_limits_that_only_the_answer_tells_are_followed():
@@ -85,14 +85,9 @@ def test_limits_that_only_the_answer_tells_are_followed():
     limit = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(NOW / 10**9 - 60))
     answer = f"timestamp too old, oldest acceptable timestamp is: {limit}; Max entry size '2000' bytes exceeded"
     entries = [pod_line("old", time=NOW - 2 * MINUTE), pod_line("x" * 2000)]
-    result = send(own, entries, answers=[(400, answer)])["out"]
+    result = send(own, entries, answers=[(400, answer)] * 2)["out"]
     assert (result["rejected"], result["delivered"], "".join(messages(result)[-1])) == (1, 2, "x" * 2000)
     assert (result["requests"][0]["path"], result["requests"][0]["headers"]["X-Scope-OrgID"]) == (
         "/loki/api/v1/push",
         "shop",
     )
-
-
-def test_a_store_that_refuses_everything_does_not_empty_the_buffer():
-    result = send(STACK, [pod_line()] * 50, answers=[(400, "plain HTTP was sent to an HTTPS port")] * 100)["out"]
-    assert (result["rejected"], result["left"], result["failing"]) == (20, 30, True)

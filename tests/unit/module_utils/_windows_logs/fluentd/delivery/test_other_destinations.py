@@ -1,9 +1,11 @@
 import json
+import uuid
 
+import pytest
 from google.protobuf import json_format
 from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceRequest
 
-from support.forwarding import NOW, bodies, node_line, output, pod_line, routing, send, spec_with
+from support.forwarding import NOW, bodies, node_line, output, play, pod_line, routing, send, spec_with
 
 SECRETS = {"splunk": {"hec": "hush"}}
 TOKEN = {"token": {"secretName": "splunk", "key": "hec"}}
@@ -83,3 +85,43 @@ def test_syslog():
     assert text(pod, **own).startswith(
         f"<130>1 {start} my_app uid-1 container - namespace_name=shop, container_name=app"
     )
+
+
+def test_syslog_escapes_whatever_could_end_a_message():
+    result = sent("syslog", [pod_line("a\0b\rc\nd é")], url="tcp://relay:514", payloadKey="{.message}")
+    assert result["requests"][0]["body"].endswith(" - a#000b#015c#012d é\n")
+
+
+def answered(kind, *answers, seconds=1, **fields):
+    own = routing(spec_with(output(kind, **fields)), SECRETS)
+    return play(own, f"rig.write('web', 'a', 'b', 'c'); rig.run({seconds})", answers=answers)["out"]
+
+
+def test_what_an_otlp_receiver_discards_is_lost_and_not_sent_again():
+    result = answered(
+        "otlp", (200, {"partialSuccess": {"rejectedLogRecords": "2", "errorMessage": "quota"}}), seconds=20
+    )
+    assert (result["delivered"], result["lost"], len(result["requests"])) == (1, 2, 1)
+    assert "quota" in result["last_loss"]
+
+
+def test_splunk_gets_no_second_copy_of_what_it_has_kept():
+    result = answered("splunk", (400, {"code": 6, "invalid-event-number": 1}), authentication=TOKEN)
+    assert [request["body"].count('"event"') for request in result["requests"]] == [3, 1]
+    assert (result["delivered"], [json.loads(one["record"])["message"] for one in result["aside"]]) == (2, ["b"])
+
+
+@pytest.mark.parametrize("code", [7, 10, 11])
+def test_splunks_own_trouble_blames_no_event(code):
+    result = answered(
+        "splunk", *[(400, {"code": code, "invalid-event-number": 1})] * 9, seconds=9, authentication=TOKEN
+    )
+    assert (result["waiting"], result["failing"]) == (3, True)
+
+
+def test_with_indexer_acknowledgement_an_event_is_delivered_once_it_is_acknowledged():
+    answers = (200, {"code": 0, "ackId": 0}), (200, {"acks": {"0": False}}), (200, {"acks": {"0": True}})
+    result = answered("splunk", *answers, authentication=TOKEN)
+    assert [request["path"].rpartition("/")[2] for request in result["requests"]] == ["event", "ack", "ack"]
+    (channel,) = {request["headers"]["X-Splunk-Request-Channel"] for request in result["requests"]}
+    assert (str(uuid.UUID(channel)), result["delivered"]) == (channel, 3)

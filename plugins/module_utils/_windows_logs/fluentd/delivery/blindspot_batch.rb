@@ -1,0 +1,67 @@
+# frozen_string_literal: true
+
+module Blindspot
+  # What one output's pipelines have made of some records. Nothing is counted until its outlet has taken all of it.
+  class Batch
+    # `lines` has lists, by source and partition. `set_aside` has records, each with the reason.
+    attr_reader :lines, :set_aside, :dropped, :lost, :loss
+
+    def initialize(destination)
+      @destination = destination
+      @lines = {}
+      @set_aside = []
+      @dropped = @lost = 0
+    end
+
+    def received
+      @lines.each_value.sum(&:size) + @set_aside.size + @dropped + @lost
+    end
+
+    def sources
+      @lines.keys.map(&:first).uniq
+    end
+
+    def add(way, record)
+      return @set_aside << [way.json(record), way.doubt] if way.doubt
+
+      case way.drops?(record)
+      when false then pass(way, record)
+      when true then drop
+      else @set_aside << [way.json(record), Pattern::UNDECIDED]
+      end
+    end
+
+    def pass(way, record)
+      address = @destination.address_of(way, record)
+      list(record.origin.source, address) << @destination.line(address, record, way.json(record))
+    end
+
+    # A line that is already in this output's form.
+    def keep(source, line)
+      list(source, @destination.address_in(line)) << line
+    end
+
+    def drop
+      @dropped += 1
+    end
+
+    def lose(count, reason)
+      @lost += count
+      @loss = reason
+    end
+
+    def discard(source, reason)
+      @lines.delete_if { |(own, _partition), lines| own == source && lose(lines.size, reason) }
+    end
+
+    private
+
+    def list(source, address)
+      return @list if source == @source && address == @address
+
+      @source = source
+      @address = address
+      @list = @lines[[source, @destination.partition(address).b]] ||= []
+    end
+  end
+end

@@ -1,0 +1,60 @@
+# frozen_string_literal: true
+
+require 'blindspot_batch'
+require 'blindspot_stored_record'
+
+module Blindspot
+  # Passes stored records through the filters in force. Each output gets one copy at most.
+  class Handover
+    def initialize(router)
+      @router = router
+      @batches = Hash.new { |all, name| all[name] = Batch.new(router.feeds[name].outlet.destination) }
+    end
+
+    # Returns :taken, :waits while its pod's labels are asked for, or :stays if no pipeline to the outputs `names` can
+    # take it. Those in `served` have it already. `line` is the record as buffered for the one output in `names`.
+    def add(stored, names, served: [], line: nil)
+      @router.synchronize do
+        found = names.to_h { |name| [name, usable(@router.feeds[name].ways_of(stored), stored, line)] }.compact
+        found.except(*served).each do |name, records|
+          records.each { |record, ways| hand(@batches[name], record, ways, stored, line) }
+        end
+        found.empty? ? :stays : :taken
+      end
+    rescue NotYet
+      :waits
+    end
+
+    def batch(name)
+      @batches[name]
+    end
+
+    def commit
+      @batches.each { |name, batch| @router.feeds[name].outlet.store(batch) }
+      @batches.clear
+    end
+
+    private
+
+    # A line that stays as it is has its tenant and index already.
+    def usable(records, stored, line)
+      records.each do |record, ways|
+        ways.reject! { |way| way.unsure || (way.doubt && !(line && way.leaves?(stored, record))) }
+      end
+      records if records.all? { |_record, ways| ways.any? }
+    end
+
+    def hand(batch, record, ways, stored, line)
+      verdicts = ways.map { |way| way.drops?(record) }
+      return batch.drop if verdicts.all?
+      return batch.set_aside << [ways.first.json(record), Pattern::UNDECIDED] unless (index = verdicts.index(false))
+
+      if line && ways[index].leaves?(stored,
+                                     record)
+        batch.keep(record.origin.source, line)
+      else
+        batch.pass(ways[index], record)
+      end
+    end
+  end
+end
