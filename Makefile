@@ -3,7 +3,7 @@ TOOLS := $(PYTHON) tests/lab/toolchain.py
 LAB := $(TOOLS) python -m lab run
 NEWEST := NEWEST_ANSIBLE=$$($(TOOLS) python -m lab.other_versions newest)
 # The offline bundle has the oldest ansible-core.
-BUNDLE := BUNDLE=$(CURDIR)/$$($(TOOLS) python bundle/build.py)
+OLDEST := BUNDLE=$(CURDIR)/$$($(TOOLS) python bundle/build.py)
 
 # Wine is slow and uses one core, so the Windows tests get a lab of their own beside the others.
 WINDOWS_LAB := $(LAB) --parts windows,logging,loki --
@@ -50,7 +50,7 @@ integration:
 		cluster-tests windows-tests windows-molecule cluster-molecule
 
 windows-tests:
-	$(BUNDLE) $(WINDOWS_LAB) $(PYTEST) $(WINDOWS_TESTS) -m 'not slow' --durations=5 $(NAMED)
+	$(OLDEST) $(WINDOWS_LAB) $(PYTEST) $(WINDOWS_TESTS) -m 'not slow' --durations=5 $(NAMED)
 
 cluster-tests:
 	$(NEWEST) $(CLUSTER_LAB) $(PYTEST) $(CLUSTER_TESTS) -m 'not slow' --durations=5 $(NAMED)

@@ -151,7 +151,8 @@ def test_uninstall_with_a_limit_removes_only_that_node():
 
 def test_the_version_moves_down_and_up_with_the_admins_own_flag():
     command = service("win-a", "windows_exporter")["ImagePath"].replace('"', r"\"")
-    assert windows.run("win-a", f'sc config windows_exporter binPath= "{command} --web.max-requests=9"').returncode == 0
+    key = r"HKLM\SYSTEM\CurrentControlSet\Services\windows_exporter"
+    assert windows.run("win-a", f'reg add {key} /v ImagePath /d "{command} --web.max-requests=9" /f').returncode == 0
     for playbook, variables, version in (
         ("downgrade", {"windows_monitoring_version": "0.30"}, "0.30.9"),
         ("upgrade", {}, "0.31.8"),
