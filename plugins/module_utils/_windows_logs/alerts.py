@@ -41,7 +41,7 @@ ALWAYS = [
         "10m",
         "A Windows node's log buffer is over half full.",
         f"The buffer is {{{{ $value | humanizePercentage }}}} full on {_WHERE}.",
-        "When it is full, reading pauses for all outputs, or this one's records are dropped if it is `AtMostOnce`.",
+        f"When it is full, this output falls behind, or drops records if it is `AtMostOnce`. {_IN_FILES}",
         f"{_VERIFY} If delivery works, the node writes more than the store takes.",
         "Mend the store, raise its limits, drop noisy lines, or raise `windows_logging_buffer_limit_mib`.",
     ),
@@ -54,6 +54,17 @@ ALWAYS = [
         _IN_FILES,
         f"{_VERIFY} The cause is a full buffer or a full disk. {_LOG}",
         "Mend the failing output, or free some space. Reading then resumes by itself.",
+    ),
+    Alert(
+        "WindowsLogFileUnreadable",
+        "max by (instance) (blindspot_logs_unreadable_files) > 0",
+        "10m",
+        "A Windows node cannot read some of its logs.",
+        "fluentd on {{ $labels.instance }} cannot read {{ $value }} of its files or folders.",
+        _IN_FILES,
+        f"{_VERIFY} The hop `reading` names each, with the cause.",
+        "Give SYSTEM the right to read it, or have its writer share it. If a pod's lines wait for its labels, mend the "
+        "node's way to the API server. Reading then resumes by itself.",
     ),
     Alert(
         "WindowsLogRecordsLost",

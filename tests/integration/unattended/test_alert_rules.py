@@ -100,6 +100,10 @@ CASES = {
     ),
     "WindowsLogBufferFilling": ([buffered("0+1x80")], [buffered("0x9 90x5 0x70")]),
     "WindowsLogReadingPaused": ([{"blindspot_logs_paused": UP}], [{"blindspot_logs_paused": "0x9 1x3 0x70"}]),
+    "WindowsLogFileUnreadable": (
+        [{"blindspot_logs_unreadable_files": UP}],
+        [{"blindspot_logs_unreadable_files": "0x9 1x3 0x70"}],
+    ),
     "WindowsLogRecordsLost": (
         [{f"blindspot_logs_lost_total{OUTPUT}": "0x70 3x10"}],
         [{f"blindspot_logs_lost_total{OUTPUT}": "3x10 _x2 0x70"}],

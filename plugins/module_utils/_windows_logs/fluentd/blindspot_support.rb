@@ -36,10 +36,27 @@ module Blindspot
   end
 
   # Raises on Windows while another program has the file open; callers try again at their next turn.
-  def replace_file(path, content)
+  # If it is `durable`, a power cut leaves the old content or the new one, and not zeros.
+  def replace_file(path, content, durable: false)
     FileUtils.mkdir_p(File.dirname(path))
-    File.binwrite("#{path}.new", content)
+    File.open("#{path}.new", 'wb') do |file|
+      file.write(content)
+      file.fsync if durable
+    end
     File.rename("#{path}.new", path)
+  end
+
+  # What the block makes of a state file's bytes, or nil if the file is missing or the block raises.
+  # A damaged file is moved out of the way, where an admin can still look at it.
+  def read_state(path)
+    yield File.binread(path)
+  rescue Errno::ENOENT
+    nil
+  rescue StandardError => e
+    HEALTH.report(count: { faults: 1 }, last_fault: "#{utf8(path)} was damaged, and has been replaced (#{e.class})")
+    FileUtils.rm_rf("#{path}.damaged")
+    FileUtils.mv(path, "#{path}.damaged", force: true)
+    nil
   end
 
   def json_string(text)

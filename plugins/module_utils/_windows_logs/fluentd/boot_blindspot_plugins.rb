@@ -14,7 +14,7 @@ module Blindspot
   # What we use of fluentd beyond its documented interface for plugins.
   RELIED_ON = {
     Fluent::Plugin.singleton_class => %i[add_plugin_dir],
-    Fluent::FileWrapper.singleton_class => %i[open stat],
+    Fluent::FileWrapper.singleton_class => %i[open],
     Fluent::EventRouter => %i[match],
     Fluent::PluginHelper::Timer => %i[timer_execute]
   }.freeze

@@ -38,7 +38,6 @@ module Blindspot
       @ends_at = Float::INFINITY
     end
 
-    def send_now = nil
     def folder = @buffer.folder
     def drops? = @drops
     def put_aside(lines) = @rejected.add(self, lines)

@@ -31,14 +31,6 @@ module Blindspot
       end
     end
 
-    # For all outputs or none.
-    def take(entries)
-      full = @feeds.each_key.find { |name| !room?(name, entries.first) && wants?(name, entries.first) }
-      raise Full, "the buffer of #{full} is full" if full
-
-      offer(entries).tap { |offer| raise offer.refused.values.first if offer.refused.any? }.stored
-    end
-
     def room?(name, entry)
       @feeds[name].room?(entry)
     end

@@ -16,7 +16,7 @@ module Fluent
       Plugin.register_output('blindspot_router', self)
       helpers :event_emitter, :timer
       extend Forwardable
-      def_delegators :@entries, :offer, :take, :room?, :wants?, :outlets
+      def_delegators :@entries, :offer, :room?, :wants?, :outlets
 
       TAG = 'entries'
       API_TIMEOUT = 2

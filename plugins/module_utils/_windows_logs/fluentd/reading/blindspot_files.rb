@@ -1,205 +1,216 @@
 # frozen_string_literal: true
 
-require 'blindspot_positions'
+require 'blindspot_family'
+require 'blindspot_succession'
 
 module Blindspot
-  # Follows files through renames and deletions, and decides which stay open.
+  # Follows files through renames, copies, compression and deletion.
   class Files
-    MAX_OPEN = 500
-    SPARE_HANDLES = 12 # for the buffers and the connections
-    REVIEW_SECONDS = 3
-    PAUSED_SECONDS = 60
-
-    # `opener` has `open(path)`, in a way that lets others rename and delete the file.
-    # An open file can be read after its deletion, but gets in the way of some writers: hence `keeps_open`.
-    def initialize(positions, opener, keeps_open)
+    def initialize(positions, watch, disk, handles)
       @positions = positions
-      @opener = opener
-      @most_open = @limit = keeps_open ? MAX_OPEN : 0
-      @open = {}.compare_by_identity # the one that was used longest ago comes first
-      @at = positions.files.each_value.to_h { |file| [file.path, file] }
-      @folders = {}
+      @watch = watch
+      @disk = disk
+      @handles = handles
+      @at = positions.files.to_h { |file| [file.path, file] }
+      @by_inode = positions.files.to_h { |file| [file.inode, file] }
+      @arrivals, @changed, @missing = Array.new(3) { Set.new.compare_by_identity }
     end
 
-    def new_round
-      @folders.clear
-      @most_open = @open.empty? || handles_to_spare? ? [@most_open + 1, @limit].min : @open.size / 2
-      release
+    # Returns the files that have changed, and those that are nowhere.
+    def round
+      @handles.new_round
+      @watch.round { |path, stat| stat ? update(path, stat) : displace(@at[path]) }
+      @handles.review { |file, what| what == :gone ? displace(file) : deny(file) }
+      start unless @started
+      look_for_originals
+      searched = search_missing
+      @arrivals.group_by { |file| Format.family(file.name) }.each { |name, arrivals| admit(name, arrivals) }
+      @arrivals.to_a.each { |copy| copy.place ? @handles.close(copy) : forget(copy) }
+      @started = true
+      gone = searched.reject { |file| file.place || file.io }
+      [@changed, gone].map { |files| files.select(&:family) }.tap { @changed.clear }
     end
 
-    # Server 2019 keeps a deleted file's name while we have it open, and so its folder. Yields those that may be such.
-    def review
-      now = Blindspot.clock
-      @open.keys.each do |file|
-        next unless file.place && file.reviewed_at + REVIEW_SECONDS <= now
-
-        file.reviewed_at = now
-        next close(file) if file.denied_at && file.denied_at + PAUSED_SECONDS <= now
-
-        reopen(file) if !file.denied_at && found?(file.place, file.inode)
-      rescue Errno::EACCES
-        yield deny(file)
-      end
-    end
-
-    def all
-      @positions.files.values
-    end
-
-    # Takes note of what Watch reports, and returns the files that it concerns.
-    def update(path, stat)
-      return [displace(@at[path])].compact unless stat
-
-      io = @opener.open(path)
-      file = identify(path, inode_of(io))
-      displaced = displace(@at[path]) unless @at[path].equal?(file)
-      rename(file, path) unless file.place == path || found?(file.place, file.inode)
-      @at[path] = file
-      file.size = stat.size if stat.size > file.size
-      file.modified = stat.mtime.to_f
-      file.denied_at = nil
-      keep(file, io)
-      [displaced, file].compact
-    rescue Errno::EACCES
-      raise unless @at[path]&.io
-
-      [deny(@at[path])]
+    # Yields the file's text. Returns nil if it has left its place, as only the next round can tell where it is.
+    def with_text(file)
+      reopen(file, file.place) unless file.io
+      (file.io ? yield(file.text) : displace(file)).tap { UNREADABLE.clear(file) }
+    rescue Text::Overwritten
+      overwritten(file)
+    rescue SystemCallError => e # such as a writer's lock: the file keeps its position, and is tried again
+      @handles.close(file) unless file.in_danger?
+      UNREADABLE.note(file, Blindspot.reason(e))
+      nil
     ensure
-      file ? release : io&.close
-    end
-
-    # Yields with the file open. Returns :deleted if it is nowhere.
-    def with_open(file)
-      io = file.io || open_at(file.place, file.inode) || search(file)
-      return :deleted unless io
-
-      file.denied_at = nil unless io.equal?(file.io)
-      keep(file, io)
-      yield
-    ensure
-      release
-    end
-
-    # Where a file that has left its place is now, if it is still in its folder.
-    def new_name(file)
-      folder = File.dirname(file.path)
-      (@folders[folder] ||= inodes_in(folder))[file.inode]
+      @handles.release
     end
 
     def close(file)
-      @open.delete(file)
-      file.close
+      @handles.close(file)
+      file.denied_at = nil
+      @missing << file unless file.place
     end
 
     def forget(file)
-      close(file)
-      @at.delete(file.path) if @at[file.path].equal?(file)
-      @positions.forget(file)
+      vacate(file)
+      [@missing, @changed, @arrivals].each { |files| files.delete(file) }
+      UNREADABLE.clear(file)
+      @positions.forget(file) if file.family
     end
 
     private
 
-    def deny(file)
-      file.denied_at ||= Blindspot.clock
-      file.size = file.io.size if file.io
-      file
+    def start
+      @positions.files.select(&:unseen).each { |file| with_text(file) { |text| seen(file, text) } }
+      @positions.families.each(&:sort)
     end
 
-    # A pending deletion then completes, whether or not the system has told us of it.
-    def reopen(file)
-      return if file.io.size > file.position && file.read_at + PAUSED_SECONDS > Blindspot.clock
+    def update(path, stat)
+      io = @disk.open(path)
+      file = identify(path, io)
+      displace(@at[path]) unless @at[path].equal?(file)
+      move(file, path) unless file.place == path || (@watch.covers?(file.place) && @disk.found?(file.place, file.inode))
+      @at[path] = file
+      file.modified = io.stat.mtime.to_f
+      @handles.keep(file, io)
+      seen(file, file.text)
+    rescue Errno::EACCES
+      raise unless (known = @at[path])
 
-      close(file)
-      file.read_at = Blindspot.clock
-      (io = open_at(file.place, file.inode)) && keep(file, io)
-    end
-
-    def handles_to_spare?
-      spare = []
-      SPARE_HANDLES.times { spare << File.open(File::NULL) }
-    rescue SystemCallError
-      false
+      known.size = [known.size, stat.size].max unless known.archive
+      known.io ? deny(known) : raise
     ensure
-      spare.each(&:close)
+      io && file&.io.equal?(io) ? @handles.release : io&.close
     end
 
-    # On Windows, only fluentd's own wrapper gives the number that release 0.1.0 stored.
-    def inode_of(io)
-      io.respond_to?(:ino) ? io.ino : io.stat.ino
+    def seen(file, text)
+      file.measure(text, changed: true)
+      file.unseen = file.denied_at = file.rotated_away = nil
+      @changed << file
     end
 
-    # The inode of a deleted file soon serves another. Files are rotated within their folder.
-    def identify(path, inode)
-      known = @positions.files[inode]
-      return known if known && (same_folder?(known.path, path) || known.io || found?(known.place, inode))
+    # The inode of a deleted file soon serves another, and a file that is emptied starts another log.
+    # Files are rotated within their folder.
+    def identify(path, io)
+      known = @by_inode[inode = @disk.inode_of(io)]
+      archive = path.end_with?('.gz')
+      near = known && (same_folder?(known.path, path) || known.io || @disk.found?(known.place, inode))
+      return known if near && (known.path == path || !(archive || known.archive)) && known.still?(io)
 
-      @positions.files[inode] = LogFile.new(path, inode)
+      detach(known) if known
+      (@by_inode[inode] = @positions.new_file(path, inode, archive)).tap { |file| @arrivals << file }
     end
 
     def same_folder?(one, other)
       File.dirname(one.scrub).casecmp?(File.dirname(other.scrub))
     end
 
-    def rename(file, path)
+    def move(file, path)
       @at.delete(file.path) if @at[file.path].equal?(file)
+      @watch.look_again(file.path)
       file.path = file.place = path
-      file.moved_at = Blindspot.clock
+      file.left_at = Blindspot.clock
+    end
+
+    def deny(file)
+      file.denied_at ||= Blindspot.clock
+      @changed << file
     end
 
     def displace(file)
       return unless file
 
       @at.delete(file.path) if @at[file.path].equal?(file)
+      file.left_at = Blindspot.clock if file.place
       file.place = nil
-      file.moved_at = Blindspot.clock
-      file
-    end
-
-    def keep(file, io)
-      file.close unless file.io.equal?(io)
-      file.io = io
-      @open.delete(file)
-      @open[file] = true
-    end
-
-    # One that has no place may be deleted, and then has only this handle.
-    def release
-      close(@open.each_key.find(&:place) || @open.each_key.first) while @open.size > @most_open
-    end
-
-    def open_at(path, inode)
-      io = path && @opener.open(path)
-      return io if io && inode_of(io) == inode
-
-      io&.close
-    rescue Errno::ENOENT, Errno::ENOTDIR
+      [@missing, @changed].each { |files| files << file }
       nil
     end
 
-    def found?(path, inode)
-      io = open_at(path, inode)
-      io&.close
-      !io.nil?
+    def detach(file)
+      vacate(file)
+      file.inode = nil
+      displace(file)
+    end
+
+    def overwritten(file)
+      @watch.look_again(file.place) if file.place
+      detach(file)
+    end
+
+    def vacate(file)
+      @handles.close(file)
+      @at.delete(file.path) if @at[file.path].equal?(file)
+      @by_inode.delete(file.inode) if @by_inode[file.inode].equal?(file)
+    end
+
+    def reopen(file, path)
+      return unless (io = @disk.open_as(path, file.inode))
+
+      @handles.keep(file, io)
+      raise Text::Overwritten unless file.still?(io)
+    end
+
+    # Returns those whose folder could be listed.
+    def search_missing
+      @missing.group_by { |file| File.dirname(file.path) }.flat_map do |folder, files|
+        inodes = @disk.inodes_in(folder)
+        inodes.each { |inode, path| look_at(path) if !@by_inode[inode]&.place && @watch.covers?(path) }
+        files.each { |file| found(file, inodes[file.inode]) }
+      rescue SystemCallError => e
+        files.each { |file| UNREADABLE.note(file, Blindspot.reason(e)) }
+        []
+      end
+    end
+
+    # A rotated file that has just appeared may be what has become of one that Watch has yet to miss.
+    def look_for_originals
+      names = (@arrivals & @changed).select(&:rotated?).map { |file| Format.family(file.name) }
+      names.uniq.flat_map { |name| @positions.family(name).files }.each do |file|
+        look_at(file.place) if file.place && !file.rotated?
+      rescue SystemCallError
+        next # Watch reports that
+      end
+    end
+
+    # Watch may come to it only in a later round.
+    def look_at(path)
+      update(path, @disk.stat(path))
+    rescue *Disk::GONE
+      displace(@at[path])
     end
 
     # It may have been renamed to something that no pattern covers.
-    def search(file)
-      if file.place
-        displace(file)
-        @folders.delete(File.dirname(file.path))
-      end
-      open_at(new_name(file), file.inode)
+    def found(file, path)
+      @missing.delete(file)
+      UNREADABLE.clear(file)
+      return if file.place
+
+      file.place = path
+      with_text(file) { |text| seen(file, text) } if path
     end
 
-    def inodes_in(folder)
-      Dir.children(folder, encoding: Encoding::UTF_8).each_with_object({}) do |name, inodes|
-        path = File.join(folder, name.force_encoding(Encoding::UTF_8))
-        inodes[@opener.stat(path).ino] = path if File.file?(path)
-      rescue Errno::ENOENT, Errno::EACCES
-        next
+    def admit(name, arrivals)
+      family = @positions.family(name)
+      succession = Succession.new(family.files, arrivals) { |file, &use| with_text(file, &use) }
+      succession.each_copy { |original, copy| continue_in(original, copy) }
+      succession.rotated_away.each { |file| file.rotated_away = true }
+      succession.newcomers.each do |file|
+        file.pass_over if !@started && @positions.inherited? && succession.precedes_known?(file)
+        @positions.add(family, file)
+        @arrivals.delete(file)
+        @changed << file
       end
-    rescue Errno::ENOENT, Errno::ENOTDIR
-      {}
+    end
+
+    def continue_in(original, copy)
+      [original, copy].each { |file| vacate(file) }
+      forget(copy)
+      original.continue_in(copy)
+      @at[copy.path] = @by_inode[copy.inode] = original
+      @missing.delete(original)
+      @changed << original
+      @positions.moved
     end
   end
 end

@@ -1,18 +1,28 @@
 # frozen_string_literal: true
 
-require 'blindspot_support'
+require 'blindspot_formats'
 
 module Blindspot
   # Keeps a format's half-joined entries on disk, in step with what has been passed on.
   class Joiner
+    NOTHING = '{}'
+
+    # The JSON in such a file. Damage costs the entries that it had, if it had any.
+    def self.stored(path)
+      found = Blindspot.read_state(path) do |json|
+        json.tap { Format.unpacked(JSON.parse(json)) }
+      rescue StandardError
+        HEALTH.lose(1, "#{Blindspot.utf8(path)} was damaged, and had a half-joined record") if json.size > NOTHING.size
+        raise
+      end
+      found || NOTHING
+    end
+
     def initialize(format, path)
       @format = format
       @path = path
       @lock = Mutex.new
-      @state = @saved = File.exist?(path) ? File.binread(path) : '{}'
-      @format.restore(@state)
-    rescue JSON::ParserError # cut short by a power failure
-      @format.restore(@state = '{}')
+      @format.restore(@state = @saved = Joiner.stored(path))
     end
 
     def overdue?

@@ -1,39 +1,144 @@
 # frozen_string_literal: true
 
-require 'zlib'
-require 'blindspot_support'
+require 'blindspot_archive'
+require 'blindspot_formats'
+require 'blindspot_text'
 
 module Blindspot
-  # One file under whatever name it has, and how far it has been read.
+  # One log under whatever name it has, also once it is compressed, and how far each output has got in it.
   class LogFile
-    BATCH_BYTES = 128 * 1024
-    BATCH_LINES = 2000
-    MAX_LINE_BYTES = 16 * 1024 * 1024
-    # A checksum of the first bytes, and of those before the position, tells whether it is still the same text.
-    HEAD_BYTES = 512
-    TAIL_BYTES = 128
-    BYTE_ORDER_MARKS = { "\xEF\xBB\xBF".b => 'UTF-8', "\xFF\xFE".b => 'UTF-16LE', "\xFE\xFF".b => 'UTF-16BE' }.freeze
-    LINE_ENDS = Hash.new("\n".b).merge('UTF-16LE' => "\n\0".b, 'UTF-16BE' => "\0\n".b).freeze
-
-    # `lines` are UTF-8 bytes, from `offset` up to `position`. `more` says that the file has more to read.
-    Batch = Struct.new(:lines, :offset, :position, :checksum, :more)
+    QUIET_SECONDS = 3
+    LINGER_SECONDS = 5 # a writer may go on after its file was renamed or deleted
+    ROTATION_TIME = %r{\d{8}-\d{6}(?=[^/]*\z)}
 
     # `path` is the last name that fitted a pattern, and `place` where the file is now, if anywhere.
-    attr_accessor :path, :place, :size, :modified, :moved_at, :denied_at, :reviewed_at, :read_at, :io
-    attr_reader :inode, :position, :checksum
+    # `size` is that of its text, `modified` its time as the file system gives it, and `rank` its place in its family.
+    attr_accessor :path, :place, :inode, :size, :modified, :signature, :cursors, :io, :archive, :family, :rank
+    # On our clock: when it left its name, could first not be opened although it is open, and was last read.
+    attr_accessor :left_at, :denied_at, :read_at
+    # It is from an earlier run, and has not been seen in this one. `unread` is the number of lines that nobody got.
+    # If it was `rotated_away`, its end or whole files after it may have been missed.
+    attr_accessor :unseen, :unread, :rotated_away
 
-    def initialize(path, inode, position = 0, checksum = nil, size = 0)
+    def initialize(path, inode, cursors, size = 0, archive: false)
       @path = @place = path
       @inode = inode
-      @position = position
-      @checksum = checksum
+      @cursors = cursors
       @size = size
+      @archive = Archive.new if archive
       @modified = 0
-      @reviewed_at = @read_at = Blindspot.clock
+      @changed_at = @read_at = Blindspot.clock
     end
 
-    def unread_bytes
-      [@size - @position, 0].max
+    def name
+      @path.scrub
+    end
+
+    def text
+      Text.new(@io, @archive)
+    end
+
+    def lead
+      @cursors.each_value.max_by(&:position)
+    end
+
+    def unread_by?(output)
+      @cursors[output].position < @size
+    end
+
+    def rotated?
+      Format.family(name) != name
+    end
+
+    # Sorts the files of a family from the oldest on. An archive's own time is that of its compression.
+    def age
+      [rotated? ? 0 : 1, rotation_time || '', @modified, -@path.size]
+    end
+
+    def missed_before?(other)
+      return rotated? && !other.place.nil? unless other.rotated?
+
+      !@archive.nil? && rotation_time.to_s < other.rotation_time.to_s
+    end
+
+    def rotation_time
+      name[ROTATION_TIME]
+    end
+
+    # Takes note of what the open file holds now. A file may have `changed` and kept its size, as zeros were filled.
+    def measure(text = self.text, changed: false)
+      return measure_archive(text) if @archive
+
+      size = text.size
+      @changed_at = Blindspot.clock if changed || size != @measured
+      @measured = size
+      @size = size unless quiet?
+      @signature = text.signature unless @signature&.first == Text::HEAD_BYTES
+    end
+
+    # Whether a file with its inode is still this log. An archive does not change, so it need not be unpacked.
+    def still?(io)
+      return io.stat.mtime.to_f.eql?(@modified) if @archive
+
+      text = Text.new(io)
+      (@signature.nil? || text.begins_with?(@signature)) && text.leads_to?(lead)
+    end
+
+    # A copy may have been made just before the last lines that were read.
+    def copied_to?(text)
+      return lead.checksum && text.leads_to?(lead) unless @signature
+      return false unless text.begins_with?(@signature)
+
+      text.leads_to?(lead) || (@signature.first == Text::HEAD_BYTES && text.size < lead.position)
+    end
+
+    def continue_in(copy)
+      @path = @place = copy.path
+      @inode = copy.inode
+      @archive = copy.archive
+      @modified = copy.modified
+      @size = @measured = copy.size
+      @unseen = @unread = @rotated_away = @left_at = @denied_at = nil
+    end
+
+    def advance(outputs, cursor)
+      @read_at = Blindspot.clock if cursor.position > lead.position
+      outputs.each { |output| @cursors[output] = cursor }
+    end
+
+    # For an archive whose lines were read before it was compressed.
+    def pass_over
+      advance(@cursors.keys, Cursor.new(@size, nil, 0))
+    end
+
+    # When all outputs have got to its end.
+    def rest
+      @archive &&= Archive.new.tap { @archive.rest }
+      @left_at = nil if @place
+    end
+
+    def quiet?(seconds = QUIET_SECONDS)
+      @changed_at + seconds <= Blindspot.clock
+    end
+
+    # What to do with a last line that has no end. See Text#batch.
+    def loose_end
+      return :final if @archive
+
+      (leaving_for ? :final : :growing) if quiet?
+    end
+
+    # The seconds since it was renamed or deleted, or nil.
+    def leaving_for
+      (since = @denied_at || @left_at) && (Blindspot.clock - since)
+    end
+
+    def lingering?
+      (seconds = leaving_for) && seconds < LINGER_SECONDS
+    end
+
+    def in_danger?
+      @place.nil? || !@denied_at.nil?
     end
 
     def close
@@ -41,89 +146,14 @@ module Blindspot
       @io = nil
     end
 
-    # The next whole lines, or nil. When `final`, a last line counts even without its end.
-    def batch(encoding, final)
-      start = @position < HEAD_BYTES ? 0 : @position - TAIL_BYTES
-      data = bytes(start, @position - start + BATCH_BYTES)
-      head = start.zero? ? data : bytes(0, HEAD_BYTES)
-      return start_again && batch(encoding, final) unless same_text?(head, before(data, @position - start))
-
-      mark, marked = BYTE_ORDER_MARKS.find { |bytes, _name| head.start_with?(bytes) }
-      encoding = marked || encoding
-      first = [@position, mark&.bytesize || 0].max - start
-      last = end_of_lines(data, start, first, LINE_ENDS[encoding], final)
-      @size = @io.size
-      return unless last
-
-      Batch.new(lines(data.byteslice(first...last), encoding), start + first, start + last,
-                checksum_of(head, start + last, before(data, last)), start + last < @size)
-    end
-
-    def advance(batch)
-      @position = batch.position
-      @checksum = batch.checksum
-      @read_at = Blindspot.clock
-    end
-
     private
 
-    def bytes(offset, count)
-      @io.sysseek(offset)
-      @io.sysread(count)
-    rescue EOFError
-      ''.b
-    end
+    # What was learned of its size earlier is better than an estimate.
+    def measure_archive(text)
+      return if @cursors.each_value.all? { |cursor| cursor.position >= @size }
 
-    def before(data, index)
-      data.byteslice([index - TAIL_BYTES, 0].max...index) || ''.b
-    end
-
-    def checksum_of(head, position, before)
-      Zlib.crc32(before, Zlib.crc32(head.byteslice(0, [position, HEAD_BYTES].min)))
-    end
-
-    # Release 0.1.0 stored no checksum, but its positions are at the start of a line.
-    def same_text?(head, before)
-      return true if @position.zero?
-      return false if before.bytesize < [@position, TAIL_BYTES].min
-
-      @checksum ? @checksum == checksum_of(head, @position, before) : before.end_with?("\n", "\n\0")
-    end
-
-    def start_again
-      HEALTH.lose(1, "#{@path.scrub} was overwritten with #{unread_bytes} bytes unread") if unread_bytes.positive?
-      @position = @size = 0
-    end
-
-    # Reads on into `data` while it has no whole line.
-    def end_of_lines(data, start, first, line_end, final)
-      limit = data.bytesize
-      limit = (first + limit) / 2 while data.byteslice(first...limit).count("\n") > BATCH_LINES
-      until (found = last_line_end(data, start, first, limit, line_end))
-        more = data.bytesize < MAX_LINE_BYTES ? bytes(start + data.bytesize, [data.bytesize, BATCH_BYTES].max) : nil
-        return data.bytesize if more.nil? || (more.empty? && final && data.bytesize > first)
-        return if more.empty? && limit == data.bytesize
-
-        limit = (data << more).bytesize
-      end
-      found
-    end
-
-    # In UTF-16, the same two bytes at an odd place are halves of other characters.
-    def last_line_end(data, start, first, limit, line_end)
-      width = line_end.bytesize
-      at = limit - width
-      while at >= first && (at = data.rindex(line_end, at)) && at >= first
-        return at + width if ((start + at) % width).zero?
-
-        at -= 1
-      end
-    end
-
-    # A writer that does not append leaves zeros where the file was emptied.
-    def lines(data, encoding)
-      data = data.encode('UTF-8', encoding, invalid: :replace, undef: :replace).b unless encoding == 'UTF-8'
-      (data.start_with?("\0") ? data.sub(/\A\0+/, '') : data).lines
+      @signature ||= text.signature
+      @size = @archive.ended? ? text.size : [@size, text.size].max
     end
   end
 end

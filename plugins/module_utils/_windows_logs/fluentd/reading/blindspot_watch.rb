@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require 'blindspot_disk'
 require 'blindspot_support'
 
 module Blindspot
@@ -11,13 +12,16 @@ module Blindspot
     COLD_IN_A_ROUND = 400
     LIST_EVERY = 20 # looks, for file systems that do not change a folder's time
     # Archives, and klog's files by severity, which repeat lines of its INFO file.
-    SKIPPED = %r{\.(?:gz|zip|tmp)\z|\.log\.(?:WARNING|ERROR|FATAL)\.[^/]*\z}
+    SKIPPED = %r{\.(?:zip|tmp)\z|\.log\.(?:WARNING|ERROR|FATAL)\.[^/]*\z}
     ANY_FOLDERS = '**'
 
     # `patterns` are what is left of each for the names inside it. `wanted` says that it is to be read, if it is a file.
     Node = Struct.new(:path, :parent, :patterns, :wanted, :children, :seen, :looks, :gone)
 
-    def initialize(patterns, excluded = [])
+    # With `gzip`, the files that end in .gz count too.
+    def initialize(disk, patterns, excluded, gzip: false)
+      @disk = disk
+      @gzip = gzip
       @included, @excluded = [patterns, excluded].map do |list|
         list.map { |pattern| pattern.split('/').map { |part| matcher(part) } }
       end
@@ -40,7 +44,19 @@ module Blindspot
     end
 
     def covers?(path)
-      !path.nil? && !SKIPPED.match?(path.scrub) && fits?(@included, path) && !fits?(@excluded, path)
+      return false if path.nil? || SKIPPED.match?(path.scrub) || (!@gzip && path.end_with?('.gz'))
+
+      fits?(@included, path) && !fits?(@excluded, path)
+    end
+
+    # Has a file reported again, although its size and time may be the same.
+    def look_again(path)
+      @roots.select { |root| path.start_with?(root.path) }.each do |root|
+        node = path.delete_prefix(root.path).b.split('/').reduce(root) do |parent, name|
+          parent&.children&.[](name.force_encoding(Encoding::UTF_8))
+        end
+        warm(node.tap { node.seen &&= [] }) if node
+      end
     end
 
     private
@@ -71,7 +87,7 @@ module Blindspot
     end
 
     def look(node)
-      stat = File.stat(node.path)
+      stat = @disk.stat(node.path)
       seen = [stat.ino, stat.size, stat.mtime]
       if stat.directory?
         list(node, seen)
@@ -81,7 +97,7 @@ module Blindspot
         changed(node, seen)
       end
       UNREADABLE.clear(node.path)
-    rescue Errno::ENOENT, Errno::ENOTDIR
+    rescue *Disk::GONE
       forget(node)
     rescue SystemCallError => e
       UNREADABLE.note(node.path, Blindspot.reason(e))
@@ -96,7 +112,7 @@ module Blindspot
     def list(node, seen)
       return if node.patterns.empty? || (seen == node.seen && (node.looks += 1) < LIST_EVERY)
 
-      names = Dir.children(node.path, encoding: Encoding::UTF_8).each { |name| name.force_encoding(Encoding::UTF_8) }
+      names = @disk.children(node.path)
       changed(node, seen) unless seen == node.seen
       # A folder's time is coarse, so a change just after this one may not show.
       node.looks = (Time.now - seen.last).abs < 2 ? LIST_EVERY : 0

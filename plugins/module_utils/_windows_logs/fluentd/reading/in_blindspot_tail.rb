@@ -2,8 +2,8 @@
 
 require 'fluent/file_wrapper'
 require 'fluent/plugin/input'
-require 'blindspot_joiner'
 require 'blindspot_tail'
+require 'blindspot_watch'
 require 'out_blindspot_router'
 
 module Fluent
@@ -27,13 +27,7 @@ module Fluent
 
       def start
         super
-        positions = Blindspot::Positions.new(@pos_file)
-        target = router.match(BlindspotRouterOutput::TAG)
-        tail = Blindspot::Tail.new(
-          watch: Blindspot::Watch.new(*[@paths, @excluded].map { |list| list.map { |path| Blindspot.utf8(path) } }),
-          positions: positions, files: Blindspot::Files.new(positions, FileWrapper, KEPT_OPEN.include?(@line_format)),
-          joiner: Blindspot::Joiner.new(FORMATS[@line_format].new(@hostname), @joining_file), encoding: @encoding
-        ) { |entries| target.take(entries) }
+        tail = new_tail(router.match(BlindspotRouterOutput::TAG))
         @reader = thread_create(:blindspot_tail) { follow(tail) }
       end
 
@@ -44,6 +38,18 @@ module Fluent
       end
 
       private
+
+      def new_tail(target)
+        disk = Blindspot::Disk.new(FileWrapper)
+        patterns = [@paths, @excluded].map { |list| list.map { |path| Blindspot.utf8(path) } }
+        positions = Blindspot::Positions.new(@pos_file, @joining_file, target.outlets.map(&:name)) do
+          FORMATS[@line_format].new(@hostname)
+        end
+        Blindspot::Tail.new(
+          watch: Blindspot::Watch.new(disk, *patterns, gzip: @line_format == :cri), positions: positions,
+          disk: disk, keeps_open: KEPT_OPEN.include?(@line_format), encoding: @encoding, target: target
+        )
+      end
 
       def follow(tail)
         until stopped?

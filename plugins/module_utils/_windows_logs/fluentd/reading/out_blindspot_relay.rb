@@ -3,11 +3,12 @@
 require 'fluent/plugin/output'
 require 'blindspot_formats'
 require 'blindspot_joiner'
+require 'blindspot_relay'
 require 'out_blindspot_router'
 
 module Fluent
   module Plugin
-    # Turns what Docker and the event log push into entries, and makes them wait while the router cannot take those.
+    # Turns what Docker and the event log push into entries.
     class BlindspotRelayOutput < Output
       Plugin.register_output('blindspot_relay', self)
       helpers :event_emitter, :timer
@@ -21,6 +22,7 @@ module Fluent
       def start
         super
         @joiner = Blindspot::Joiner.new(FORMATS[@record_format].new(@hostname), @joining_file)
+        @relay = Blindspot::Relay.new(router.match(BlindspotRouterOutput::TAG)) { stopped? }
         timer_execute(:blindspot_overdue, 1) { pass_on(&:take_overdue) if @joiner.overdue? }
       end
 
@@ -36,14 +38,7 @@ module Fluent
       private
 
       def pass_on
-        @joiner.step { |format| router.match(BlindspotRouterOutput::TAG).take(yield(format)) }
-        Blindspot::PAUSES.clear(self)
-      rescue Blindspot::Full, Blindspot::NotYet, SystemCallError => e
-        raise if stopped?
-
-        Blindspot::PAUSES.note(self, Blindspot.reason(e))
-        sleep 1
-        retry
+        @joiner.step { |format| @relay.pass_on(yield(format)) }
       end
     end
   end

@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require 'strscan'
+
 module Blindspot
   # Finds a line's level, in the forms that programs on Windows commonly write.
   module Levels
@@ -7,6 +9,7 @@ module Blindspot
               'warn' => %w[w wrn warn warning], 'info' => %w[i inf info information informational notice],
               'debug' => %w[dbg dbug debug verbose vrb], 'trace' => %w[trce trace] }.freeze
     BY_WORD = WORDS.flat_map { |level, words| words.product([level]) }.to_h.freeze
+    BY_SPELLING = BY_WORD.merge(BY_WORD.transform_keys(&:upcase)).freeze
     COLOURS = /(?:\e\[[\d;]*m)*/
     # The console of .NET, with or without a time before it. The entry's text follows on indented lines.
     DOTNET = /\A[\d\s:.,T\/Z+\[\]-]{0,40}#{COLOURS}(trce|dbug|info|warn|fail|crit)#{COLOURS}: \S+\[-?\d+\]/
@@ -33,8 +36,9 @@ module Blindspot
       if message.bytesize > WITHIN
         message = message[0, message.start_with?(*LOG_MONITOR) ? WITHIN_LOG_MONITOR : WITHIN]
       end
-      word = message[FIRST_FORM]
-      word && BY_WORD[word.downcase(:ascii)]
+      scanner = Thread.current[:blindspot_levels] ||= StringScanner.new('') # it makes no MatchData
+      scanner.string = message
+      scanner.skip_until(FIRST_FORM) && (BY_SPELLING[word = scanner.matched] || BY_WORD[word.downcase(:ascii)])
     end
   end
 end

@@ -7,7 +7,9 @@ module Blindspot
   class Traces < Format
     WAIT_SECONDS = 1
     MAX_LINES = 1000
-    HINT = /Exception|Error|Throwable|\ATraceback |\bpanic: /
+    HINTS = ['Exception', 'Error', 'Throwable', 'Traceback ', 'panic: '].freeze
+    HINT = Regexp.union(HINTS)
+    LONG_BYTES = 1024
     # By language: the first line, and the lines that may follow. .NET and JavaScript write theirs like Java.
     STARTS = { 'python' => /\ATraceback \(most recent call last\):/,
                'java' => /(?:Exception|Error|Throwable)(?: \((?:0x)?\h+\))?(?::|\s*\z)/,
@@ -19,31 +21,53 @@ module Blindspot
     }.freeze
 
     def join(entries)
-      entries.each_with_object([]) do |entry, joined|
-        next joined << entry unless entry['pod'] && (@waiting.any? || HINT.match?(entry['message']))
+      joined = []
+      key = held = last = nil
+      entries.each do |entry|
+        next joined << entry unless entry['pod']
 
-        key = "#{entry['path'] || entry['container_id']} #{entry['stream']}"
-        held = take(key)
-        next if held && extended?(held, entry['message'].chomp, key, joined)
-
-        joined << held if held
-        language, = STARTS.find { |_language, start| start.match?(entry['message']) }
-        next joined << entry unless language
-
-        hold(key, entry.merge('message' => entry['message'].chomp, 'language' => language, 'lines' => 1), joined)
+        unless last && same_stream?(entry, last)
+          hold(key, held, joined) if held
+          held = take(key = "#{entry['path'] || entry['container_id']} #{entry['stream']}")
+        end
+        held = add(last = entry, held, joined)
       end
+      hold(key, held, joined) if held
+      joined
     end
 
     private
 
-    # Python's trace ends with its first line that is not indented.
-    def extended?(held, line, key, joined)
-      follows = FOLLOWS[held['language']].match?(line)
-      return false unless follows || (held['language'] == 'python' && held['lines'] > 1)
+    def same_stream?(one, other)
+      one['stream'] == other['stream'] && one['path'] == other['path'] && one['container_id'] == other['container_id']
+    end
 
-      held['message'] << "\n" << line
-      follows && (held['lines'] += 1) < MAX_LINES ? hold(key, held, joined) : joined << held
-      true
+    # Returns the trace that is still open. Python's ends with its first line that is not indented.
+    def add(entry, held, joined)
+      return start(entry, joined) unless held
+
+      line = entry['message'].end_with?("\n", "\r") ? entry['message'].chomp : entry['message']
+      follows = FOLLOWS[held['language']].match?(line)
+      belongs = follows || (held['language'] == 'python' && held['lines'] > 1)
+      held['message'] << "\n" << line if belongs
+      return held if follows && (held['lines'] += 1) < MAX_LINES && held['message'].bytesize < MAX_JOINED_BYTES
+
+      joined << held
+      start(entry, joined) unless belongs
+    end
+
+    def start(entry, joined)
+      text = entry['message']
+      language, = STARTS.find { |_language, start| start.match?(text) } if hinted?(text)
+      return entry.merge('message' => text.chomp, 'language' => language, 'lines' => 1) if language
+
+      joined << entry
+      nil
+    end
+
+    # A search for a word is far quicker in a long line, and the pattern in a short one.
+    def hinted?(text)
+      text.bytesize > LONG_BYTES ? HINTS.any? { |word| text.include?(word) } : HINT.match?(text)
     end
   end
 end

@@ -2,6 +2,7 @@
 
 require 'fluent/plugin/input'
 require 'blindspot_metrics'
+require 'blindspot_port'
 require 'out_blindspot_router'
 
 module Fluent
@@ -24,7 +25,7 @@ module Fluent
       private
 
       def serve(metrics)
-        Socket.tcp_server_sockets(@port) do |sockets|
+        Blindspot::Port.listen(@port) do |sockets|
           until stopped?
             IO.select(sockets, nil, nil, 0.5)&.first&.each do |socket|
               client, = socket.accept_nonblock(exception: false)

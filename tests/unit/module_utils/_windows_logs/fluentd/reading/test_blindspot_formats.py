@@ -1,11 +1,13 @@
 import datetime
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from support.ruby import ruby
+from support.ruby import ruby as with_everything
 
+ruby = partial(with_everything, needs=["blindspot_joiner"])
 PATH = "C:/var/log/pods/shop_web_uid/app/0.log"
 STAMP = "2026-02-02T14:14:03.5-05:00"
 
@@ -104,3 +106,51 @@ def test_an_event_whose_message_resource_is_missing_keeps_its_data(description, 
     event = {"Description": description, "EventData": ["a", "", "sold out"], "TimeCreated": "", "Level": "3"}
     code = "EventLogFormat.new('h').convert(7, given).map { [utf8(_1['message']), _1['time'], _1['level']] }"
     assert ruby(code, event) == [[expected, 7, "warn"]]
+
+
+@settings(max_examples=15)
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["14:14:03", "14:14:04"]),
+            st.sampled_from(["", ".5", ".0000001", ".123456789"]),
+            st.sampled_from(["Z", "-05:00"]),
+            st.sampled_from(["stdout F", "stdout F ", "stderr F ", "stdout P "]),
+            st.sampled_from(["", "text", "text\r", "Z stdout F "]),
+        ),
+        min_size=8,
+        max_size=30,
+    )
+)
+def test_a_pods_line_gives_the_same_entry_whatever_came_before(parts):
+    code = f"""
+        lines = given.map {{ format("2026-02-02T%s%s%s %s%s\\n", *_1).b }}
+        state, offset = '{{}}', 0
+        alone = lines.flat_map do |line|
+          own = CriFormat.new('h').tap {{ _1.restore(state) }}
+          own.read([line], '{PATH}', offset).tap {{ state, offset = own.dump, offset + line.bytesize }}
+        end
+        [alone, CriFormat.new('h').read(lines, '{PATH}', 0)]"""
+    alone, together = ruby(code, parts)
+    assert alone == together
+
+
+def test_a_line_keeps_the_id_that_the_last_release_gave_it():
+    code = f"CriFormat.new('h').read([given.b] * 2, '{PATH}', 0).map {{ _1['id'] }}"
+    assert ruby(code, f"{STAMP} stdout F same\n") == ["GJCD3hoScwBxpgkh6RxrJg==", "GJCD3hoScwBxpglf6RxrJg=="]
+
+
+@pytest.mark.parametrize(
+    ("now", "previous", "expected"),
+    [
+        ("05:30:02", None, "05:30:00"),
+        ("06:30:02", "05:10:00", "06:30:00"),
+        ("09:00:00", "05:29:00", "05:30:00"),
+        ("09:00:00", "06:05:00", "06:30:00"),
+    ],
+)
+def test_a_klog_time_in_the_hour_that_repeats(now, previous, expected):
+    code = """
+        now, previous = given.map { _1 && Time.iso8601("2026-11-01T#{_1}Z").localtime }
+        Time.at(NodeFormat.klog_second('1101 01:30:00', now, previous&.to_i)).utc.strftime('%T')"""
+    assert ruby(code, [now, previous], TZ="EST5EDT,M3.2.0,M11.1.0") == expected

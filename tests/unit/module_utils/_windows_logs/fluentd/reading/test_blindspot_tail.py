@@ -25,37 +25,27 @@ def test_a_rotated_file_is_finished_before_its_successor_whatever_it_is_called(r
 def test_a_locked_file_is_reported_and_keeps_its_position(run):
     found = run("""
         append('logs/a.log', "1\\n"); start; pass
-        $locked = ['a.log']; append('logs/a.log', "2\\n"); append('logs/b.log', "b\\n"); pass; start; pass
-        UNREADABLE.lasting.tap { $locked = []; pass }""")
+        lock('a.log'); append('logs/a.log', "2\\n"); append('logs/b.log', "b\\n"); pass; start; pass
+        UNREADABLE.lasting.tap { lock; pass }""")
     assert (found["read"], "Permission denied" in found["it"][0]) == (["1", "b", "2"], True)
 
 
 @pytest.mark.parametrize(("keeps_open", "expected"), [("true", (["1"], 0, 1)), ("false", ([], 1, 0))])
 def test_a_file_deleted_during_a_pause_is_read_if_it_was_open_and_else_counted(run, keeps_open, expected):
     found = run(f"""
-        $full = true; append('logs/a.log', "1\\n"); start(keeps_open: {keeps_open}); pass
-        [handles, PAUSES.lasting].tap {{ File.delete('logs/a.log'); pass; $full = false; pass }}""")
+        full; append('logs/a.log', "1\\n"); start(keeps_open: {keeps_open}); pass
+        [handles, PAUSES.lasting].tap {{ File.delete('logs/a.log'); pass; mend; pass }}""")
     assert (found["read"], found["lost"], found["it"][0]) == expected
     assert found["it"][1] == ["full"]
 
 
 def test_a_backlog_waits_for_a_crowded_output_while_a_quiet_file_is_read(run):
     found = run("""
-        outlet = Struct.new(:working?, :crowded?, :send_now).new(true, true)
-        append('logs/busy.log', "busy\\n" * 50_000); start(outlets: [outlet]); pass
+        output('a')[:crowded?] = true
+        append('logs/busy.log', "busy\\n" * 50_000); start; pass
         append('logs/quiet.log', "quiet\\n"); pass(3)
-        [$read.size, $read.last].tap { outlet[:working?] = false; pass }""")
+        [output('a').got.size, output('a').got.last].tap { output('a')[:working?] = false; pass }""")
     assert (found["it"][0] <= 2001, found["it"][1], len(found["read"])) == (True, "quiet", 50_001)
-
-
-def test_only_the_end_of_a_backlog_is_sent_ahead_of_its_time(run):
-    found = run("""
-        $sent = []
-        outlet = Struct.new(:working?) { def send_now = $sent << $read.size }.new(false)
-        append('logs/a.log', "busy\\n" * 5000); start(outlets: [outlet]); pass
-        append('logs/a.log', "quiet\\n"); pass
-        $sent""")
-    assert (found["it"], len(found["read"])) == ([5000], 5001)
 
 
 def test_the_cost_of_a_round_and_the_open_files_are_bounded(run):
@@ -81,7 +71,7 @@ def test_the_positions_of_the_first_release_are_taken_over_and_stay_readable_for
         append('logs/a.log', "1\\n2\\n")
         path = File.expand_path('logs/a.log')
         append('state/a.pos', format("%s\\t%016x\\t%016x\\n", path, 2, File.stat(path).ino))
-        start; pass; $tail.close
+        start; pass; stop
         File.read('state/a.pos').scan(/^[^\\t]+\\t(\\h+)\\t\\h+/)""")
     assert (found["read"], found["it"]) == (["2"], [[f"{4:016x}"]])
 

@@ -34,8 +34,8 @@ def test_what_the_writer_adds_just_after_the_deletion_arrives(run):
 def test_during_a_pause_it_is_closed_after_a_minute_and_the_rest_counts_as_lost(run, opening):
     found = run(f"""
         append('logs/a.log', "1\\n"); start(keeps_open: true); pass
-        $full = true; append('logs/a.log', "2\\n"); delete_later('logs/a.log', {opening})
-        [55, 10].map {{ pass(_1); File.exist?('logs/a.log') }}.tap {{ $full = false; pass }}""")
+        full; append('logs/a.log', "2\\n"); delete_later('logs/a.log', {opening})
+        [55, 10].map {{ pass(_1); File.exist?('logs/a.log') }}.tap {{ mend; pass }}""")
     assert (found["it"], found["read"], found["lost"], found["unreadable"]) == ([True, False], ["1"], 1, [])
 
 
@@ -43,16 +43,16 @@ def test_during_a_pause_it_is_closed_after_a_minute_and_the_rest_counts_as_lost(
 def test_a_shorter_pause_loses_nothing(run, opening):
     found = run(f"""
         append('logs/a.log', "1\\n"); start(keeps_open: true); pass
-        $full = true; append('logs/a.log', "2\\n"); delete_later('logs/a.log', {opening}); pass(50)
-        $full = false; pass; File.exist?('logs/a.log')""")
+        full; append('logs/a.log', "2\\n"); delete_later('logs/a.log', {opening}); pass(50)
+        mend; pass; File.exist?('logs/a.log')""")
     assert (found["it"], found["read"], found["lost"]) == (False, ["1", "2"], 0)
 
 
 def test_a_file_that_is_denied_for_another_reason_keeps_its_position(run):
     found = run("""
         append('logs/a.log', "1\\n"); start(keeps_open: true); pass
-        $locked = ['a.log']; pass(20); append('logs/a.log', "2\\n"); pass
+        lock('a.log'); pass(20); append('logs/a.log', "2\\n"); pass
         troubles = UNREADABLE.lasting.uniq.size
-        $locked = []; pass; append('logs/a.log', "3\\n"); pass
+        lock; pass; append('logs/a.log', "3\\n"); pass
         [troubles, handles]""")
     assert (found["it"], found["read"], found["lost"], found["unreadable"]) == ([1, 1], ["1", "2", "3"], 0, [])
