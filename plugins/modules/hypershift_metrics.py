@@ -55,7 +55,7 @@ options:
   silence_others:
     description: Whether to opt a control plane's namespace out of user workload monitoring even if something
       relies on it there. That may be other people's monitors and rules, the hosted cluster version operator's
-      queries or, in the mode C(managed), HyperShift's telemetry.
+      queries or, in the mode C(managed), HyperShift's telemetry and the network operator's alerts.
     type: bool
     default: false
   telemetry_url:

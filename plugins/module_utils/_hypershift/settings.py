@@ -55,7 +55,7 @@ VARIABLES = Table(
         "silence_others",
         "Whether to opt a control plane's namespace out of user workload monitoring even if something relies on it "
         "there. That may be other people's monitors and rules, the hosted cluster version operator's queries or, in "
-        "the mode `managed`, HyperShift's telemetry.",
+        "the mode `managed`, HyperShift's telemetry and the network operator's alerts.",
         False,
     ),
     options.text(

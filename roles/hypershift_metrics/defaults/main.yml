@@ -22,7 +22,7 @@
 
 # Whether to opt a control plane's namespace out of user workload monitoring even if something relies on it
 # there. That may be other people's monitors and rules, the hosted cluster version operator's queries or, in the
-# mode `managed`, HyperShift's telemetry.
+# mode `managed`, HyperShift's telemetry and the network operator's alerts.
 # hypershift_metrics_silence_others: false
 
 # The URL to which telemetry is sent, with the cluster's token for cloud.openshift.com.

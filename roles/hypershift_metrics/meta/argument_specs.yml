@@ -40,7 +40,8 @@ argument_specs:
       hypershift_metrics_silence_others:
         description: Whether to opt a control plane's namespace out of user workload monitoring even if
           something relies on it there. That may be other people's monitors and rules, the hosted cluster
-          version operator's queries or, in the mode C(managed), HyperShift's telemetry.
+          version operator's queries or, in the mode C(managed), HyperShift's telemetry and the network
+          operator's alerts.
         type: bool
         default: false
       hypershift_metrics_telemetry_url:
