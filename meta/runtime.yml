@@ -16,6 +16,7 @@ action_groups:
     - win_fluentd
     - windows_logging_drill
     - windows_logging_plan
+    - windows_logging_resend
     - windows_monitoring_plan
     - windows_node_info
     - windows_prepare

@@ -8,6 +8,8 @@ module Blindspot
   class Backoff
     EVIDENCE_SECONDS = 2
     FEW = 3 # records
+    ABANDONED_SECONDS = 120
+    ABANDONED_BYTES = 1024 * 1024
     LASTING_SECONDS = 3
 
     # `seconds` are the shortest and the longest wait.
@@ -54,7 +56,7 @@ module Blindspot
     end
 
     # Which of a stream's suspects are to blame. The store must have taken another record between two refusals: one of
-    # the stream; one of the index, if it has named the suspect; or any, if the stream has only a few records to show.
+    # the stream; one of the index, if it has named the suspect; or any, if the stream has no others to show.
     def guilty(stream, suspects, left, refused_at)
       since = stream.failed_since || refused_at
       return suspects.keys if between?(stream.taken_at, since, refused_at)
@@ -63,9 +65,10 @@ module Blindspot
         named = suspects.select { |_line, verdict| verdict.named }
         return named.keys if named.any?
       end
-      return [] unless suspects.size == left && few?(stream, left) && between?(@taken_at, since, refused_at)
+      alone = (suspects.size == left && few?(stream, left)) || abandoned?(stream, refused_at)
+      return [] unless alone && between?(@taken_at, since, refused_at)
 
-      stream.blamed += left
+      stream.blamed += suspects.size
       suspects.keys
     end
 
@@ -98,10 +101,16 @@ module Blindspot
       stream.blamed + records <= FEW
     end
 
+    # Its pod is probably gone, so no good record will ever speak for the store.
+    def abandoned?(stream, now)
+      stream.bytes <= ABANDONED_BYTES && [stream.written_at, stream.failed_since || now].max + ABANDONED_SECONDS < now
+    end
+
     def suspects_answerable?(stream, time)
       refusal = stream.refusal
       refusal.suspect? && !refusal.wait &&
-        (few?(stream, stream.records) || (refusal.named && @partitions[stream.partition] == time))
+        (few?(stream, stream.records) || abandoned?(stream, time) ||
+         (refusal.named && @partitions[stream.partition] == time))
     end
 
     def store_answered(verdict, streams, now)

@@ -51,9 +51,11 @@ module Blindspot
     end
 
     # `lines` has lists of lines, by source and partition. If the disk refuses any of them, none is kept.
+    # Returns the chunks that have got some.
     def append(lines)
       written = []
       lines.each { |(source, partition), own| write(stream(Zlib.crc32(source), partition, source), own, written) }
+      written.map(&:first)
     rescue SystemCallError
       written.reverse_each { |chunk, bytes, records| take_back(chunk, bytes, records) }
       raise

@@ -29,9 +29,14 @@ module Blindspot
       @batches[name]
     end
 
+    def counts
+      { sent: @batches.each_value.sum { |batch| batch.lines.each_value.sum(&:size) },
+        dropped: @batches.each_value.sum(&:dropped) }
+    end
+
+    # Returns the chunks that hold the records now.
     def commit
-      @batches.each { |name, batch| @router.feeds[name].outlet.store(batch) }
-      @batches.clear
+      @batches.flat_map { |name, batch| @router.feeds[name].outlet.store(batch) }
     end
 
     private

@@ -95,15 +95,16 @@ module Blindspot
       end
     end
 
-    # Takes a Batch, or raises and takes nothing.
+    # Takes a Batch, or raises and takes nothing. Returns the chunks that hold its lines.
     def store(batch)
       put_aside(batch.set_aside)
       @lock.synchronize do
-        @buffer.append(batch.lines)
+        chunks = @buffer.append(batch.lines)
         @ledger.count(received: batch.received, dropped: batch.dropped)
         @ledger.reject(batch.set_aside)
         @ledger.lose(batch.lost, batch.loss)
         @work.signal if batch.received > 100
+        chunks
       end
     end
 

@@ -8,14 +8,16 @@ module Blindspot
   class Resend
     REQUEST = 'resend.request'
     SLICE_BYTES = 1024 * 1024
+    NOTHING_YET = { sent: 0, dropped: 0, kept: 0, done: false }.freeze
 
     def initialize(router, rejected, state_folder)
       @router = router
       @rejected = rejected
       @request = "#{File.dirname(state_folder)}/#{REQUEST}"
       @folder = "#{state_folder}/resend"
-      @report = { id: nil, taken: 0, kept: 0, done: false }
+      @report = { id: nil, **NOTHING_YET }
       @files = files
+      @chunks = []
     end
 
     def step
@@ -23,7 +25,7 @@ module Blindspot
       return if @report[:done] || (@files.empty? && !@report[:id])
 
       @files.shift if @files.any? && finish?(@files.first)
-      @report[:done] = @files.empty?
+      @report[:done] = @chunks.keep_if { |chunk| chunk.records.positive? }.empty? && @files.empty?
       HEALTH.report(resend: @report.dup)
     end
 
@@ -38,7 +40,7 @@ module Blindspot
       @rejected.move_to(@folder)
       File.delete(@request)
       @files = files
-      @report = { id:, taken: 0, kept: 0, done: false }
+      @report = { id:, **NOTHING_YET }
     end
 
     # A slice leaves the file as soon as it is buffered, so that a restart repeats little.
@@ -58,10 +60,9 @@ module Blindspot
 
       handover = Handover.new(@router)
       kept = entries.zip(parsed).reject { |_entry, (stored, names)| stored && handover.add(stored, names) == :taken }
-      handover.commit
+      @chunks.concat(handover.commit)
       @rejected.put_back(kept.map { |entry, _parsed| "#{entry.chomp}\n" })
-      @report[:taken] += entries.size - kept.size
-      @report[:kept] += kept.size
+      @report.merge!({ **handover.counts, kept: kept.size }) { |_name, total, more| total + more }
       true
     end
 

@@ -113,7 +113,7 @@ def test_resending_passes_the_filters_in_force_and_keeps_what_cannot_be_sent():
         File.read(rig.folder + '/rejected.jsonl').tap {{ File.delete(rig.folder + '/rejected.jsonl') }}"""
     result = play([with_filters(), with_filters(drop(".message", "secret"))], script)["out"]
     assert (messages(result), result["dropped"], result["value"]) == (["plain", "poison one"], 1, "damaged\n")
-    assert result["node"]["resend"] == {"id": "run-1", "taken": 2, "kept": 1, "done": True}
+    assert result["node"]["resend"] == {"id": "run-1", "sent": 1, "dropped": 1, "kept": 1, "done": True}
 
 
 def test_a_record_whose_labels_are_still_unknown_is_not_resent():

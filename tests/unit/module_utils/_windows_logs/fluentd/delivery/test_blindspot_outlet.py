@@ -75,6 +75,16 @@ def test_a_lone_record_is_blamed_only_once_the_store_takes_another():
     assert (fates(result["value"]), fates(result)) == ({"waiting": 1}, {"delivered": 1, "rejected": 1})
 
 
+def test_the_refused_last_lines_of_a_pod_do_not_wait_for_ever():
+    script = """
+        refuse.('poison', 400, 'no')
+        rig.write('gone', *['poison'] * 10)
+        rig.run(100, step: 1) { rig.write('web', 'line-1') }
+        rig.status.tap { rig.run(40, step: 1) { rig.write('web', 'line-1') } }"""
+    result = run(script)
+    assert (result["value"]["rejected"], result["rejected"], result["refused_streams"]) == (0, 10, 0)
+
+
 def test_a_store_that_is_mended_between_two_requests_gets_no_record_blamed():
     script = "rig.write('web', *Array.new(4) { %(line-#{_1}) }); rig.run(1)"
     assert fates(run(script, answers=[(400, "no")] * 3)) == {"delivered": 4}
