@@ -1,9 +1,11 @@
 # frozen_string_literal: true
 
+require 'blindspot_lines'
+
 module Blindspot
   # What one output's pipelines have made of some records. Nothing is counted until its outlet has taken all of it.
   class Batch
-    # `lines` has lists, by source and partition. `set_aside` has records, each with the reason.
+    # `lines` has Lines, by source and partition. `set_aside` has records, each with the reason.
     attr_reader :lines, :set_aside, :dropped, :lost, :loss
 
     def initialize(destination)
@@ -33,12 +35,16 @@ module Blindspot
 
     def pass(way, record)
       address = @destination.address_of(way, record)
-      list(record.origin.source, address) << @destination.line(address, record, way.json(record))
+      lines = list(record.origin.source, address)
+      @destination.start_line(lines.pieces, address, record).concat(way.pieces(record))
+      lines.added(address.bytesize + way.bytesize)
     end
 
     # A line that is already in this output's form.
     def keep(source, line)
-      list(source, @destination.address_in(line)) << line
+      lines = list(source, @destination.address_in(line))
+      lines.pieces << Blindspot.utf8(line)
+      lines.added(line.bytesize)
     end
 
     def drop
@@ -61,7 +67,7 @@ module Blindspot
 
       @source = source
       @address = address
-      @list = @lines[[source, @destination.partition(address).b]] ||= []
+      @list = @lines[[source, @destination.partition(address).b]] ||= Lines.new
     end
   end
 end

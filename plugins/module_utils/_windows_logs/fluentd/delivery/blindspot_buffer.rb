@@ -50,7 +50,7 @@ module Blindspot
       source ? @sources.fetch(Zlib.crc32(source), {}).values : @streams
     end
 
-    # `lines` has lists of lines, by source and partition. If the disk refuses any of them, none is kept.
+    # `lines` has Lines, by source and partition. If the disk refuses any of them, none is kept.
     # Returns the chunks that have got some.
     def append(lines)
       written = []
@@ -139,13 +139,10 @@ module Blindspot
       if stream.chunks.empty? || (stream.chunks.all?(&:busy) && !stream.failed_since)
         stream.waiting_since = stream.written_at
       end
-      until lines.empty?
-        chunk = open_chunk(stream, lines.first.bytesize)
+      lines.texts.each do |text, count|
+        chunk = open_chunk(stream, text.bytesize)
         written << [chunk, chunk.bytes, chunk.records]
-        bytes = chunk.bytes
-        count = [lines.index { |line| (bytes += line.bytesize) > CHUNK_BYTES } || lines.size, 1].max
-        add(chunk, lines.take(count))
-        lines = lines.drop(count)
+        add(chunk, text, count)
       end
     end
 
@@ -157,12 +154,11 @@ module Blindspot
       Chunk.new(path, stream).tap { |chunk| stream.chunks << chunk }
     end
 
-    def add(chunk, lines)
-      text = lines.each { |line| line.force_encoding(Encoding::BINARY) }.join
+    def add(chunk, text, count)
       FileUtils.mkdir_p(@folder) if chunk.bytes.zero? && !File.directory?(@folder)
       File.binwrite(chunk.path, text, mode: 'ab')
-      resize(chunk, chunk.bytes + text.bytesize, chunk.records + lines.size)
-      text.clear
+      resize(chunk, chunk.bytes + text.bytesize, chunk.records + count)
+      text.clear # frees it now, and not at the next collection
     end
 
     def take_back(chunk, bytes, records)

@@ -44,11 +44,12 @@ module Blindspot
     end
 
     def address_of(way, record)
-      @varies ? address(way, record) : way.address ||= address(way, record)
+      @varies ? address(way, record) : way.addresses[@by_level && record.level] ||= address(way, record)
     end
 
-    def line(address, record, json)
-      "#{address}\t#{record.stamp}\t#{json}\n"
+    # Adds the pieces of a buffered line that come before the record.
+    def start_line(pieces, address, record)
+      pieces.push(address, "\t", record.stamp.to_s, "\t")
     end
 
     def address_in(line)

@@ -32,34 +32,38 @@ module Blindspot
 
     def prepare(lines, &)
       now = Blindspot.now
-      hours = @settings['max_age_hours']
-      oldest = hours ? now - (hours * 60 * MINUTE) : 0
-      ahead = now + AHEAD
-      lines.zip(stamps(lines)).each_with_object([]) do |(line, stamp), prepared|
-        next yield line, "too old: Loki accepts the last #{hours} hours" if hours && stamp < oldest
+      lines = timely(lines, now, &) unless within?(lines, oldest(now), now + AHEAD)
+      return lines unless @line_bytes && lines.any? { |line| line.bytesize > @line_bytes }
 
-        # The record keeps its own time.
-        line = line.sub(/\t-?\d+\t/, "\t#{now += 1 + (line.bytesize >> 9)}\t") if stamp > ahead
-        next prepared << line unless @line_bytes && line.bytesize > @line_bytes
-
-        prepared.concat(Splitting.split(line, @line_bytes, &))
-      end
+      lines.flat_map { |line| Splitting.split(line, @line_bytes, &) }
     end
 
     def group(lines)
       now = Blindspot.now
-      all = stamps(lines)
-      return [lines] if all.min > now - FRESH
-
-      lines.group_by.with_index { |_line, index| shard(all[index], now) }.values
+      within?(lines, now - FRESH, Float::INFINITY) ? [lines] : lines.group_by { |line| shard(stamp(line), now) }.values
     end
 
     private
 
-    # The lines are of one stream, so their addresses have one length.
-    def stamps(lines)
-      start = lines.empty? ? 0 : lines.first.index("\t") + 1
-      lines.map { |line| line.byteslice(start, 20).to_i }
+    def stamp(line)
+      line.byteslice(line.index("\t") + 1, 20).to_i
+    end
+
+    # The lines of a stream start alike, so they sort by their times.
+    def within?(lines, first, last)
+      lines.empty? || lines.minmax.all? { |line| stamp(line).between?(first, last) }
+    end
+
+    def oldest(now)
+      @settings['max_age_hours'] ? now - (@settings['max_age_hours'] * 60 * MINUTE) : -Float::INFINITY
+    end
+
+    # A line from the future is sent with the present time. Its record keeps its own.
+    def timely(lines, now)
+      old, lines = lines.partition { |line| stamp(line) < oldest(now) }
+      old.each { |line| yield line, "too old: Loki accepts the last #{@settings['max_age_hours']} hours" }
+      ahead = now + AHEAD
+      lines.map { |line| stamp(line) > ahead ? line.sub(/\t\d+\t/, "\t#{now += 1 + (line.bytesize >> 9)}\t") : line }
     end
 
     def shard(stamp, now)
@@ -87,7 +91,7 @@ module Blindspot
 
       oldest = (Time.iso8601(limit).to_i + 1) * NANOSECONDS
       old = Verdict.new(:bad, "too old: Loki accepts lines from #{limit}")
-      verdicts = stamps(lines).map { |stamp| stamp < oldest ? old : Verdict::AGAIN }
+      verdicts = lines.map { |line| stamp(line) < oldest ? old : Verdict::AGAIN }
       verdicts if verdicts.include?(old)
     end
 

@@ -19,6 +19,7 @@ module Blindspot
         @sent = stream.needs_witness ? lines.last(1) : lines
       end
 
+      def free = @lines.each(&:clear)
       def stream = @chunk.stream
       def stored = @sent.size - @unsettled.size
 
@@ -52,6 +53,7 @@ module Blindspot
       @lock.synchronize { judge(loads, shipment) }
       loads.each { |load| settle(load, shipment) }
       @lock.synchronize { conclude(loads, shipment, streams.size > 1) }
+      loads.each { |load| load.free unless load.chunk.lines }
     end
 
     private
@@ -79,12 +81,25 @@ module Blindspot
 
     def read(chunk)
       text = File.binread(chunk.path)
-      return [text.lines, [], 0] unless chunk.inherited || text.bytesize != chunk.bytes || text.include?("\0")
+      return [lines_of(text), [], 0] unless chunk.inherited || text.bytesize != chunk.bytes || text.include?("\0")
 
       salvage = Salvage.new(text) { |line| @destination.whole?(line) }
       [salvage.lines, salvage.scraps.product([Salvage::REASON]), salvage.gaps]
     rescue Errno::ENOENT
       [[], [], 0]
+    end
+
+    # `lines` would leave the whole text to the next garbage collection, as its last line shares it.
+    def lines_of(text)
+      start = 0
+      lines = []
+      text << ' '
+      while (last = text.index("\n", start))
+        lines << text.byteslice(start, last + 1 - start)
+        start = last + 1
+      end
+      text.clear
+      lines
     end
 
     # A line that was split counts as its pieces from now on.

@@ -20,12 +20,12 @@ module Blindspot
       @varies ||= @settings['layout'] == 'daily'
     end
 
-    def line(address, record, json)
-      %({"create":{"_index":"#{address}","_id":"#{record.id}"}}\t#{json}\n)
+    def start_line(pieces, address, record)
+      pieces.push('{"create":{"_index":"', address, '","_id":"', record.id, %("}}\t))
     end
 
     def address_in(line)
-      line[LINE, 1]
+      Blindspot.utf8(line[LINE, 1])
     end
 
     def partition(address)

@@ -38,7 +38,7 @@ module Blindspot
         middle = line.index("\t", start)
         [line.byteslice(start...middle), line.byteslice((middle + 1)...-1).force_encoding(Encoding::UTF_8)]
       end
-      JSON.generate(streams: [{ stream: labels, values: values }])
+      JSON.generate(streams: [{ stream: labels, values: values }]).tap { values.each { |value| value.last.clear } }
     end
   end
 end

@@ -10,6 +10,7 @@ module Blindspot
     PATH = '/otlp/v1/logs'
     EMPTY = '{"resourceLogs":[]}'
     MAX_ATTRIBUTES = 110 # Loki refuses more than 128, with those of the record
+    USUAL_END = /\A"container_iostream":"(\w+)","host":"[^"]*"\},"level":"(\w+)","viaq_msg_id":"[^"]*","message":(?=")/
     RESOURCE = {
       %w[openshift cluster_id] => %w[openshift.cluster.uid openshift.cluster_id],
       %w[log_source] => %w[openshift.log.source log_source],
@@ -39,16 +40,35 @@ module Blindspot
 
     def body(lines)
       resource = JSON.parse(address_in(lines.first)).last
-      now = Blindspot.now.to_s
-      records = lines.map do |line|
-        _address, stamp, json = line.split("\t")
-        record = Fields.parse(json)
-        own = { 'log.iostream' => record.dig('kubernetes', 'container_iostream'), 'level' => record['level'] }
-        { timeUnixNano: stamp, observedTimeUnixNano: now, severityText: record['level'], attributes: attributes(own),
-          body: { stringValue: Fields.text(record['message'] || record['structured']) } }.compact
+      now = Blindspot.now
+      middles = Hash.new { |known, own| known[own] = middle(*own, now) }
+      pieces = [%({"resourceLogs":[{"resource":#{JSON.generate(attributes: attributes(resource))},).b, '"scopeLogs":[{"logRecords":[']
+      start = lines.first.index("\t") + 1
+      lines.each do |line|
+        *own, text = cut_out(line) || parse(line)
+        pieces.push('{"timeUnixNano":"', line.byteslice(start...line.index("\t", start)), middles[own], text, '}}', ',')
       end
-      logs = { resource: { attributes: attributes(resource) }, scopeLogs: [{ logRecords: records }] }
-      JSON.generate(resourceLogs: [logs])
+      pieces[-1] = ']}]}]}'
+      pieces.join
+    end
+
+    # What stands between a record's time and its text.
+    def middle(iostream, level, now)
+      own = attributes('log.iostream' => iostream, 'level' => level)
+      fields = { observedTimeUnixNano: now.to_s, severityText: level, attributes: own }.compact
+      %(",#{JSON.generate(fields)[1...-1]},"body":{"stringValue":).b
+    end
+
+    # A pod's usual record ends with all that is needed, which saves parsing it.
+    def cut_out(line)
+      match = (start = line.index('"container_iostream":"')) && USUAL_END.match(line.byteslice(start, 512))
+      match && [match[1], match[2], line.byteslice((start + match.end(0))...-2)]
+    end
+
+    def parse(line)
+      record = Fields.parse(record_of(line))
+      text = Fields.text(record['message'] || record['structured'])
+      [record.dig('kubernetes', 'container_iostream'), record['level'], JSON.generate(text).b]
     end
 
     # A request that was taken in part must not be sent again, and the answer does not say which records are missing.

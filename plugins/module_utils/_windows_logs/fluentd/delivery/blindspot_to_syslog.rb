@@ -24,7 +24,7 @@ module Blindspot
 
     def initialize(*)
       super
-      @varies = true # the severity follows the level
+      @by_level = true # the severity follows it
     end
 
     def prepare(lines, &)

@@ -10,7 +10,7 @@ module Blindspot
   Origin = Struct.new(:fields, :description, :ways, :source, :stored)
 
   # `stamp` is its time, moved just enough to differ from that of the record before it.
-  Record = Struct.new(:origin, :time, :stamp, :message, :level, :id, :sequence, :structured)
+  Record = Struct.new(:origin, :time, :stamp, :message, :level, :id, :sequence, :structured, :structured_json)
 
   # Turns entries into records.
   class Records
@@ -47,35 +47,33 @@ module Blindspot
     end
 
     def of(entries)
-      received = Blindspot.now
-      @sequence = [@sequence, received].max
+      @received = Blindspot.now
+      @sequence = [@sequence, @received].max
       pod = stream = source = nil
-      entries.each_with_object([]) do |entry, records|
-        source = source_of(entry) unless pod && pod.equal?(entry['pod']) && stream == entry['stream']
-        pod = entry['pod']
-        stream = entry['stream']
-        message = text_of(entry)
-        level = entry['level'] || level_of(source, message)
-        time = entry['time'] || received
-        each_piece(message, entry['id'] || Blindspot.message_id(received)) do |piece, id|
-          records << Record.new(source.origin, time, stamp(source, time, piece), piece, level, id, @sequence += 1)
+      records = []
+      entries.each do |entry|
+        unless pod && pod.equal?(entry['pod']) && stream == entry['stream']
+          source = source_of(entry)
+          pod, stream = entry.values_at('pod', 'stream')
         end
+        add(records, source, entry)
       end
+      records
     end
 
     private
 
-    def text_of(entry)
+    def add(records, source, entry)
       message = Blindspot.utf8(entry['message'])
       message.chop! while message.end_with?("\r", "\n")
-      message
-    end
-
-    def each_piece(message, id)
-      return yield message, id if message.bytesize <= MAX_CHARACTERS
+      level = entry['level'] || level_of(source, message)
+      time = entry['time'] || @received
+      id = entry['id'] || Blindspot.message_id(@received)
+      return records << record(source, time, message, level, id) if message.bytesize <= MAX_CHARACTERS
 
       (0...message.size).step(MAX_CHARACTERS) do |start|
-        yield message[start, MAX_CHARACTERS], [id.unpack1('m0') + [start].pack('N')].pack('m0')
+        own_id = [id.unpack1('m0') + [start].pack('N')].pack('m0')
+        records << record(source, time, message[start, MAX_CHARACTERS], level, own_id)
       end
     end
 
@@ -87,11 +85,11 @@ module Blindspot
 
     # Windows' clock is coarse, and Loki keeps only one of two equal lines with the same time.
     # A long message leaves room for the pieces into which an output may split it.
-    def stamp(source, time, message)
+    def record(source, time, message, level, id)
       stamp = source.time == time ? source.stamp : time
       source.time = time
       source.stamp = stamp + 1 + (message.bytesize >> 9)
-      stamp
+      Record.new(source.origin, time, stamp, message, level, id, @sequence += 1)
     end
 
     def source_of(entry)

@@ -1,20 +1,16 @@
 # frozen_string_literal: true
 
-require 'blindspot_support'
+require 'blindspot_layout'
 
 module Blindspot
-  # The record of Logging 6, as JSON. What an origin's records share is turned into JSON only once: into a pattern for
-  # `format`, with a slot for each field that varies.
+  # The record of Logging 6, as JSON. What an origin's records share is turned into JSON only once, into a Layout.
   class Viaq
-    Slot = Struct.new(:directive) do
-      def to_json(*)
-        directive.tr('%', "\0") # JSON never has this byte, so it survives the escaping of the other % signs
-      end
-    end
-    TEXT = Slot.new('%3$s')
-    SLOTS = { 'level' => Slot.new('"%4$s"'), 'viaq_msg_id' => Slot.new('"%5$s"') }.freeze
-    SEQUENCE = Slot.new('%6$d')
-    TIME = Slot.new('"%1$s.%2$09dZ"')
+    Slot = Layout::Slot
+    TEXT = Slot.new('%text%')
+    SLOTS = { 'level' => Slot.new('"%level%"'), 'viaq_msg_id' => Slot.new('"%id%"') }.freeze
+    SEQUENCE = Slot.new('%sequence%')
+    TIMES = { '@timestamp' => Slot.new('"%second%%fraction%Z"'),
+              'timestamp' => Slot.new('"%second2%%fraction2%Z"') }.freeze
     LABELS = %w[labels namespace_labels].freeze
 
     # A store reads a dot as nesting, so `app` and `app.kubernetes.io/name` could not both be indexed.
@@ -22,25 +18,20 @@ module Blindspot
       key.tr('./', '__')
     end
 
-    def self.pattern(document)
-      JSON.generate(document).gsub('%', '%%').tr("\0", '%')
-    end
-
     # An origin's fields as they are stored, with the slots of all but the text.
     def document(fields)
-      document = { '@timestamp' => TIME, 'timestamp' => TIME, **fields, **SLOTS }
+      document = { **TIMES, **fields, **SLOTS }
       document['openshift'] = fields['openshift'].merge('sequence' => SEQUENCE)
       document['kubernetes'] &&= with_stored_keys(fields['kubernetes'])
       document
     end
 
-    def json(pattern, record, text)
-      time = record.time
-      format(pattern, second(time), time % NANOSECONDS, text, record.level, record.id, record.sequence)
+    def fill(layout, record, text)
+      layout.fill(record, text, second(record.time), fraction(record.time), record.level)
     end
 
     def timestamp(time)
-      format('%s.%09dZ', second(time), time % NANOSECONDS)
+      "#{second(time)}#{fraction(time)}Z"
     end
 
     private
@@ -50,10 +41,15 @@ module Blindspot
       kubernetes.merge(labels).reject { |_name, value| value == {} }
     end
 
+    # With the point that follows it.
     def second(time)
       second = time / NANOSECONDS
-      @second = [second, Time.at(second).utc.strftime('%Y-%m-%dT%H:%M:%S')] unless @second&.first == second
-      @second.last
+      @second_text = Time.at(@second = second).utc.strftime('%Y-%m-%dT%H:%M:%S.') unless @second == second
+      @second_text
+    end
+
+    def fraction(time, digits = 9)
+      ((time % NANOSECONDS) + NANOSECONDS).to_s.byteslice(1, digits)
     end
   end
 
@@ -63,8 +59,8 @@ module Blindspot
                     container_image].freeze
     LEVELS = { 'default' => 'unknown', 'trace' => 'debug' }.freeze
     DAILY_LEVELS = { **LEVELS, 'critical' => 'crit', 'error' => 'err', 'warn' => 'warning' }.freeze
-    MICROSECONDS = Slot.new('"%1$s.%2$06d+00:00"')
-    RECEIVED = Slot.new('"%7$s"')
+    MICROSECONDS = Slot.new('"%second%%fraction%+00:00"')
+    RECEIVED = Slot.new('"%received%"')
 
     def initialize(layout:, version:, node_ip: nil)
       super()
@@ -84,10 +80,9 @@ module Blindspot
       document.merge('kubernetes' => kubernetes.slice(*KUBERNETES).merge(flat))
     end
 
-    def json(pattern, record, text)
-      time = record.time
-      format(pattern, second(time), time % NANOSECONDS / 1000, text, @levels[record.level] || record.level, record.id,
-             record.sequence, received(record.sequence / 1_000_000))
+    def fill(layout, record, text)
+      layout.fill(record, text, second(record.time), fraction(record.time, 6), @levels[record.level] || record.level,
+                  received(record.sequence / 1_000_000))
     end
 
     private

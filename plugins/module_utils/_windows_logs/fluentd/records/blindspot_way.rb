@@ -8,15 +8,18 @@ module Blindspot
   # A pipeline's filters, worked out once for one origin and one output.
   class Way
     Condition = Struct.new(:path, :pattern, :matches)
+    WRITER = JSON::State.new # JSON.generate would make one for each line
+    VARYING_BYTES = 100
     # Every container's record has these, unless a filter has pruned them.
     ALWAYS_THERE = %w[namespace_name pod_name pod_id container_name container_iostream].freeze
     SOURCES = { 'kubernetes' => 'container', 'structured' => 'container', 'systemd' => 'node', 'file' => 'node' }.freeze
 
     # `stored` has the origin's fields as they are stored, and `sent` those that no filter has pruned.
-    attr_reader :stored, :sent
+    # `addresses` is the output's cache, and `bytesize` about the size of the last record whose pieces were asked for.
+    attr_reader :stored, :sent, :addresses, :bytesize
     # `unsure` says why the filters cannot judge its records, and `doubt` why they cannot be sent, for that reason or
-    # another. `address` is the output's, if it is the same for all.
-    attr_accessor :unsure, :doubt, :address
+    # another.
+    attr_accessor :unsure, :doubt
 
     def initialize(origin, model, filters)
       @model = model
@@ -26,8 +29,10 @@ module Blindspot
       @tests = []
       @prunes = []
       filters.each { |filter| apply(filter) }
-      @pattern = Viaq.pattern(@sent)
-      @parsed_pattern = Viaq.pattern(@sent.transform_keys('message' => 'structured')) if @parses
+      @layout = Layout.new(@sent)
+      @addresses = {}
+      @by_level = {} if @tests.flatten.all? { |condition| condition.path == ['level'] }
+      @prunes_structured = @prunes.any? { |filter| filter['only'] || filter['without'].assoc('structured') }
     end
 
     # A field as filters and templates see it: before any pruning.
@@ -44,23 +49,25 @@ module Blindspot
 
     # True or false, or nil if that hangs on a pattern that cannot tell.
     def drops?(record)
-      verdict = false
-      @tests.each do |conditions|
-        holds = all_hold(conditions, record)
-        return true if holds
+      return any_test(record) unless @by_level
 
-        verdict = nil if holds.nil?
-      end
-      verdict
+      verdict = @by_level[record.level]
+      verdict.nil? ? @by_level[record.level] = any_test(record) : verdict
+    end
+
+    # Of its JSON and a line end, until the next call.
+    def pieces(record)
+      return fill(@layout, record, WRITER.generate(record.message)) unless @parses && structured(record)
+
+      text = record.structured_json
+      text = pruned('structured' => record.structured)['structured']&.then { JSON.generate(_1) } if @prunes_structured
+      return fill(@bare_layout ||= Layout.new(@sent.except('message')), record, '') unless text
+
+      fill(@parsed_layout ||= Layout.new(@sent.transform_keys('message' => 'structured')), record, text)
     end
 
     def json(record)
-      return @model.json(@pattern, record, Blindspot.json_string(record.message)) unless (parsed = structured(record))
-
-      kept = pruned('structured' => parsed)['structured']
-      return @model.json(@parsed_pattern, record, JSON.generate(kept)) if kept
-
-      @model.json(@bare_pattern ||= Viaq.pattern(@sent.except('message')), record, nil)
+      pieces(record).join
     end
 
     def labels
@@ -82,6 +89,22 @@ module Blindspot
     end
 
     private
+
+    def fill(layout, record, text)
+      @bytesize = layout.bytesize + text.bytesize + VARYING_BYTES
+      @model.fill(layout, record, text)
+    end
+
+    def any_test(record)
+      verdict = false
+      @tests.each do |conditions|
+        holds = all_hold(conditions, record)
+        return true if holds
+
+        verdict = nil if holds.nil?
+      end
+      verdict
+    end
 
     def prunes?(path)
       path = [*path.take(2), *path.drop(2).map { |key| Viaq.stored_key(key) }] if Viaq::LABELS.include?(path[1])
@@ -135,13 +158,15 @@ module Blindspot
     def structured(record)
       return unless @parses
 
-      record.structured = parse(record.message) if record.structured.nil?
+      record.structured = parse(record) if record.structured.nil?
       record.structured || nil
     end
 
     # JSON that could not be written again, such as half a surrogate pair, stays text.
-    def parse(message)
-      message.match?(/\A\s*\{/) && JSON.parse(message).tap { |parsed| JSON.generate(parsed) }
+    def parse(record)
+      return false unless record.message.match?(/\A\s*\{/)
+
+      JSON.parse(record.message).tap { |parsed| record.structured_json = JSON.generate(parsed) }
     rescue JSON::JSONError, EncodingError
       false
     end
