@@ -6,7 +6,7 @@ module Blindspot
   # What an output has learnt from its store's refusals: whether the store is failing, who waits for how long, and
   # whether a refused record is to blame.
   class Backoff
-    EVIDENCE_SECONDS = 2
+    EVIDENCE_SECONDS = 5
     FEW = 3 # records
     ABANDONED_SECONDS = 120
     ABANDONED_BYTES = 1024 * 1024
@@ -40,10 +40,7 @@ module Blindspot
       @taken_at = [@taken_at, time].max
       @partitions.clear if @troubled.empty?
       streams.each { |stream| stream.taken(@partitions[stream.partition] = time) }
-      # Only a refusal that follows at once can show that a record is at fault.
-      @troubled.each_key do |stream|
-        stream.retry_at = [stream.retry_at, stream.failed_at + 1].min if suspects_answerable?(stream, time)
-      end
+      hasten(time, streams.any?(&:struck?))
     end
 
     def recovered(stream)
@@ -52,13 +49,13 @@ module Blindspot
     end
 
     def trusts?(stream, now)
-      !stream.failed_since.nil? && between?(stream.taken_at, stream.failed_since, now)
+      stream.refusal&.suspect? && between?(stream.taken_at, stream.failed_at, now)
     end
 
     # Which of a stream's suspects are to blame. The store must have taken another record between two refusals: one of
     # the stream; one of the index, if it has named the suspect; or any, if the stream has no others to show.
     def guilty(stream, suspects, left, refused_at)
-      since = stream.failed_since || refused_at
+      since = stream.refusal && (stream.refusal.suspect? || few?(stream, left)) ? stream.failed_at : refused_at
       return suspects.keys if between?(stream.taken_at, since, refused_at)
 
       if between?(@partitions[stream.partition], since, refused_at)
@@ -104,6 +101,15 @@ module Blindspot
     # Its pod is probably gone, so no good record will ever speak for the store.
     def abandoned?(stream, now)
       stream.bytes <= ABANDONED_BYTES && [stream.written_at, stream.failed_since || now].max + ABANDONED_SECONDS < now
+    end
+
+    # Only a refusal that follows at once can show that a record is at fault. `mended` says that the store has just taken
+    # what it refused before.
+    def hasten(time, mended)
+      @troubled.each_key do |stream|
+        alike = mended && @partitions[stream.partition] == time && few?(stream, stream.records) && !stream.refusal.wait
+        stream.retry_at = [stream.retry_at, stream.failed_at + 1].min if alike || suspects_answerable?(stream, time)
+      end
     end
 
     def suspects_answerable?(stream, time)

@@ -16,9 +16,10 @@ module Blindspot
     def add(stored, names, served: [], line: nil)
       @router.synchronize do
         found = names.to_h { |name| [name, usable(@router.feeds[name].ways_of(stored), stored, line)] }.compact
-        found.except(*served).each do |name, records|
-          records.each { |record, ways| hand(@batches[name], record, ways, stored, line) }
+        judged = found.except(*served).flat_map do |name, records|
+          records.map { |record, ways| [@batches[name], record, ways.to_h { |way| [way, way.drops?(record)] }] }
         end
+        judged.each { |batch, record, verdicts| hand(batch, record, verdicts, stored, line) }
         found.empty? ? :stays : :taken
       end
     rescue NotYet
@@ -49,17 +50,12 @@ module Blindspot
       records if records.all? { |_record, ways| ways.any? }
     end
 
-    def hand(batch, record, ways, stored, line)
-      verdicts = ways.map { |way| way.drops?(record) }
-      return batch.drop if verdicts.all?
-      return batch.set_aside << [ways.first.json(record), Pattern::UNDECIDED] unless (index = verdicts.index(false))
+    # `verdicts` says for each way whether it drops the record.
+    def hand(batch, record, verdicts, stored, line)
+      return batch.drop if verdicts.values.all?
+      return batch.set_aside << [verdicts.key(nil).json(record), Pattern::UNDECIDED] unless (way = verdicts.key(false))
 
-      if line && ways[index].leaves?(stored,
-                                     record)
-        batch.keep(record.origin.source, line)
-      else
-        batch.pass(ways[index], record)
-      end
+      line && way.leaves?(stored, record) ? batch.keep(record.origin.source, line) : batch.pass(way, record)
     end
   end
 end

@@ -45,38 +45,47 @@ module Blindspot
     end
   end
 
-  # A drop filter's pattern. Each text that it cannot judge costs a third of a second. After a few of those, texts that
-  # are as long are not tried for a while: first those of the same source, and then those of all.
+  # A drop filter's pattern. Each text that it cannot judge costs a third of a second, so a source with many of those
+  # has to wait in between, and leaves at least half of the time to the others.
   class Pattern
     UNDECIDED = "a drop filter's pattern takes too long on it"
     WATCHDOG = Watchdog.new
-    MEMORY_SECONDS = 30
-    MOST_FOR_ONE = 3
-    MOST_FOR_ALL = 15
-    Overrun = Struct.new(:at, :source, :bytes)
+    # So many overruns in so many seconds.
+    MOST_FOR_ONE = [3, 2].freeze
+    MOST_FOR_ALL = [15, 10].freeze
+    REMEMBERED = 10_000 # texts, which come again with a batch that had to wait, and for each output
+    Overrun = Struct.new(:at, :source)
 
     def initialize(text)
       @regexp = Regexp.new(text)
       @overruns = []
+      @undecided = {}
     end
 
     # True or false, or nil if that cannot be told.
     def match(text, source)
-      WATCHDOG.match?(@regexp, text) if @overruns.empty? || worth_trying?(text, source)
+      return if !@undecided.empty? && @undecided.key?(text.hash)
+
+      take_turns(source) unless @overruns.empty?
+      WATCHDOG.match?(@regexp, text)
     rescue Watchdog::Overdue
-      @overruns << Overrun.new(Blindspot.clock, source, text.bytesize)
-      nil
+      @overruns << Overrun.new(Blindspot.clock, source)
+      @undecided.shift if @undecided.size >= REMEMBERED
+      @undecided[text.hash] = nil
     end
 
     private
 
-    def worth_trying?(text, source)
-      oldest = Blindspot.clock - MEMORY_SECONDS
-      @overruns.shift while @overruns.any? && @overruns.first.at < oldest
+    def take_turns(source)
+      @overruns.shift while @overruns.any? && @overruns.first.at + MOST_FOR_ALL.last < Blindspot.clock
       own = @overruns.select { |overrun| overrun.source == source }
-      [[own, MOST_FOR_ONE], [@overruns, MOST_FOR_ALL]].none? do |overruns, most|
-        overruns.size >= most && overruns.any? { |overrun| overrun.bytes <= text.bytesize }
-      end
+      return unless own.any? && (too_many?(own, *MOST_FOR_ONE) || too_many?(@overruns, *MOST_FOR_ALL))
+
+      raise NotYet, "a drop filter's pattern takes too long on many lines of #{source}"
+    end
+
+    def too_many?(overruns, count, seconds)
+      overruns.size >= count && overruns[-count].at + seconds > Blindspot.clock
     end
   end
 end

@@ -85,6 +85,15 @@ def test_the_refused_last_lines_of_a_pod_do_not_wait_for_ever():
     assert (result["value"]["rejected"], result["rejected"], result["refused_streams"]) == (0, 10, 0)
 
 
+def test_a_lone_record_is_blamed_when_a_mended_store_takes_only_the_other():
+    script = """
+        refuse.('', 403, 'no')
+        rig.write('web', 'line-1') && rig.run(7) && rig.write('lone', 'poison') && rig.run(30)
+        refuse.('poison', 400, 'no')
+        rig.run(25)"""
+    assert fates(run(script)) == {"delivered": 1, "rejected": 1}
+
+
 def test_a_store_that_is_mended_between_two_requests_gets_no_record_blamed():
     script = "rig.write('web', *Array.new(4) { %(line-#{_1}) }); rig.run(1)"
     assert fates(run(script, answers=[(400, "no")] * 3)) == {"delivered": 4}

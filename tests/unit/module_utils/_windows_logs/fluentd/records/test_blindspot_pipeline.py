@@ -35,12 +35,14 @@ def test_without_look_ups_such_a_template_is_refused():
     assert translate('{.kubernetes.namespace_name||.kubernetes.labels.team||"shared"}').outputs
 
 
-def test_a_pattern_that_backtracks_sets_records_aside_and_only_a_few_cost_time():
+def test_only_what_a_pattern_cannot_judge_is_set_aside_and_its_source_takes_turns():
     drop = {"type": "drop", "drop": [{"test": [{"field": ".message", "matches": r"^(\w{1,20}\s?){1,20}$"}]}]}
     script = """
-        rig.write('evil', *['a' * 75 + '!'] * 500, 'short!', 'dropped')
-        rig.write('web', '!' * 100)
-        rig.run(1)"""
+        lines = [*Array.new(4) { 'a' * 75 + "!#{_1}" } * 100, '?' * 100, 'dropped']
+        refused = [rig.write('evil', *lines), rig.write('web', '!' * 100)]
+        rig.run(3)
+        (refused << rig.write('evil', *lines)).tap { rig.run(1) }"""
     result = play(routing(spec_with(filters=[drop])), script)["out"]
-    assert [record["message"] for body in bodies(result) for record in body] == ["short!", "!" * 100]
-    assert (result["rejected"], result["dropped"], "pattern" in result["last_rejection"]) == (500, 1, True)
+    assert result["value"] == [["out"], [], []]
+    assert [record["message"] for body in bodies(result) for record in body] == ["!" * 100, "?" * 100]
+    assert (result["rejected"], result["dropped"], "pattern" in result["last_rejection"]) == (400, 1, True)
