@@ -59,10 +59,6 @@ module Blindspot
     nil
   end
 
-  def json_string(text)
-    NEEDS_ESCAPING.match?(text) ? JSON.generate(text) : %("#{text}")
-  end
-
   def reason(error)
     utf8(error.message[0, 500])
   end

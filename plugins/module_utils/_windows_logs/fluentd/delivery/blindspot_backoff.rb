@@ -103,8 +103,8 @@ module Blindspot
       stream.bytes <= ABANDONED_BYTES && [stream.written_at, stream.failed_since || now].max + ABANDONED_SECONDS < now
     end
 
-    # Only a refusal that follows at once can show that a record is at fault. `mended` says that the store has just taken
-    # what it refused before.
+    # Only a refusal that follows at once can show that a record is at fault. `mended` says that the store has just
+    # taken what it refused before.
     def hasten(time, mended)
       @troubled.each_key do |stream|
         alike = mended && @partitions[stream.partition] == time && few?(stream, stream.records) && !stream.refusal.wait

@@ -100,7 +100,8 @@ module Blindspot
     def answered
       yield
     rescue StandardError => e
-      Verdict.new(NO_CONNECTION.any? { |kind| e.is_a?(kind) } ? :unreachable : :broken, Blindspot.reason(e))
+      kind = NO_CONNECTION.any? { |error| e.is_a?(error) } ? :unreachable : :broken
+      Verdict.new(kind, Blindspot.reason(e), slow: e.is_a?(Timeout::Error))
     end
 
     def filled(way, record)

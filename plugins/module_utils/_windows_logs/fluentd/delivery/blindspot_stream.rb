@@ -55,10 +55,11 @@ module Blindspot
       @refusal = verdict
     end
 
-    # A request that is larger than a limit's burst never passes, however long we wait.
+    # A request that is larger than a limit's burst, or than the store can take in time, never passes.
     def strike(refused_bytes)
       @strikes += 1
-      @request_bytes = [refused_bytes / 2, LEAST_REQUEST_BYTES].max if @refusal.kind == :later && !@refusal.named
+      shrinks = @refusal.slow || (@refusal.kind == :later && !@refusal.named)
+      @request_bytes = [refused_bytes / 2, LEAST_REQUEST_BYTES].max if shrinks
     end
 
     def taken(time)

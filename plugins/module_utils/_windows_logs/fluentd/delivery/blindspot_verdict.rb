@@ -16,11 +16,12 @@ module Blindspot
   #   :unreachable  No connection came about, so the records have no part in it.
   #
   # `wait` has the seconds for which the store wants to be left alone. `named` says that it pointed at this record.
+  # `slow` says that it did not answer in time.
   class Verdict
     MAX_WAIT_SECONDS = 3600
     BY_STATUS = { '400' => :suspect, '422' => :suspect, '413' => :too_large, '403' => :later, '429' => :later }.freeze
 
-    attr_reader :kind, :reason, :wait, :named, :discarded
+    attr_reader :kind, :reason, :wait, :named, :discarded, :slow
 
     def self.of_status(response, kind = BY_STATUS.fetch(response.code, :broken))
       return STORED if response.code.start_with?('2')
@@ -38,11 +39,12 @@ module Blindspot
       nil
     end
 
-    def initialize(kind, reason = nil, wait: nil, named: false, discarded: 0)
+    def initialize(kind, reason = nil, wait: nil, named: false, discarded: 0, slow: false)
       @kind = kind
       @reason = reason && Blindspot.utf8(reason.b[0, 600])
       @wait = wait
       @named = named
+      @slow = slow
       @discarded = discarded
     end
 

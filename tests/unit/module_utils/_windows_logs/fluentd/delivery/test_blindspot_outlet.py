@@ -158,9 +158,10 @@ def test_a_dead_store_is_asked_at_the_pace_of_one_stream():
     assert (len(result["requests"]), result["failing"], result["waiting"]) == (9, True, 50)
 
 
-def test_a_request_above_a_limits_burst_shrinks_until_it_passes():
-    script = """
-        rig.store = ->(request) { [429, ''] if request[:body].size > 100_000 }
+@pytest.mark.parametrize("answer", ["[429, '']", "raise Net::ReadTimeout"])
+def test_a_request_that_is_too_much_for_the_store_shrinks_until_it_passes(answer):
+    script = f"""
+        rig.store = ->(request) {{ {answer} if request[:body].size > 100_000 }}
         rig.write('web', *['x' * 5000] * 150)
         rig.run(60)"""
     assert fates(run(script, "loki")) == {"delivered": 150}
