@@ -36,6 +36,16 @@ ALWAYS = [
         f"Mend the store or the way to it. After a change of its address or certificates, run {_RECONCILE}.",
     ),
     Alert(
+        "WindowsLogStreamsRefused",
+        f"{_BY_OUTPUT} (blindspot_logs_refused_streams) > 0 unless {_BY_OUTPUT} (blindspot_logs_failing) == 1",
+        "10m",
+        "A store refuses some of a Windows node's logs.",
+        f"The store takes some streams and refuses {{{{ $value }}}} on {_WHERE}.",
+        f"Their records wait in the node's buffer until their share of it is full. {_IN_FILES}",
+        f"{_VERIFY} The hop `streams` names a stream, with the store's answer.",
+        "Lift that limit or block in the store, or drop those lines with a filter.",
+    ),
+    Alert(
         "WindowsLogBufferFilling",
         f"{_BY_OUTPUT} (blindspot_logs_buffer_bytes / blindspot_logs_buffer_limit_bytes) > 0.5",
         "10m",
@@ -74,7 +84,8 @@ ALWAYS = [
         f"Records were lost or set aside in the last 15 minutes on {_WHERE}.",
         "The store lacks those records. Those that were set aside are in `rejected.jsonl` on the node.",
         f"{_VERIFY} The hops `lost` and `rejected` have the latest reason.",
-        "Remove that cause. The alert ends 15 minutes after the last loss.",
+        "Remove that cause, and run `ansible-playbook blindspot.openshift.windows_logging_resend` for the records that "
+        "were set aside. The alert ends 15 minutes after the last loss.",
     ),
     Alert(
         "WindowsLogCredentialExpiring",

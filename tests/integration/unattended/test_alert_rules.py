@@ -98,6 +98,13 @@ CASES = {
         [{f"blindspot_logs_failing{OUTPUT}": UP}],
         [{f"blindspot_logs_failing{OUTPUT}": "0x9 1x3 0x70"}],
     ),
+    "WindowsLogStreamsRefused": (
+        [{f"blindspot_logs_refused_streams{OUTPUT}": UP}],
+        [
+            {f"blindspot_logs_refused_streams{OUTPUT}": "0x9 1x3 0x70"},
+            {f"blindspot_logs_refused_streams{OUTPUT}": UP, f"blindspot_logs_failing{OUTPUT}": UP},
+        ],
+    ),
     "WindowsLogBufferFilling": ([buffered("0+1x80")], [buffered("0x9 90x5 0x70")]),
     "WindowsLogReadingPaused": ([{"blindspot_logs_paused": UP}], [{"blindspot_logs_paused": "0x9 1x3 0x70"}]),
     "WindowsLogFileUnreadable": (
