@@ -26,6 +26,17 @@ module Blindspot
       entries
     end
 
+    # Before the pieces of a line whose end is not in the batch, unless it has nothing else.
+    def cut(data, from, to)
+      last = to
+      while last > from + 1 && (start = data.rindex("\n", last - 2)) && start >= from
+        return last unless PIECE.match?(data.byteslice(start + 1, 64))
+
+        last = start + 1
+      end
+      last < to && !PIECE.match?(data.byteslice(from, 64)) ? last : to
+    end
+
     def count(text)
       super - text.scan(PIECE).size
     end

@@ -66,6 +66,11 @@ module Blindspot
       entries.concat(read(text.byteslice(from..).lines, path, offset + from))
     end
 
+    # Where a batch had better end, so that nothing has to be held and saved.
+    def cut(_data, _from, to)
+      to
+    end
+
     # About how many entries the text has.
     def count(text)
       text.count("\n")

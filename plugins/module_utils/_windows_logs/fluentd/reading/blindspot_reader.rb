@@ -39,7 +39,9 @@ module Blindspot
       cursor = file.cursors[lane.output]
       @files.with_text(file) do |text|
         loose_end = file.loose_end
-        batch = text.batch(cursor, batch_bytes(file, lane, cursor), @encoding, loose_end)
+        batch = text.batch(cursor, batch_bytes(file, lane, cursor), @encoding, loose_end) do |*bytes|
+          file.family.format.cut(*bytes)
+        end
         file.measure(text)
         file.size = cursor.position if !batch && loose_end && file.loose_end # only zeros or half a character are left
         batch

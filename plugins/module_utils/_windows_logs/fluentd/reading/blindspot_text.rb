@@ -61,7 +61,8 @@ module Blindspot
     end
 
     # The whole lines in about `count` bytes, or nil. With a `loose_end`, a last line counts even without its end:
-    # if that is :growing, all but a character that is not yet whole.
+    # if that is :growing, all but a character that is not yet whole. The block may shorten the bytes between two
+    # indices, by returning another end.
     def batch(cursor, count, encoding, loose_end)
       window = window_at(cursor, count, encoding)
       stray = stray_line_end(window, cursor)
@@ -69,6 +70,7 @@ module Blindspot
       last = end_of_lines(window) || (loose_end && end_of_text(window, loose_end)) || (window.from if stray.positive?)
       return unless last
 
+      last = yield window.data, window.from, last
       position = window.start + last
       Batch.new(decoded(window, last), window.start + window.from, position, checksum(position, before(window, last)))
     end

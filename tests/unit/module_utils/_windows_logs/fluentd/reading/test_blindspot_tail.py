@@ -87,3 +87,11 @@ def test_lines_survive_any_cutting_and_a_byte_order_mark(run, lines, encodings, 
     pieces = [data[at : at + size].hex() for at in range(0, len(data), size)]
     code = "given['pieces'].each { append('logs/a.log', [_1].pack('H*')); start; pass(1) }"
     assert run(code, encoding=encodings[1], pieces=pieces)["read"] == lines
+
+
+def test_long_lines_are_read_whole_and_not_saved_in_halves(run):
+    code = """
+        append('logs/0.log', (cri(['x' * 16_384] * 6, 'P') + cri('end')) * 20); start; pass
+        [output('a').got.map(&:size).uniq, output('a').got.slice!(0..).size, File.size('state/a.journal')]"""
+    sizes, count, journal = run(code, format="Cri")["it"]
+    assert (sizes, count, journal < 16_384) == ([6 * 16_384 + 3], 20, True)
