@@ -9,7 +9,7 @@ module Blindspot
       @buffer = buffer
       @figures = { reached: false, received: 0, delivered: 0, last_delivery: nil, dropped: 0, retries: 0,
                    last_error: nil, last_error_at: nil, rejected: 0, last_rejection: nil, lost: 0, last_loss: nil,
-                   overwritten: 0 }
+                   overwritten: 0, resent: 0 }
     end
 
     def count(**counts)

@@ -124,6 +124,10 @@ module Blindspot
       end
     end
 
+    # Records that were set aside leave the counts when they are to be sent again, and come back if that cannot be done.
+    def resent(count) = @lock.synchronize { @ledger.count(received: -count, rejected: -count, resent: count) }
+    def kept(count) = @lock.synchronize { @ledger.count(received: count, rejected: count) }
+
     def status
       @lock.synchronize do
         refused = @backoff.refused_streams(Blindspot.clock)

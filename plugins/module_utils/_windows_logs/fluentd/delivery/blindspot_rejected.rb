@@ -34,14 +34,22 @@ module Blindspot
         FileUtils.mkdir_p(folder)
         { "#{@path}.1" => @older_counts, @path => @counts }.each_with_index do |(path, counts), index|
           File.rename(path, "#{folder}/rejected-#{Blindspot.now}-#{index}.jsonl") if File.exist?(path)
-          counts.clear
+          counts.each { |name, count| @outlets[name].resent(count) }.clear
         end
       end
     end
 
-    # Takes back entries as they were. They are counted already, or by an earlier process.
+    # Takes back entries as they were.
     def put_back(entries)
-      @lock.synchronize { File.binwrite(@path, (torn? ? "\n" : '') + entries.join, mode: 'ab') } if entries.any?
+      return if entries.empty?
+
+      @lock.synchronize do
+        File.binwrite(@path, (torn? ? "\n" : '') + entries.join, mode: 'ab')
+        entries.map { |entry| entry[OUTPUT, 1] }.tally.slice(*@outlets.keys).each do |name, count|
+          @counts[name] += count
+          @outlets[name].kept(count)
+        end
+      end
     end
 
     private

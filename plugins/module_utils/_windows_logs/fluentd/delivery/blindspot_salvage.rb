@@ -7,14 +7,22 @@ module Blindspot
   class Salvage
     REASON = 'damaged in the buffer'
 
-    # `scraps` are remains of lines. `gaps` counts the stretches of zeros, each of which has cost at least a record.
+    # `gaps` counts the stretches of zeros, each of which has cost at least a record. `scraps` are the other lines that
+    # are not whole.
     attr_reader :lines, :scraps, :gaps
 
     # The block says whether a line has the right shape.
     def initialize(text)
       stretches = text.include?("\0") ? text.split(/\0+/, -1) : [text]
       @gaps = [stretches.size - 1, 0].max
-      @lines, @scraps = stretches.flat_map(&:lines).partition { |line| yield(line) && json?(line) }
+      @lines = []
+      @scraps = []
+      stretches.each_with_index do |stretch, index|
+        lines = stretch.lines
+        whole = lines.map { |line| yield(line) && json?(line) }
+        edges = [(0 if index.positive?), (lines.size - 1 if index < @gaps)] # what is cut there belongs to the gap
+        lines.each_with_index { |line, at| whole[at] ? @lines << line : edges.include?(at) || (@scraps << line) }
+      end
     end
 
     private

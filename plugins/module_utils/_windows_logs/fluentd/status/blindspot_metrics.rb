@@ -9,9 +9,10 @@ module Blindspot
   class Metrics
     CLIENT_SECONDS = 2
     MAX_REQUEST_BYTES = 8192
+    SET_ASIDE = %i[rejected overwritten resent].freeze # a counter must not fall when they leave the file
     # By name: the help text, and the value from an output's status and the node's.
     BY_OUTPUT = {
-      'received_total' => ['Records that were meant for the output.', ->(own, _) { own[:received] }],
+      'received_total' => ['Records that were meant for the output.', ->(own, _) { own[:received] + own[:resent] }],
       'dropped_total' => ['Records that a filter has dropped.', ->(own, _) { own[:dropped] }],
       'waiting_records' => ['Records that wait for the output.', ->(own, _) { own[:waiting] }],
       'refused_streams' => ['Streams that the store keeps refusing.', ->(own, _) { own[:refused_streams] }],
@@ -19,9 +20,9 @@ module Blindspot
       'failing' => ['Whether the store takes no records.', ->(own, _) { own[:failing] ? 1 : 0 }],
       'buffer_bytes' => ['What waits for the output.', ->(own, _) { own[:buffered_bytes] }],
       'buffer_limit_bytes' => ["The size of the output's buffer.", ->(own, _) { own[:buffer_limit_bytes] }],
-      'rejected_total' => ['Records that were set aside.', ->(own, _) { own[:rejected] + own[:overwritten] }],
+      'rejected_total' => ['Records that were set aside.', ->(own, _) { own.values_at(*SET_ASIDE).sum }],
       'lost_total' => ['Records that will not arrive: unread, dropped or set aside.',
-                       ->(own, node) { own[:lost] + own[:rejected] + node[:lost] }]
+                       ->(own, node) { own[:lost] + own[:rejected] + own[:resent] + node[:lost] }]
     }.freeze
 
     def initialize(outlets)

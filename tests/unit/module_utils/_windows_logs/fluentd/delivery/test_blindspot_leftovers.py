@@ -116,6 +116,17 @@ def test_resending_passes_the_filters_in_force_and_keeps_what_cannot_be_sent():
     assert result["node"]["resend"] == {"id": "run-1", "sent": 1, "dropped": 1, "kept": 1, "done": True}
 
 
+def test_a_record_that_has_arrived_after_all_no_longer_counts_as_set_aside():
+    script = f"""
+        rig.store = ->(request) {{ [400, 'no'] if request[:body].include?('poison') }}
+        rig.write('web', 'poison', 'plain')
+        rig.run(1)
+        rig.store = nil
+        {RESEND} rig.run(2)"""
+    result = play(with_filters(), script)["out"]
+    assert [result[name] for name in ("received", "delivered", "rejected", "resent")] == [2, 2, 0, 1]
+
+
 def test_a_record_whose_labels_are_still_unknown_is_not_resent():
     script = f"rig.write('gone', 'plain'); {RESEND} rig.run(2)"
     result = play(with_filters(drop(".kubernetes.labels.a", "b")), script, {"gone": "gone"})["out"]
@@ -123,3 +134,4 @@ def test_a_record_whose_labels_are_still_unknown_is_not_resent():
         [],
         ["plain"],
     )
+    assert (result["received"], result["rejected"]) == (1, 1)

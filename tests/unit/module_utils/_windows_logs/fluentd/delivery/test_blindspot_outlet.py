@@ -197,7 +197,7 @@ def test_a_kill_repeats_nothing_that_was_confirmed():
 @pytest.mark.parametrize(
     ("damage", "expected"),
     [
-        ("text[text.index('line-1'), 6] = 0.chr * 6", {"delivered": 2, "rejected": 2, "lost": 1}),
+        ("text[text.index('line-1'), 6] = 0.chr * 6", {"delivered": 2, "lost": 1}),
         ("text.replace(0.chr * text.size)", None),
         ("text.slice!(-9..)", {"delivered": 2, "rejected": 1}),
     ],
