@@ -4,16 +4,19 @@ import gzip
 import json
 import shutil
 import socket
+import sys
 import urllib.request
 from pathlib import Path
 
 import pytest
 
+from support import releases, stored
 from support.forwarding import output, spec_with
 from support.log_node import Node, fresh, pod_log
 from support.receiver import receiver
 
-needs_fluentd = pytest.mark.skipif(not shutil.which("fluentd"), reason="fluentd is not on PATH: no event was read")
+needs_fluentd = pytest.mark.skipif(not shutil.which("fluentd"), reason="needs fluentd on PATH")
+CONFIGURE = "import json, sys; from support.log_node import Node; Node(sys.argv[1], **json.loads(sys.argv[2]))"
 # windows_eventlog2 needs Windows. This takes its place, and emits the numbers from its bookmark up to that in a file.
 EVENT_LOG = """
 require 'fluent/plugin/input'
@@ -187,6 +190,35 @@ def test_a_dead_output_holds_up_no_other_and_later_has_or_has_counted_every_line
         node.wait(lambda: count + 100 in numbers(dead), "the dead output to catch up", 120)
         assert numbers(hook) == list(range(count + 101))
         assert numbers(dead) == [*range(count - lost), *range(count, count + 101)]
+
+
+@needs_fluentd
+def test_a_rollback_skips_nothing_for_an_output_that_is_behind_and_the_way_up_repeats_nothing(node, hook, tmp_path):
+    padding, count = " " + "x" * 4000, 6000
+    with receiver() as dead:
+        dead.status_for = lambda body: 503
+        node.configure(forwarder=to(healthy=hook, dead=dead), buffer_limit_mib=32)
+        log = node.append(pod_log(), fresh(*(f"{number}{padding}" for number in range(count))))
+        node.start()
+        node.wait_for_status(lambda status: status["outputs"]["healthy"]["delivered"] > count)
+        node.stop()
+
+        earlier = stored.with_own_code(releases.released("0.2.0", tmp_path / "release"))
+        releases.run(sys.executable, "-c", CONFIGURE, node.folder, json.dumps(node.settings), env=earlier)
+        assert not (node.config / "plugins/blindspot_journal.rb").exists()
+        dead.status_for = lambda body: 200
+        rotate(log, 1, keep=4)
+        node.append(pod_log(), fresh(count))
+        node.start()
+        node.wait(lambda: len(numbers(dead)) > count, "the earlier release to deliver", 120)
+        node.stop()
+
+        rotate(log, 2, keep=4)
+        node.append(pod_log(), fresh(count + 1))
+        node.configure()
+        node.start()
+        node.wait(lambda: count + 1 in numbers(dead), "the last line")
+        assert (numbers(dead), node.status()["lost"]) == (list(range(count + 2)), 0)
 
 
 def test_a_file_that_stays_unreadable_shows_until_it_is_mended(node, hook):

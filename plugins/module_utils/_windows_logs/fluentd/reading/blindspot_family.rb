@@ -58,6 +58,10 @@ module Blindspot
       @lanes.each { |lane| lane.not_before = 0 unless lane.refusal }
     end
 
+    def deactivate(file)
+      @active.delete_at(@active.index(file))
+    end
+
     def idle?
       @active.empty? && @lanes.all? { |lane| lane.held.empty? }
     end

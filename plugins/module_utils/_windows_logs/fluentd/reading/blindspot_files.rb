@@ -71,6 +71,7 @@ module Blindspot
       displace(@at[path]) unless @at[path].equal?(file)
       move(file, path) unless file.place == path || (@watch.covers?(file.place) && @disk.found?(file.place, file.inode))
       @at[path] = file
+      file.watched = true
       file.modified = io.stat.mtime.to_f
       @handles.keep(file, io)
       seen(file, file.text)
@@ -122,7 +123,7 @@ module Blindspot
 
       @at.delete(file.path) if @at[file.path].equal?(file)
       file.left_at = Blindspot.clock if file.place
-      file.place = nil
+      file.place = file.watched = nil
       [@missing, @changed].each { |files| files << file }
       nil
     end

@@ -18,7 +18,7 @@ module Blindspot
       refusals = families.flat_map(&:lanes).filter_map(&:refusal)
       unlabelled, without_room = refusals.partition { |error| error.is_a?(NotYet) }
       report_unlabelled(unlabelled.map { |error| Blindspot.reason(error) })
-      cause = without_room.find { |error| error.is_a?(SystemCallError) || all_stuck? }
+      cause = without_room.grep(SystemCallError).first || (without_room.first if without_room.any? && all_stuck?)
       cause ? PAUSES.note(self, Blindspot.reason(cause)) : PAUSES.clear(self)
       report_bytes(families.flat_map(&:active))
     end

@@ -18,7 +18,8 @@ module Blindspot
     attr_accessor :left_at, :denied_at, :read_at
     # It is from an earlier run, and has not been seen in this one. `unread` is the number of lines that nobody got.
     # If it was `rotated_away`, its end or whole files after it may have been missed.
-    attr_accessor :unseen, :unread, :rotated_away
+    # It is `watched` while a pattern has led to it.
+    attr_accessor :unseen, :unread, :rotated_away, :watched
 
     def initialize(path, inode, cursors, size = 0, archive: false)
       @path = @place = path

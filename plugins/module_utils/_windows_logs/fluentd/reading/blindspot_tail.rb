@@ -51,7 +51,7 @@ module Blindspot
       changed, gone = @files.round
       changed.each { |file| enqueue(file.family).activate(file) }
       gone.each { |file| give_up(file) }
-      @queue.each { |family| family.active.dup.each { |file| look_after(file) } }
+      @queue.flat_map(&:active).each { |file| look_after(file) }
       @positions.round
       @lag.report(@queue)
     end
@@ -77,7 +77,7 @@ module Blindspot
       @queue << family
       family.merge_lanes
       family.lanes.select { |lane| ready?(family, lane, now) }.each { |lane| advance(family, lane) }
-      retire_finished(family)
+      retire(family.active.first) while family.active.any? && finished?(family.active.first)
       @positions.drop(family) if family.idle? && @queued.delete(@queue.pop)
       0
     end
@@ -92,13 +92,14 @@ module Blindspot
       raise
     end
 
-    def retire_finished(family)
-      family.active.reject { |file| file.lingering? || family.lanes_behind(file).any? }.each { |file| retire(file) }
+    def finished?(file)
+      !file.lingering? && file.family.lanes_behind(file).empty?
     end
 
     # A file that has left its name is watched by nobody else.
     def look_after(file)
       @files.with_text(file) { |text| file.measure(text) } if unwatched?(file) && (file.io || file.lingering?)
+      return retire(file) if finished?(file)
       return if file.io.nil? || file.lingering? || !in_the_way?(file)
 
       @losses.before_closing(file) if file.in_danger?
@@ -124,14 +125,14 @@ module Blindspot
     end
 
     def retire(file)
-      file.family.active.delete(file)
+      file.family.deactivate(file)
       if (damage = file.archive&.damage)
         HEALTH.lose(1, "the rest of #{file.name} cannot be unpacked: #{damage}")
         file.family.lanes.each { |lane| lane.after_gap = true }
       end
       @files.close(file) if file.leaving_for || file.archive
       file.rest
-      @files.forget(file) if file.place && !@watch.covers?(file.place)
+      @files.forget(file) if file.place && !file.watched && !@watch.covers?(file.place)
     end
 
     def give_up(file)
