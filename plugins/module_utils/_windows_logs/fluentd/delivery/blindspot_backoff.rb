@@ -40,7 +40,7 @@ module Blindspot
       @taken_at = [@taken_at, time].max
       @partitions.clear if @troubled.empty?
       streams.each { |stream| stream.taken(@partitions[stream.partition] = time) }
-      hasten(time, streams.any?(&:struck?))
+      hasten_all(time, streams.any?(&:struck?))
     end
 
     def recovered(stream)
@@ -55,7 +55,7 @@ module Blindspot
     # Which of a stream's suspects are to blame. The store must have taken another record between two refusals: one of
     # the stream; one of the index, if it has named the suspect; or any, if the stream has no others to show.
     def guilty(stream, suspects, left, refused_at)
-      since = stream.refusal && (stream.refusal.suspect? || few?(stream, left)) ? stream.failed_at : refused_at
+      since = stream.refusal&.suspect? ? stream.failed_at : refused_at
       return suspects.keys if between?(stream.taken_at, since, refused_at)
 
       if between?(@partitions[stream.partition], since, refused_at)
@@ -63,7 +63,7 @@ module Blindspot
         return named.keys if named.any?
       end
       alone = (suspects.size == left && few?(stream, left)) || abandoned?(stream, refused_at)
-      return [] unless alone && between?(@taken_at, since, refused_at)
+      return [] unless alone && between?(@taken_at, stream.failed_since || refused_at, refused_at)
 
       stream.blamed += suspects.size
       suspects.keys
@@ -81,6 +81,7 @@ module Blindspot
         together = mixed && verdict.equal?(shipment.stop)
         stream.strike(shipment.refused_bytes) unless together
         stream.retry_at = now + [verdict.wait || 0, together && verdict.suspect? ? 0 : seconds(stream.strikes)].max
+        hasten(stream) if overtaken?(stream, now)
       end
     end
 
@@ -105,11 +106,21 @@ module Blindspot
 
     # Only a refusal that follows at once can show that a record is at fault. `mended` says that the store has just
     # taken what it refused before.
-    def hasten(time, mended)
+    def hasten_all(time, mended)
       @troubled.each_key do |stream|
         alike = mended && @partitions[stream.partition] == time && few?(stream, stream.records) && !stream.refusal.wait
-        stream.retry_at = [stream.retry_at, stream.failed_at + 1].min if alike || suspects_answerable?(stream, time)
+        hasten(stream) if alike || suspects_answerable?(stream, time)
       end
+    end
+
+    # Another sender's request was taken while this stream's few suspects were under way.
+    def overtaken?(stream, now)
+      stream.refusal.suspect? && !stream.refusal.wait && few?(stream, stream.records) &&
+        between?(@taken_at, stream.failed_since, now)
+    end
+
+    def hasten(stream)
+      stream.retry_at = [stream.retry_at, stream.failed_at + 1].min
     end
 
     def suspects_answerable?(stream, time)

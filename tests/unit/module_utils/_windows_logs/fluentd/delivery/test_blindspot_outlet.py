@@ -94,6 +94,21 @@ def test_a_lone_record_is_blamed_when_a_mended_store_takes_only_the_other():
     assert fates(run(script)) == {"delivered": 1, "rejected": 1}
 
 
+def test_a_lone_record_is_blamed_when_the_store_takes_another_at_the_same_time():
+    script = """
+        refuse.('', 403, 'no')
+        rig.write('web', 'line-1') && rig.write('lone', 'poison') && rig.run(30)
+        rig.store = lambda do |request|
+          rig.clock += 0.01
+          next [400, 'no'] if request[:body].include?('poison')
+
+          rig.router.outlets.first.ship # a second sender overtakes this one
+          nil
+        end
+        rig.run(25)"""
+    assert fates(run(script)) == {"delivered": 1, "rejected": 1}
+
+
 def test_a_store_that_is_mended_between_two_requests_gets_no_record_blamed():
     script = "rig.write('web', *Array.new(4) { %(line-#{_1}) }); rig.run(1)"
     assert fates(run(script, answers=[(400, "no")] * 3)) == {"delivered": 4}
