@@ -62,18 +62,16 @@ def test_a_dead_output_delays_no_other_and_its_successor_gets_its_records_once(t
 
 @pytest.mark.slow
 @pytest.mark.parametrize("mode", ["AtLeastOnce", "AtMostOnce"])
-def test_a_full_buffer_pauses_or_drops_as_the_delivery_mode_says(tmp_path, hook, mode):
+def test_a_full_buffer_falls_behind_or_drops_as_the_delivery_mode_says(tmp_path, hook, mode):
     spec = forwarder(dead=NOWHERE, alive=f"{hook.url}/alive")
     spec["outputs"][0]["http"]["tuning"] = {"deliveryMode": mode}
     with Node(tmp_path, forwarder=spec, buffer_limit_mib=16) as node:
         node.append(pod_log(), fresh(*["x" * 10_000] * 2000))
         node.start()
-        status = node.wait_for_status(
-            lambda status: status["paused"] or status["outputs"]["alive"]["delivered"] == 2000
-        )
+        status = node.wait_for_status(lambda status: status["outputs"]["alive"]["delivered"] == 2000)
         dead = status["outputs"]["dead"]
         assert 8 * 2**20 <= dead["buffered_bytes"] < 9 * 2**20
-        assert (bool(status["paused"]), bool(dead["lost"])) == (mode == "AtLeastOnce", mode == "AtMostOnce")
+        assert (status["paused"], bool(dead["lost"])) == (None, mode == "AtMostOnce")
         restart(node, forwarder=forwarder(dead=f"{hook.url}/back", alive=f"{hook.url}/alive"))
         node.wait(
             lambda: len(hook.messages("/back")) + dead["lost"] == 2000 == len(hook.messages("/alive")), "the rest"

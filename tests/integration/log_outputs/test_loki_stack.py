@@ -65,7 +65,9 @@ def test_a_stream_that_loki_refuses_is_not_hidden_by_one_that_it_takes(tmp_path)
             time.sleep(3)
             node.append(pod_log(pod="extra"), fresh("refused"))
             node.append(pod_log(pod="known"), fresh("second"))
-            assert "active stream limit" in node.wait_for_status(lambda it: it["failing"])["last_error"].lower()
+            status = node.wait_for_status(lambda it: it["refused_streams"] == 1 and it["waiting"] == 1)
+            assert "active stream limit" in status["last_refusal"].lower()
+            assert sorted(messages(node)) == ["first", "second"]
         finally:
             loki.set_limits()
         node.wait(lambda: sorted(messages(node)) == ["first", "refused", "second"], "all three")

@@ -114,7 +114,8 @@ module Blindspot
     end
 
     def record_of(line)
-      line.byteslice((line.rindex("\t") + 1)...-1)
+      start = line.rindex("\t") + 1
+      line.byteslice(start, line.bytesize - start - 1)
     end
 
     # The mapping in an answer's body, or an empty one.

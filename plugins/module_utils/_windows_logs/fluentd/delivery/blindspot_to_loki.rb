@@ -36,7 +36,8 @@ module Blindspot
       start = lines.first.index("\t") + 1
       values = lines.map do |line|
         middle = line.index("\t", start)
-        [line.byteslice(start...middle), line.byteslice((middle + 1)...-1).force_encoding(Encoding::UTF_8)]
+        record = line.byteslice(middle + 1, line.bytesize - middle - 2) # a range would be one more object
+        [line.byteslice(start, middle - start), record.force_encoding(Encoding::UTF_8)]
       end
       JSON.generate(streams: [{ stream: labels, values: values }]).tap { values.each { |value| value.last.clear } }
     end
