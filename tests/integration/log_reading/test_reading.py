@@ -5,6 +5,7 @@ import json
 import shutil
 import socket
 import sys
+import time
 import urllib.request
 from pathlib import Path
 
@@ -190,6 +191,30 @@ def test_a_dead_output_holds_up_no_other_and_later_has_or_has_counted_every_line
         node.wait(lambda: count + 100 in numbers(dead), "the dead output to catch up", 120)
         assert numbers(hook) == list(range(count + 101))
         assert numbers(dead) == [*range(count - lost), *range(count, count + 101)]
+
+
+@needs_fluentd
+def test_a_dead_output_counts_the_docker_lines_and_events_that_it_misses(node, hook):
+    count, container = 6000, {"container_id": "c0ffee", "container_name": "/k8s_app_web_shop_uid-1_0"}
+    with receiver() as dead:
+        dead.status_for = lambda body: 503
+        node.configure(forwarder=to(healthy=hook, dead=dead), buffer_limit_mib=32)
+        node.configure(runtime="docker", event_channels=["System"])
+        emit_events(node, 0)
+        node.start()
+        wait_for_bookmark(node, 0)
+        with node.wait(lambda: socket.create_connection(("127.0.0.1", 24224)), "the forward input") as docker:
+            for number in range(count):
+                record = {**container, "source": "stdout", "log": f"{number} {'x' * 4000}"}
+                docker.sendall(json.dumps(["c0ffee", int(time.time()), record]).encode())
+        node.wait_for_status(lambda status: status["outputs"]["healthy"]["delivered"] > count)
+        emit_events(node, 10)
+        node.wait(lambda: len(events(hook)) == 10, "the events")
+
+        dead.status_for = lambda body: 200
+        status = node.wait_for_status(lambda status: status["delivered"] + status["lost"] == 2 * (count + 11))
+        missed = count + 10 - len(numbers(dead)) - len(events(dead))
+        assert (numbers(hook), status["outputs"]["dead"]["lost"], missed > 0) == (list(range(count)), missed, True)
 
 
 @needs_fluentd
