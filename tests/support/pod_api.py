@@ -13,6 +13,7 @@ _PATH = re.compile(r"/api/v1/namespaces/([^/]+)(?:/pods/([^/?]+))?")
 
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True  # as in Go; with it, each answer takes 40 ms
 
     def do_GET(self):
         namespace, pod = _PATH.match(self.path).groups()

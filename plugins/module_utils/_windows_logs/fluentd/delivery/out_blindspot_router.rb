@@ -86,6 +86,7 @@ module Fluent
       def probe_api
         Blindspot::HEALTH.report(metadata: 'unknown')
         timer_execute(:blindspot_first_probe, 0.1, repeat: false) { @pods.probe }
+        timer_execute(:blindspot_renew, 0.5) { @pods.renew(0.4) }
         timer_execute(:blindspot_probe, Blindspot::Pods::FRESH_SECONDS) { @pods.probe }
       end
     end

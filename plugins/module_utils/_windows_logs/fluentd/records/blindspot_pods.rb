@@ -7,13 +7,18 @@ module Blindspot
   class Pods
     FRESH_SECONDS = 60
     PAUSE_SECONDS = 30 # after a failure, so that a dead API holds up the logs for one time-out, not one a pod
+    RENEW_SECONDS = 20 # before an answer expires
     MAX_CACHED = 2000
     # `fields` have the labels' own keys. `state` is :known, :gone, or :unknown while the API does not say.
     Description = Struct.new(:fields, :state)
 
+    # `read` turns the API's object into fields. `wanted` says that it was asked for again since it was fetched.
+    Answer = Struct.new(:path, :read, :expiry, :fields, :wanted)
+
     def initialize(server)
       @server = server
       @cache = {}
+      @namespaces = {}
       @lock = Mutex.new
       @paused_until = 0
     end
@@ -24,6 +29,13 @@ module Blindspot
       namespace = cached([path, pod['uid']], path) { |found| namespace_fields(found) }
       own = cached(pod, "#{path}/pods/#{pod['name']}") { |found| pod_fields(found, pod) }
       Description.new({ **namespace || {}, **own || {} }, state(namespace, own))
+    end
+
+    # For about so long, fetches the answers that are in use and will soon expire, so that reading need not wait.
+    def renew(seconds)
+      now = Blindspot.clock
+      due = @lock.synchronize { @cache.values.select { |it| it.wanted && it.expiry < now + RENEW_SECONDS } }
+      due.each { |answer| update(answer) if Blindspot.clock < now + seconds }
     end
 
     # Tries both rights, so that a node without pods also reports whether look-ups work.
@@ -40,17 +52,30 @@ module Blindspot
     end
 
     # An old answer outlives its object and the API's outages: a pod's last lines are read after it is gone.
-    def cached(key, path)
+    def cached(key, path, &read)
       @lock.synchronize do
-        expiry, fields = @cache.delete(key)
-        if (expiry.nil? || expiry <= Blindspot.clock) && (found = fetch(path))
-          expiry = Blindspot.clock + FRESH_SECONDS
-          fields = (found['metadata'] && yield(found)) || fields || {}
-        end
-        @cache[key] = [expiry, fields]
+        answer = @cache[key] = @cache.delete(key) || Answer.new(path, read, -1)
+        answer.expiry > Blindspot.clock ? answer.wanted = true : update(answer)
         @cache.shift if @cache.size > MAX_CACHED
-        fields
+        answer.fields
       end
+    end
+
+    def update(answer)
+      return unless (found = answer.path.include?('/pods/') ? fetch(answer.path) : namespace(answer.path))
+
+      answer.fields = (found['metadata'] && answer.read.call(found)) || answer.fields || {}
+      answer.expiry = Blindspot.clock + FRESH_SECONDS
+      answer.wanted = false
+    end
+
+    # The pods that are looked up in the same second share their namespace's answer.
+    def namespace(path)
+      time, found = @namespaces[path]
+      return found if time && Blindspot.clock < time + 1
+
+      @namespaces.clear if @namespaces.size > MAX_CACHED
+      fetch(path).tap { |new| @namespaces[path] = [Blindspot.clock, new] if new&.key?('metadata') }
     end
 
     # The object; an empty one if there is none; nil if the API did not say.

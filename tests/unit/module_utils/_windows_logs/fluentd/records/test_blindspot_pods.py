@@ -32,3 +32,18 @@ LABELS = {"a.b/c": "d"}
 )
 def test_look_ups(later, expected):
     assert ruby(CODE, [(0, "200", "u"), *later])[-1] == expected
+
+
+def test_reading_waits_once_for_each_pod_and_never_for_an_answer_that_is_in_use():
+    code = (
+        CODE.partition("given.map")[0]
+        + """
+        api.code = '200'
+        read = lambda do |clock|
+          $clock, before = clock, api.calls
+          9.times { pods.describe('namespace' => 'n', 'name' => "p#{_1}", 'uid' => "u#{_1}") }
+          (api.calls - before).tap { pods.renew(1) }
+        end
+        [[0, 45, 90].map(&read), api.calls]"""
+    )
+    assert ruby(code) == [[10, 0, 0], 30]
