@@ -12,7 +12,7 @@ module Blindspot
     ACTIVE_SECONDS = 10
     # How many quiet streams get their turn in a second, and the longest wait. Streams that share requests only save
     # files by waiting.
-    ALONE = [25.0, 8].freeze
+    ALONE = [25.0, 6].freeze
     TOGETHER = [100.0, 3].freeze
 
     attr_writer :hurries

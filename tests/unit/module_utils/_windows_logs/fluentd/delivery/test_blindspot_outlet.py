@@ -186,13 +186,13 @@ def test_many_quiet_pods_make_few_requests_and_no_line_waits_ten_seconds():
     script = """
         late = 0
         rig.run(25, step: 1) do |second|
-          late += 1 if rig.status[:delivered] < (second - 8) * 250
+          late += 1 if rig.status[:delivered] < (second - 6) * 250
           250.times { rig.write("pod#{_1}", 'line-1') }
         end
         late"""
     result = run(script, "loki")
     assert result["value"] == 0
-    assert len([request for request in result["requests"] if request["at"] > 1001]) / 24 < 32
+    assert len([request for request in result["requests"] if request["at"] > 1001]) / 24 < 43
 
 
 def test_a_kill_repeats_nothing_that_was_confirmed():
