@@ -13,7 +13,7 @@ require 'optparse'
 module Fluent
   VERSION = 'stand-in'
   DEFAULT_PLUGIN_DIR = '/etc/fluent/plugin'
-  FileWrapper = File
+  File::ALT_SEPARATOR ? require_relative('windows_files') : FileWrapper = File
   ConfigError = Class.new(StandardError)
   EventRouter = Struct.new(:outputs) { def match(tag) = outputs.fetch(tag) }
   Element = Struct.new(:name, :argument, :values, :children) do
