@@ -60,10 +60,10 @@ module Blindspot
         after = text.index(NOT_ZERO, zeros) || text.bytesize
         next unless zeros.zero? || text.getbyte(zeros - 1) == 10 || hole?(text, zeros, after)
 
-        entries.concat(read(text.byteslice(from...zeros).lines, path, offset + from), take_all)
+        entries.concat(read(text.byteslice(from...zeros).each_line, path, offset + from), take_all)
         from = after
       end
-      entries.concat(read(text.byteslice(from..).lines, path, offset + from))
+      entries.concat(read(text.byteslice(from..).each_line, path, offset + from))
     end
 
     # Where a batch had better end, so that nothing has to be held and saved.
