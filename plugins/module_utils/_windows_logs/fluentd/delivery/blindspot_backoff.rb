@@ -54,19 +54,20 @@ module Blindspot
 
     # Which of a stream's suspects are to blame. The store must have taken another record between two refusals: one of
     # the stream; one of the index, if it has named the suspect; or any, if the stream has no others to show.
-    def guilty(stream, suspects, left, refused_at)
+    # `before` is the evidence from when the shipment began: what was taken after its last request proves nothing.
+    def guilty(stream, suspects, left, shipment, before)
+      refused_at = shipment.refused_at
+      own, partition, any = evidence(stream).zip(before).map { |now, old| now && now <= shipment.asked_at ? now : old }
       since = stream.refusal&.suspect? ? stream.failed_at : refused_at
-      return suspects.keys if between?(stream.taken_at, since, refused_at)
+      return suspects.keys if between?(own, since, refused_at)
 
-      if between?(@partitions[stream.partition], since, refused_at)
-        named = suspects.select { |_line, verdict| verdict.named }
-        return named.keys if named.any?
-      end
-      alone = (suspects.size == left && few?(stream, left)) || abandoned?(stream, refused_at)
-      return [] unless alone && between?(@taken_at, stream.failed_since || refused_at, refused_at)
+      named = between?(partition, since, refused_at) ? suspects.select { |_line, verdict| verdict.named } : {}
+      named.any? ? named.keys : guilty_alone(stream, suspects, left, refused_at, any)
+    end
 
-      stream.blamed += suspects.size
-      suspects.keys
+    # When the store last took a record of the stream, of its partition, and of any.
+    def evidence(stream)
+      [stream.taken_at, @partitions[stream.partition], @taken_at]
     end
 
     # `verdicts` has one for each stream that still has lines of the shipment.
@@ -86,6 +87,14 @@ module Blindspot
     end
 
     private
+
+    def guilty_alone(stream, suspects, left, refused_at, taken_at)
+      alone = (suspects.size == left && few?(stream, left)) || abandoned?(stream, refused_at)
+      return [] unless alone && between?(taken_at, stream.failed_since || refused_at, refused_at)
+
+      stream.blamed += suspects.size
+      suspects.keys
+    end
 
     def seconds(failures)
       [@shortest * (2**(failures - 1).clamp(0, 20)), @longest].min

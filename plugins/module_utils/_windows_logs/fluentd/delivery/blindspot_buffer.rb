@@ -32,6 +32,7 @@ module Blindspot
       @destination = destination
       @sources = {}
       @streams = []
+      @waiting = {}.compare_by_identity
       @undeleted = []
       @bytes = @records = 0
     end
@@ -49,6 +50,9 @@ module Blindspot
     def streams(source = nil)
       source ? @sources.fetch(Zlib.crc32(source), {}).values : @streams
     end
+
+    # The streams that have chunks. A node can have thousands of others.
+    def waiting = @waiting.keys
 
     # `lines` has Lines, by source and partition. If the disk refuses any of them, none is kept.
     # Returns the chunks that have got some.
@@ -79,15 +83,16 @@ module Blindspot
       stream.records += records - chunk.records
       chunk.bytes = bytes
       chunk.records = records
-      return unless records.zero?
+      return @waiting[stream] = true unless records.zero?
 
       delete(stream.chunks.delete(chunk).path)
+      @waiting.delete(stream) if stream.chunks.empty?
       delete("#{chunk.path}.meta") if chunk.has_meta || chunk.inherited
     end
 
     # Earlier releases deliver a chunk without a .meta file too, but then never count its space as free again. Nothing
     # here reads the file, so only the chunks that may outlast this process get one.
-    def write_metas(streams = @streams)
+    def write_metas(streams = waiting)
       streams.flat_map(&:chunks).reject(&:has_meta).each do |chunk|
         time = File.mtime(chunk.path).to_f
         fields = [chunk.path[-36, 32], chunk.records, time, time]
@@ -100,7 +105,7 @@ module Blindspot
 
     def tidy(now)
       @undeleted.shift(@undeleted.size).each { |path| delete(path) }
-      write_metas(@streams.select { |stream| stream.waiting_since + LASTING_SECONDS < now })
+      write_metas(waiting.select { |stream| stream.waiting_since + LASTING_SECONDS < now })
       idle, @streams = @streams.partition { |stream| stream.chunks.empty? && stream.written_at + IDLE_SECONDS < now }
       idle.each do |stream|
         @sources[stream.source].delete(stream.partition)

@@ -31,7 +31,7 @@ module Blindspot
       count_active(now)
       return if @backoff.paused?(now) || (@backoff.unreachable? && @busy.any?)
 
-      due = @buffer.streams.select { |stream| !stream.chunks.empty? && due?(stream, now) }
+      due = @buffer.waiting.select { |stream| due?(stream, now) }
       return if due.empty?
 
       first = due.min_by { |stream| [@backoff.broken? ? stream.strikes : 0, stream.served_at] }
@@ -60,7 +60,7 @@ module Blindspot
     private
 
     def count_active(now)
-      return if now < @counted_at + 0.5
+      return if now < @counted_at + (@buffer.records.zero? ? ACTIVE_SECONDS : 0.5)
 
       @counted_at = now
       @buffer.tidy(now)
@@ -101,7 +101,7 @@ module Blindspot
     def companions(first)
       return [] if first.company.nil? || first.failed_since
 
-      others = @buffer.streams.select do |stream|
+      others = @buffer.waiting.select do |stream|
         stream.company == first.company && !stream.equal?(first) && !stream.failed_since && stream.chunks.none?(&:busy)
       end
       others.sort_by(&:served_at)

@@ -45,18 +45,23 @@ module Blindspot
     # It ends early once the block is true.
     def ship(chunks, &)
       loads = chunks.map { |chunk| load(chunk) }.reject { |load| load.sent.empty? }
-      return @lock.synchronize { chunks.map(&:stream).each { |stream| @backoff.recovered(stream) } } if loads.empty?
+      return deliver(loads, &) if loads.any?
 
+      @lock.synchronize { chunks.each { |chunk| @backoff.recovered(chunk.stream) } }
+    end
+
+    private
+
+    def deliver(loads, &)
       streams = loads.map(&:stream).uniq
       shipment = shipment(streams)
+      evidence = @lock.synchronize { streams.to_h { |stream| [stream, @backoff.evidence(stream)] } }
       shipment.deliver(@destination.group(loads.flat_map(&:sent)), &)
-      @lock.synchronize { judge(loads, shipment) }
+      @lock.synchronize { judge(loads, shipment, evidence) }
       loads.each { |load| settle(load, shipment) }
       @lock.synchronize { conclude(loads, shipment, streams.size > 1) }
       loads.each { |load| load.free unless load.chunk.lines }
     end
-
-    private
 
     def shipment(streams)
       first = streams.first
@@ -120,19 +125,19 @@ module Blindspot
       end
     end
 
-    def judge(loads, shipment)
+    def judge(loads, shipment, evidence)
       verdicts = shipment.verdicts
       loads.each { |load| load.unsettled = verdicts.empty? ? [] : load.sent.select { |line| verdicts.key?(line) } }
       taken = loads.select { |load| load.stored.positive? }.map(&:stream)
       @backoff.taken(taken, shipment.taken_at) if taken.any?
-      loads.group_by(&:stream).each { |stream, own| blame(stream, own, shipment) }
+      loads.group_by(&:stream).each { |stream, own| blame(stream, own, shipment, evidence[stream]) }
     end
 
-    def blame(stream, loads, shipment)
+    def blame(stream, loads, shipment, evidence)
       tried = shipment.verdicts_on(loads.flat_map(&:unsettled))
       suspects = tried.select { |_line, verdict| verdict.suspect? }
       left = stream.records - loads.sum(&:stored)
-      guilty = suspects.empty? ? [] : @backoff.guilty(stream, suspects, left, shipment.refused_at)
+      guilty = suspects.empty? ? [] : @backoff.guilty(stream, suspects, left, shipment, evidence)
       guilty.each { |line| tried[line] = Verdict.new(:bad, tried[line].reason) }
       loads.each do |load|
         load.blamed = load.unsettled.filter_map { |line| [line, tried[line].reason] if tried[line]&.kind == :bad }

@@ -28,6 +28,9 @@ module Blindspot
       @discarded = 0
     end
 
+    # When its last request began.
+    def asked_at = @began
+
     # It ends early once the block is true.
     def deliver(groups)
       @began_at = Blindspot.clock
@@ -90,8 +93,9 @@ module Blindspot
       return if @trusted || !@refused_at
 
       @trusted = true
-      @suspects.each { |line| @verdicts.delete(line) }
-      @queue.unshift(*@suspects.map { |line| [line] })
+      earlier = @verdicts.select { |_line, verdict| verdict.suspect? }
+      earlier.each_key { |line| @verdicts.delete(line) }
+      @queue.unshift(*(earlier.each_value.all?(&:named) && earlier.any? ? requests(earlier.keys) : earlier.keys.zip))
       @suspects.clear
     end
 

@@ -84,3 +84,10 @@ def test_an_index_that_takes_nothing_keeps_its_records_waiting_and_holds_up_no_o
     result = play(Store("store", product="opensearch").routing, ITEMS, index=index, status=status)["elasticsearch"]
     assert (result["delivered"], result["waiting"], result["failing"]) == expected
     assert result["refused_streams"]
+
+
+def test_a_store_that_is_mended_between_two_requests_gets_no_item_blamed():
+    own = routing(spec_with(output("elasticsearch", index="logs", version=8, tuning={"maxWrite": "20Ki"})))
+    script = "rig.write('web', *['x' * 15_000] * 2); rig.run(1)"
+    result = play(own, script, answers=[items((400, "illegal_argument_exception"))])["out"]
+    assert (result["delivered"], result["rejected"]) == (2, 0)
