@@ -41,7 +41,7 @@ module Blindspot
     end
 
     def cpu
-      Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID)
+      Process.times.then { |times| times.utime + times.stime } # Ruby for Windows has no CPU clock
     end
   end
 
