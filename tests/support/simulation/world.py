@@ -69,16 +69,14 @@ class World(contextlib.ExitStack):
     def _now(self):
         return time.time() - 3600 * self.clock_file.stat().st_size
 
-    def _log(self, pod):
-        return self.node.folder / pod_log(pod.namespace, pod.name)
-
     def write(self, pod, kinds):
         """Returns the number of the last line."""
         now = self._now()
         stamp = f"{time.strftime('%FT%T', time.gmtime(now))}.{int(now % 1 * 1e9):09}Z"
         lines = [Line(number, kind, pod) for number, kind in enumerate(kinds, len(self.lines))]
         self.lines.update({line.number: line for line in lines})
-        os.utime(self.node.append(self._log(pod), "".join(line.cri(stamp) for line in lines)), (now, now))
+        log = self.node.append(pod_log(pod.namespace, pod.name), "".join(line.cri(stamp) for line in lines))
+        os.utime(log, (now, now))
         return lines[-1].number
 
     def chatter(self):
@@ -119,7 +117,7 @@ class World(contextlib.ExitStack):
 
     def _rotate(self, pod, keep=None):
         """As the kubelet does: delete the oldest files, compress the others, and rename the newest."""
-        log = self._log(pod)
+        log = self.node.folder / pod_log(pod.namespace, pod.name)
         for file in sorted(log.parent.glob("0.log.*"))[:-keep] if keep else []:
             text = gzip.decompress(file.read_bytes()) if file.suffix == ".gz" else file.read_bytes()
             for numbers in self.destroyed.values():
@@ -132,7 +130,7 @@ class World(contextlib.ExitStack):
             file.unlink()
         self.rotated_at = max(self.rotated_at + 1, int(self._now()))
         log.rename(f"{log}.{time.strftime('%Y%m%d-%H%M%S', time.gmtime(self.rotated_at))}")
-        self.node.append(log, "")
+        log.touch()
 
     def _rotate_often(self, times, keep=None):
         pod = self.random.choice(self.pods)
@@ -153,7 +151,7 @@ class World(contextlib.ExitStack):
         self.write(self.random.choice(self.pods), ["slow"])
 
     def clock_steps_back(self):
-        self.node.append(self.clock_file, "1")
+        self.node.append(self.clock_file.name, "1")
 
     def api_outage(self):
         self.api.is_down = True
