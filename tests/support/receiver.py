@@ -25,9 +25,9 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class Receiver(ThreadingHTTPServer):
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.url, self.requests, self.status_for = f"http://127.0.0.1:{self.server_port}", [], lambda body: 200
+    def __init__(self, host):
+        super().__init__((host, 0), Handler)
+        self.url, self.requests, self.status_for = f"http://{host}:{self.server_port}", [], lambda body: 200
 
     def messages(self, path):
         """Those of pods, from an output of the type http."""
@@ -36,8 +36,8 @@ class Receiver(ThreadingHTTPServer):
 
 
 @contextlib.contextmanager
-def receiver():
-    with Receiver() as server:
+def receiver(host="127.0.0.1"):
+    with Receiver(host) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield server

@@ -3,7 +3,7 @@
 import pytest
 
 from lab import windows
-from lab.world import wait_for
+from lab.world import HOST, wait_for
 from support import playbooks
 from support.forwarding import output, spec_with
 from support.log_node import fresh
@@ -31,7 +31,7 @@ def aside():
 
 @pytest.fixture(scope="module")
 def hook():
-    with receiver() as server:
+    with receiver(HOST) as server:
         server.status_for = lambda body: 400 if b"odd" in body else 200
         install(server)
         yield server
