@@ -40,11 +40,15 @@ module Blindspot
       (@unlabelled = reasons).each { |reason| UNREADABLE.note(reason, reason) }
     end
 
+    # Only a change is worth waiting for the outlets' locks.
     def report_bytes(files)
+      bytes = @target.outlets.to_h do |outlet|
+        [outlet.name, files.sum { |file| [file.size - file.cursors[outlet.name].position, 0].max }]
+      end
+      return if bytes == @bytes
+
       LOCK.synchronize do
-        BYTES[self] = @target.outlets.to_h do |outlet|
-          [outlet.name, files.sum { |file| [file.size - file.cursors[outlet.name].position, 0].max }]
-        end
+        BYTES[self] = @bytes = bytes
         @target.outlets.each { |outlet| outlet.report(behind_bytes: BYTES.each_value.sum { _1[outlet.name] }) }
       end
     end

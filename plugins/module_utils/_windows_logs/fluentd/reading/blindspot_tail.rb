@@ -46,14 +46,17 @@ module Blindspot
 
     private
 
+    # However slow the file system is, reading gets at least half of the time.
     def round
-      @next_round = Blindspot.clock + ROUND_SECONDS
+      began = Blindspot.clock
       changed, gone = @files.round
       changed.each { |file| enqueue(file.family).activate(file) }
       gone.each { |file| give_up(file) }
       @queue.flat_map(&:active).each { |file| look_after(file) }
       @positions.round
       @lag.report(@queue)
+    ensure
+      @next_round = Blindspot.clock + [Blindspot.clock - began, ROUND_SECONDS].max
     end
 
     # What has just woken goes first, so that a quiet pod does not wait for all the busy ones.

@@ -95,3 +95,11 @@ def test_long_lines_are_read_whole_and_not_saved_in_halves(run):
         [output('a').got.map(&:size).uniq, output('a').got.slice!(0..).size, File.size('state/a.journal')]"""
     sizes, count, journal = run(code, format="Cri")["it"]
     assert (sizes, count, journal < 16_384) == ([6 * 16_384 + 3], 20, True)
+
+
+def test_a_slow_file_system_leaves_time_for_reading(run):
+    found = run("""
+        append('logs/a.log', "a\\n" * 40_000); start; scenario = self
+        Watch.prepend(Module.new { define_method(:round) { |&report| scenario.sleep(2) && super(&report) } })
+        pass(9)""")
+    assert len(found["read"]) == 40_000
