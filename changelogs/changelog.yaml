@@ -89,25 +89,116 @@ releases:
   0.3.0:
     changes:
       release_summary: >-
-        Does no harm under default settings, least of all when it runs unattended. All stored formats stay as they are.
+        Does no harm under default settings, least of all when it runs unattended, and accounts for every log record.
+        All stored formats stay as they are.
+      major_changes:
+        - windows_logging - each log record has one fate for each output, which is delivered, waiting, dropped by a
+          filter, set aside or lost. ``status.json``, the metrics and ``verify`` check that these add up.
+        - windows_logging - delivery is retried by stream, and each output has its own read positions. So a pod, tenant
+          or index that a store refuses holds up no other, and neither does an output that is dead.
+        - Runs take turns, and a slow one no longer undoes what another has changed meanwhile.
       breaking_changes:
-        - install, render - a run that would reset a guarded setting, because it was not given again, is refused. Put the
-          setting into the inventory, or allow the reset with ``blindspot_reset``.
+        - install, render - a run that would reset a guarded setting, because it was not given again, is refused. Put
+          the setting into the inventory, or allow the reset with ``blindspot_reset``.
         - Every playbook that changes something holds Leases in ``openshift-config``. Give an account that is no
-          cluster-admin the rights to ``get``, ``create``, ``patch`` and ``delete`` them.
+          cluster-admin the rights to ``get``, ``create``, ``patch`` and ``delete`` them. Apply
+          ``docs/2-tasks/reconcile-rights.yml`` again, because ``reconcile`` and the rulebook need more rights.
         - uninstall - it leaves a node that holds undelivered logs. To delete those, set
           ``windows_logging_discard_undelivered``.
         - windows_logging - the forwarder that ``auto`` has chosen is recorded, and only ``install`` moves nodes from
           Elasticsearch to a forwarder. If the cluster has several forwarders to a LokiStack, even ones that are not
           ready, give ``windows_logging_forwarder`` to ``upgrade``.
-        - win_exporter, win_fluentd - ``record_as`` takes the whole value that the role's plan returns under that name.
+        - windows_logging - an output whose tenant or index comes from a pod's labels is refused without pod look-ups,
+          because all its records went to the fallback. Set ``windows_logging_pod_metadata`` to true, or use a field
+          such as ``.kubernetes.namespace_name``. For ``fluentd_config``, give ``api_url`` and ``api_token``.
+        - windows_logging - ``failing`` and ``WindowsLogDeliveryFailing`` mean that the store takes nothing. If you
+          route alerts by name, also route ``WindowsLogStreamsRefused``, which covers a store that refuses only some
+          streams.
+        - windows_logging - syslog over TCP or TLS counts as delivered only if the receiver closes the connection after
+          the node has closed its side. Have a balancer in between pass that on, or the messages are sent again.
+        - windows_logging - a node whose Docker has another log driver than ``json-file`` or ``local`` is refused,
+          because ours would take its place. Take the driver out of ``daemon.json``, or set ``windows_logging_runtime``
+          to ``containerd``.
+        - windows_monitoring - a change of version fails and is taken back if the new exporter refuses one of your own
+          flags. Correct the flag in the service's command.
+        - Alertmanager routes, silences and templates that use ``part``, ``old`` or ``new`` of
+          ``BareMetalHardwareChanged`` must use ``component``, ``change_id`` or the description. Open hardware alerts
+          fire anew once. ``SystemdUnitCrashLooping`` has one ``name`` for all instances of a template unit, and
+          ``ControlPlaneMirrorStale`` has only ``plane``.
+        - hypershift_metrics - in the mode ``managed``, a control plane with the network operator's rules is no longer
+          opted out of a user workload monitoring that others use, because that ended the alerts about OVN. Set
+          ``hypershift_metrics_silence_others`` to keep the opt-out. A new control plane's OVN and Multus pods are
+          scraped after the next ``reconcile``, which ``ControlPlaneNotAdopted`` asks for.
+        - windows_nodes - the inventory plugin refuses a key that it does not know. Correct it or take it out.
+        - windows_nodes - nodes that WMCO does not manage are in ``windows`` through the new group ``windows_other``. A
+          login in ``group_vars/windows.yml`` keeps working. In a cluster with both kinds of node, move it to
+          ``group_vars/windows_other.yml``.
+        - windows_prepare, windows_register - ``jobs`` replaces the option ``steps``. Where ``steps`` named ``plan`` and
+          ``program``, give ``jobs`` the value of ``query('blindspot.openshift.jobs', 'program', 'plan')``, pass the
+          plan's ``job`` to the modules in between, and set ``run_once``. ``docs/2-tasks/your-playbooks.md`` has a whole
+          play.
+        - win_fluentd - ``src`` must be a folder as this release's ``fluentd_config`` has written it. Render it again,
+          and change the module's options instead of its files.
+        - A file with a certificate or a key must be ASCII or UTF-8. If the error names one that is UTF-16, save it
+          again.
+        - PyYAML must have its binding to libyaml, as its wheels and the distributions' packages do.
+        - Going back to 0.1.0 with the push to guests needs a restart of each guest's Pushgateway. The rollback page has
+          the command.
       minor_changes:
-        - windows_logging - the alert ``WindowsNodeLogsNotCollected`` tells of a Windows Node without a collector.
+        - The playbook and the module ``windows_logging_resend`` send the records that were set aside again, through the
+          filters in force.
+        - There are five new alerts, which are ``WindowsNodeLogsNotCollected``, ``WindowsLogStreamsRefused``,
+          ``WindowsLogFileUnreadable``, ``HostedClusterMetricsStale`` and ``ControlPlaneDiscoveryStale``.
+          ``ControlPlaneTelemetryFailing`` also fires when the remote write is gone.
+        - windows_logging - ``Retry-After`` and Splunk's indexer acknowledgement are followed. A node with many quiet
+          pods sends Loki far fewer requests, so a line may wait up to 6 s. fluentd delivers for up to 5 s when it
+          stops.
+        - reconcile - ``blindspot_changed_planes``, which the rulebook sets, narrows a run to those control planes.
+        - The playbooks are quicker on many Windows nodes.
+      security_fixes:
+        - No alert has a serial number, a MAC or an IP address in a label, because OpenShift's Telemetry sends Red Hat
+          the labels of firing alerts.
+        - hypershift_metrics - the mirror and the agent may read only HyperShift's own Secret names in every namespace.
+          Others are granted in each control plane's namespace. They could read the management cluster's own Multus key
+          before.
+        - hypershift_metrics - no telemetry is sent of a hosted cluster that ``hypershift_metrics_clusters`` leaves out.
+        - windows_logging - logs no longer move to another store while the forwarder is not ready. If it has no pipeline
+          left that the nodes can follow, they stop sending and the run fails.
+        - windows_logging - a backlog passes the filters in force, also at an output that keeps its name. Records whose
+          tenant or index comes from a label wait while the API server is down. Syslog's ``payloadKey`` escapes NUL and
+          CR.
+        - render - it refuses a symbolic link in the rendered folder.
       bugfixes:
-        - A slow run no longer undoes what another one has changed meanwhile, and no run deletes another's Lease.
-        - reconcile - a Node that is made again gets its own settings back, and one that was uninstalled stays out.
-        - render - with ``--limit``, it keeps the other nodes that the folder has.
-        - windows_logging - logs no longer move to another store while the forwarder is not ready.
-        - windows_logging - if the forwarder has no pipeline left that the nodes can follow, they stop sending and the run
-          fails. ``reconcile`` also fails for one such pipeline among several.
-        - windows_logging - a token that is not issued fails the run, where records used to go without their pod's labels.
+        - reconcile - a Node that is made again gets its own settings back, and one that was uninstalled stays out. With
+          ``reconcile-rights.yml``, it can put every object back.
+        - reconcile - it no longer turns user workload monitoring on again, resets the metrics set of HyperShift's
+          operator, or stops the cluster monitoring operator after an admin has changed those. It does not move
+          systemd_exporter into node-exporter, and it keeps a monitor whose certificate is briefly missing.
+        - The rulebook notices monitors and rules of any owner in a control plane's namespace.
+        - render - with ``--limit``, it keeps the other nodes that the folder has. It refuses a file in
+          ``blindspot_render_merge`` that is neither a manifest nor the ConfigMap's own text. A namespace of ours that
+          holds objects of others stays in the folder.
+        - In your own play, a wrong setting of one Windows host refuses all hosts of its cluster, whatever the forks.
+        - The alert ``ControlPlaneMirrorDown`` fired on every healthy installation, ``ControlPlaneMirrorStale`` could
+          never fire, and their runbook named a Deployment that does not exist.
+        - The alert ``ControlPlaneNotAdopted`` works under the collection profile ``minimal``, and targets keep their
+          ``instance`` and ``pod`` when Prometheus discovers by EndpointSlices.
+        - The monitoring ConfigMaps are read as their operator reads them, so ``y`` and ``n`` are booleans, also in the
+          opt-out of telemetry. The resource ClusterMonitoring is respected.
+        - An unreadable telemetry selector no longer fails a run where hypershift_metrics does not apply.
+        - baremetal_hw - a disk that is listed once for each path counts once, and a lost path is no removed disk.
+        - windows_monitoring - a change of version keeps your own flags, your ``config.yaml`` and the service's start
+          mode.
+        - windows_nodes - a Kerberos ticket is asked for under the Node's DNS name, and the option ``cluster`` is
+          honoured.
+        - windows_logging - a rolling upgrade installs the forwarder as it was checked, and a token that is not issued
+          fails the run.
+        - windows_logging - a store that refuses everything counts as failing, and its records wait instead of being set
+          aside. Records that an OTLP receiver rejects count as lost, a syslog receiver that hangs gets the messages
+          again, and Splunk gets no second copy of what it has kept.
+        - windows_logging - no record stops an output, and no damaged file in ``state`` stops fluentd. Neither a clock
+          that steps back nor a pattern that backtracks hangs it. A removed output's backlog is no longer doubled.
+        - windows_logging - a pod's unread ``.gz`` files, a last line without a line end, and a path of over 260
+          characters are read. A log that was rotated away unread counts as lost, and zeros in a log are left out.
+        - windows_logging - on Server 2019, fluentd no longer keeps WMCO from removing ``C:\var\log`` at a node's
+          upgrade. A metrics port that is taken shows as a fault on Windows too.

@@ -6,24 +6,28 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ..module_utils._core import certificates, options
-from ..module_utils._core.errors import ClusterError, InputError
+from ..module_utils._core import inputs, options
+from ..module_utils._core.errors import InputError
 from ..module_utils._core.objects import Object, Ref
 from ..module_utils._core.options import Option, Table
-from ..module_utils._windows_logs import config, credentials, discover, pipeline
+from ..module_utils._windows.jobs import Job
+from ..module_utils._windows_logs import bundle, config, credentials, discover, pipeline_options
+from ..module_utils._windows_logs.destinations import Destinations
 from ..module_utils._windows_logs.folder import synchronize
 from ..module_utils._windows_logs.forwarder import values
 from ..module_utils._windows_logs.forwarder.references import Get, References
 from ..module_utils._windows_logs.forwarder.translation import ALL, Translation
+from ..module_utils._windows_logs.pipeline import Pipeline
 from ..module_utils._windows_logs.routing import Routing
-from ..plugin_utils._cluster_action import ClusterAction
+from ..plugin_utils import _scratch
+from ..plugin_utils._job_action import JobAction
 
 _OWN = Table(
     "",
     options.text(
         "dest",
-        "The folder on the controller that receives the files. A relative one starts at the playbook's.",
-        required=True,
+        "The folder on the controller that receives the files. A relative one starts at the playbook's. With a `job`, "
+        "the default is a private one that goes when the run ends.",
     ),
     Option(
         "forwarder",
@@ -39,50 +43,53 @@ _OWN = Table(
 )
 
 
-class ActionModule(ClusterAction):
-    needs_cluster = False
-    tables = (pipeline.OPTIONS, _OWN)
+class ActionModule(JobAction):
+    tables = (pipeline_options.OPTIONS, _OWN)
 
     def work(self) -> dict[str, Any]:
-        dest = Path(self._loader.get_basedir(), Path(self.given["dest"]).expanduser()).absolute()
-        wanted, gathered = self._pipeline(str(dest))
-        if wanted.store:
-            credentials.check("", wanted.store, gathered)
-        if wanted.api and wanted.api.ca_cert:
-            certificates.expiries("api_ca_cert", wanted.api.ca_cert)
-        files = {name: text for name, text in config.render(wanted).items() if name not in gathered.kept_files}
-        changes = synchronize(dest, files, self.check_mode)
-        result = {
-            "changed": bool(changes),
-            "dest": str(dest),
-            "files": sorted(files),
-            "secret_files": sorted(filter(config.is_secret, files)),
-        }
-        return {**result, "diff": [change.diff() for change in changes]} if self.show_diff else result
-
-    @property
-    def _is_rehearsal(self) -> bool:
-        """The role renders also in check mode, before its tokens exist."""
-        return self.check_mode or bool(self.task_vars.get("ansible_check_mode"))
+        if self.job and (self.is_held_back or not self.sealed.logs or not self.sealed.logs.described):
+            return {"skipped": True, "msg": "There is nothing to render for this host."}
+        inputs.require("", self.given, () if self.job else ("dest", "hostname"))
+        is_passing = "dest" not in self.given  # so it is no change, and check mode needs it too
+        dest = Path(
+            self._loader.get_basedir(), Path(self.given.get("dest") or _scratch.path("config", self.host)).expanduser()
+        ).absolute()
+        get = cache(self._get)
+        wanted, kept_files = self._of_job(self.job, str(dest), get) if self.job else self._of_options(str(dest), get)
+        files = {name: text for name, text in config.render(wanted).items() if name not in kept_files}
+        for_node = {bundle.FILE: bundle.text_of(wanted, files, wanted.credential_files - files.keys())}
+        changes = synchronize(dest, {**files, **for_node}, self.check_mode and not is_passing)
+        result = {"dest": str(dest), "files": sorted(files), "secret_files": sorted(filter(config.is_secret, files))}
+        diff = {"diff": [change.diff() for change in changes if change.path in files or not change.after]}
+        return result if is_passing else {**result, "changed": bool(changes), **(diff if self.show_diff else {})}
 
     def _get(self, ref: Ref) -> Object | None:
-        found: Object | None = self.once(list(ref), lambda: self.cluster.get(ref))
-        return found
+        return self.once(list(ref), lambda: self.cluster.get(ref))
 
-    def _pipeline(self, dest: str) -> tuple[pipeline.Pipeline, credentials.Gathered]:
-        given = {name: value for name, value in {**self.given, **self.secrets}.items() if name in pipeline.READERS}
-        places, get = self.given.get("from_secrets", {}), cache(self._get)
-        gathered = credentials.gather("", given, self.given.get("credentials"), places, get)
-        settings = {"config_dir": dest, **gathered.values}
-        forwarded = self._forwarded("api_url" in settings, get)
-        if "api_token" in places and "api_token" not in settings:
-            if not self._is_rehearsal:
-                raise ClusterError(
-                    f"The Secret {places['api_token']} is empty, so records would lack their pod's labels. "
-                    "Check `oc get clusteroperator kube-controller-manager`, and run again."
-                )
-            settings = {name: value for name, value in settings.items() if not name.startswith("api_")}
-        return pipeline.read_pipeline("", settings, forwarded), gathered
+    def _of_job(self, job: Job, dest: str, get: Get) -> tuple[Pipeline, list[str]]:
+        """Only the tokens are new since the plan."""
+        found: Destinations = self.sealed.logs
+        own = {
+            **{name: value for name, value in job.given.items() if name in pipeline_options.SOURCES.options},
+            **{name: job.facts[name] for name in ("runtime", "metrics_port", "api_url") if job.facts[name]},
+            "hostname": job.node,
+            "node_ip": job.ip,
+            "cluster_id": self.access.identity.id,
+            "config_dir": dest,
+        }
+        gathered = credentials.gather("", own, None, job.facts["from_secrets"], get, self.check_mode)
+        forwarded = References(get, awaits_token=self.check_mode).with_token(found.forwarded)
+        return pipeline_options.pipeline_of(gathered.values, found.store, forwarded), list(found.kept_files)
+
+    def _of_options(self, dest: str, get: Get) -> tuple[Pipeline, list[str]]:
+        given = {"config_dir": dest, **self.only(pipeline_options.OPTIONS), **self.secrets}
+        listed, places = self.given.get("credentials"), self.given.get("from_secrets", {})
+        gathered = credentials.gather("", given, listed, places, get, self.check_mode)
+        forwarded = self._forwarded("api_url" in given, get)
+        if not forwarded:
+            inputs.require("", gathered.values, ("es_host",), " without forwarder")
+        store = credentials.store_of("", gathered) if "es_host" in gathered.values else None
+        return pipeline_options.pipeline_of(gathered.values, store, forwarded or Routing()), gathered.kept_files
 
     def _forwarded(self, asks_api: bool, get: Get) -> Routing | None:
         spec, title, namespace = self.given.get("forwarder", values.NONE), "forwarder", ""
@@ -97,8 +104,7 @@ class ActionModule(ClusterAction):
         secrets = credentials.inline_secrets(self.secrets, self.given.get("credentials"))
         uses_proxy = bool(self.given.get("cluster_proxy"))
         routing = translation.routing(
-            References(get, namespace, secrets, uses_cluster_proxy=uses_proxy, awaits_token=self._is_rehearsal)
+            References(get, namespace, secrets, uses_cluster_proxy=uses_proxy, awaits_token=self.check_mode)
         )
-        if not self.in_our_role:  # there, log_outputs_info has given them
-            self.warnings += translation.warnings
+        self.warnings += translation.warnings
         return routing

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..module_utils._core import options
+from ..module_utils._core import common, options
 from ..module_utils._core.options import Table
 from ..module_utils._hypershift.feature import HyperShiftMetrics
 from ..module_utils._hypershift.telemetry.rules import Telemetry
@@ -16,8 +16,9 @@ _TELEMETRY = options.mapping(
 
 class ActionModule(RoleAction):
     role = "hypershift_metrics"
-    tables = (*tables_of(role), Table("", _TELEMETRY))
+    tables = (*tables_of(role), Table("", _TELEMETRY), common.VARIABLES.only("changed_planes"))
 
     def feature(self) -> HyperShiftMetrics:
         filtered = self.given.get("telemetry", {})
-        return HyperShiftMetrics(Telemetry.of(filtered) if "selectors" in filtered else None)
+        telemetry = Telemetry.of(filtered) if "selectors" in filtered else None
+        return HyperShiftMetrics(telemetry, self.given.get("changed_planes", ()))

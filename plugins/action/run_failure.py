@@ -6,22 +6,19 @@ from typing import Any
 
 from ..module_utils._core import options
 from ..module_utils._core.options import Table
-from ..plugin_utils import _run
+from ..module_utils._lifecycle.itinerary import Failure
+from ..plugin_utils import _journal
 from ..plugin_utils._action import Action
 
 
 class ActionModule(Action):
-    tables = (
-        Table(
-            "",
-            options.flag("report", "Whether to report the failure that was noted earlier.", False),
-        ),
-    )
+    tables = (Table("", options.mapping("result", "The failed result to note. Without it, the host now fails.")),)
 
     def work(self) -> dict[str, Any]:
-        if not self.given.get("report"):
-            result = self.task_vars["ansible_failed_result"]
-            _run.note_failure(self.host, result)
+        _journal.itinerary()
+        if result := self.given.get("result"):
+            message, is_unreachable = str(result.get("msg", "")), bool(result.get("is_unreachable"))
+            _journal.note_failure(Failure(self.host, message, is_unreachable, result.get("stops", "cluster")))
             return {}
-        failure = _run.noted_failures()[self.host]
-        return {"unreachable" if failure["is_unreachable"] else "failed": True, "msg": failure["msg"]}
+        failure = _journal.failure_of(self.host)
+        return {"unreachable" if failure.is_unreachable else "failed": True, "msg": failure.message}

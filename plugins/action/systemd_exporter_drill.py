@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from ..module_utils._core import run
+from ..module_utils._core import common
 from ..module_utils._kube.applier import Applier
 from ..module_utils._systemd import drill
 from ..plugin_utils import _zipapp
@@ -13,9 +13,10 @@ from ..plugin_utils._cluster_action import ClusterAction
 
 
 class ActionModule(ClusterAction):
-    tables = (run.WAITING.only("wait_timeout"),)
+    tables = (common.WAITING.only("wait_timeout"), common.FOR_ROLES.only("journal"))
 
     def work(self) -> dict[str, Any]:
         # Like `verify`, it works with whichever release is installed.
         applier = Applier(self.cluster, drill.RECORD, replace(self.this_run, operation="verify"), self.check_mode)
-        return dict(self.once("drill", drill.Drill(applier, _zipapp.encoded(drill.PROGRAM)).run))
+        result = self.once("drill", drill.Drill(applier, _zipapp.encoded(drill.PROGRAM)).run)
+        return self.noted(self.this_run, self.access.identity, "systemd_exporter", result)

@@ -12,9 +12,9 @@ from ..module_utils._core.errors import InputError
 from ..module_utils._core.options import Table
 from ..module_utils._windows.installer import Installer
 from ..module_utils._windows.state import Observation
-from ..module_utils._windows_logs import docker, service, settings, stopping
+from ..module_utils._windows_logs import service, settings, stopping
+from ..module_utils._windows_logs.bundle import Bundle
 from ..module_utils._windows_logs.docker import LogDriver
-from ..module_utils._windows_logs.rendered import Rendered
 from ..plugin_utils._node_action import STATE, TABLES, NodeAction, downloader
 
 _PACKAGE = settings.VARIABLES.only("package_url", "version", "checksum", *settings.REQUESTS, "event_channels").changed(
@@ -50,11 +50,9 @@ class ActionModule(NodeAction):
             raise InputError("Set src: the folder that fluentd_config has written.")
         if self.installs and given.get("version", "").count(".") < 2:
             given["version"] = service.version_of_named_installer(given, downloader(self)) or settings.version(given)
-        rendered = (
-            Rendered(Path(self._loader.get_basedir(), Path(given["src"]).expanduser())) if "src" in given else None
-        )
+        bundle = Bundle(Path(self._loader.get_basedir(), Path(given["src"]).expanduser())) if "src" in given else None
         program = service.Fluentd(
-            given, downloader(self), rendered.files if rendered else lambda place: {}, given.get("hint", "")
+            given, downloader(self), bundle.files if bundle else lambda place: {}, given.get("hint", "")
         )
         program.measures_backlog = self.removes
         return program
@@ -77,7 +75,7 @@ class ActionModule(NodeAction):
             installer.remove(seen)
         installer.changes += driver.changes
         installer.foreign += driver.changes
-        installer.restarts += ["Docker and its pods"] if docker.RESTART in driver.changes else []
+        installer.restarts += driver.restarts
         installer.warnings += driver.warnings
 
     def hops(self, installer: Installer, seen: Observation) -> Iterator[health.Hop]:

@@ -2,64 +2,53 @@
 
 from __future__ import annotations
 
-from functools import partial
-from typing import Any
+from dataclasses import replace
 
-from ..module_utils._core import options, run
+from ..module_utils._core import common, options
 from ..module_utils._core.options import Table
-from ..module_utils._core.run import Run
-from ..module_utils._lifecycle.lifecycle import Lifecycle
-from ..module_utils._windows.feature import CURRENT, WITHOUT_NODES, WindowsFeature
-from ..module_utils._windows.jobs import Job
-from ..plugin_utils import _release, _rendering, _scratch
-from ..plugin_utils._batch_action import STEPS, BatchAction
+from ..module_utils._core.roles import WINDOWS_ROLES
+from ..module_utils._core.run import RECONCILE
+from ..module_utils._windows.feature import CURRENT, WITHOUT_NODES
+from ..plugin_utils import _rendering
+from ..plugin_utils._batch_action import Batch, BatchAction, Result
 from ..plugin_utils._features import WINDOWS_FEATURES
 
 _OWN = Table(
     "",
-    options.choice("role", "The role whose record and objects change.", *run.WINDOWS_ROLES, required=True),
+    options.choice("role", "The role whose record and objects change.", *WINDOWS_ROLES, required=True),
     options.choice(
         "state",
         "`present` registers or unregisters each host as its job says, or renders the objects if that is the jobs' "
-        "operation. `absent` removes the cluster's side for all "
-        "nodes, which keep their software. `current` drops the nodes that have left the cluster, and follows the "
-        "others' addresses.",
+        "operation. The other two take no jobs. `absent` removes the cluster's side for all nodes, which keep their "
+        "software. `current` drops the nodes that have left the cluster, and follows the others' addresses.",
         *("present", "absent", "current"),
         default="present",
     ),
+    options.mapping("prepared", "The `changes_by_cluster` that `windows_prepare` has returned, for the summary."),
+    options.flag("is_last_batch", "Whether no more hosts follow, so that the objects should now be complete.", True),
 )
-_WITHOUT_JOBS = {"absent": ("uninstall", WITHOUT_NODES), "current": (run.RECONCILE, CURRENT)}
+_WITHOUT_JOBS = {"absent": ("uninstall", WITHOUT_NODES), "current": (RECONCILE, CURRENT)}
 
 
 class ActionModule(BatchAction):
-    tables = (_OWN, STEPS, run.WAITING, run.OBJECTS, run.RENDERING)
+    tables = (_OWN, common.FOR_ROLES.only("journal"), common.WAITING, common.OBJECTS, common.RENDERING)
 
-    def work(self) -> dict[str, Any]:
-        feature = WINDOWS_FEATURES[self.given["role"]]
+    def work(self) -> Result:
+        if self.given.get("state") not in _WITHOUT_JOBS:
+            batches = (replace(one, jobs=[job for job in one.jobs if job.is_done]) for one in self.batches())
+            return self.for_each([batch for batch in batches if batch.jobs], self._register)
+        self.given["operation"], stage = _WITHOUT_JOBS[self.given["state"]]
+        feature, cluster = WINDOWS_FEATURES[self.given["role"]](stage=stage), self.access.identity
+        self.reached(cluster)
+        result = self.lifecycle(feature, self.cluster, cluster).change()
+        return self.noted(self.this_run, cluster, feature.role, {**result, "summary": feature.summary(result)})
 
-        def register(jobs: list[Job]) -> dict[str, Any]:
-            has_later_batch = self.task_vars["ansible_play_hosts"][-1] not in self.batch
-            return self._change(feature(jobs, has_later_batch=has_later_batch), jobs[0].run) if jobs else {}
-
-        if self.given.get("state") in _WITHOUT_JOBS:
-            operation, stage = _WITHOUT_JOBS[self.given["state"]]
-            own_run = Run.of(_release.VERSION, {**self.given, "operation": operation})
-            result, is_mine = self.for_batch(lambda jobs: self._change(feature(stage=stage), own_run), True)
-        else:
-            result, is_mine = self.for_batch(register, finished=True)
-        return result if is_mine else {}
-
-    def _change(self, feature: WindowsFeature, this_run: Run) -> dict[str, Any]:
-        lifecycle = Lifecycle(
-            feature,
-            self.cluster,
-            this_run,
-            check_mode=self.check_mode,
-            show_diff=self.show_diff,
-            claims_dashboard=partial(self.claims_dashboard, feature.role),
-        )
-        if this_run.renders:
-            return _rendering.into_folder(self, lifecycle)
-        with _scratch.alone(feature.role, self.identity.key):  # under the strategy `free`, tasks overlap
-            result = lifecycle.change()
-        return {**result, "summary": feature.summary(result, [] if self.check_mode else self.prepared_changes())}
+    def _register(self, batch: Batch) -> Result:
+        batch.require_all_planned()
+        has_later_batch, cluster = not _OWN.value(self.given, "is_last_batch"), batch.access.identity
+        feature = WINDOWS_FEATURES[self.given["role"]](batch.jobs, has_later_batch=has_later_batch)
+        lifecycle = self.lifecycle(feature, batch.access.connect(), cluster)
+        if lifecycle.run.renders:
+            return _rendering.into_folder(self.given, cluster, replace(lifecycle, warn=self.warn))
+        result = lifecycle.change()
+        return {**result, "summary": feature.summary(result, self.given.get("prepared", {}).get(cluster.key, ()))}

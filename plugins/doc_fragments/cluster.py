@@ -113,3 +113,26 @@ attributes:
     description: Changes nothing, so has no difference to show.
     support: none
 """
+
+    JOB = r"""
+options:
+  job:
+    description:
+      - The host's C(job), from the role's plan in this same run. It has all that the module needs, so no other option
+        is required, and the cluster is the plan's.
+      - The host then changes only while that plan is current, and the cluster's record follows each change at once.
+    type: dict
+    version_added: 0.3.0
+"""
+
+    JOBS = r"""
+options:
+  jobs:
+    description:
+      - The jobs of the hosts, best from the lookup P(blindspot.openshift.jobs#lookup). Give the task C(run_once).
+      - Each job names its own cluster. If only some clusters refuse, the task returns their hosts under C(refused),
+        each with its message, because its own failure would end the whole play. A later task must fail those hosts.
+    type: list
+    elements: dict
+    version_added: 0.3.0
+"""

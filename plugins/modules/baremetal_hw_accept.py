@@ -35,6 +35,10 @@ options:
     description: Whether to empty those parts of the baseline that cannot be read.
     type: bool
     default: false
+  journal:
+    description: 'For our playbooks: whether to keep the result for their summary.'
+    type: bool
+    default: false
   cluster_id:
     description: The ID that the cluster must have, which is C(spec.clusterID) of its ClusterVersion.
       Any other is refused.

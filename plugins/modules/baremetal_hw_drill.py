@@ -20,6 +20,10 @@ options:
     description: The seconds that one wait may take. A Windows service gets at most 120 to come up.
     type: int
     default: 300
+  journal:
+    description: 'For our playbooks: whether to keep the result for their summary.'
+    type: bool
+    default: false
   cluster_id:
     description: The ID that the cluster must have, which is C(spec.clusterID) of its ClusterVersion.
       Any other is refused.

@@ -9,7 +9,7 @@ short_description: Write the fluentd configuration that ships a Windows node's l
 version_added: 0.1.0
 description:
   - Writes C(fluentd.conf), C(plugins/) and C(credentials/) under O(dest), on the controller.
-    M(blindspot.openshift.win_fluentd) installs such a folder.
+    M(blindspot.openshift.win_fluentd) installs such a folder, by the file C(win_fluentd.json) in it.
   - To run it yourself, use C(fluentd -c DEST/fluentd.conf -p DEST/plugins -I DEST/plugins -r
     boot_blindspot_plugins), with fluentd 1.19 or newer. The last two options keep fluentd from loading plugins from
     its default folder, which any user of a Windows server may create.
@@ -20,12 +20,13 @@ description:
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
+  - blindspot.openshift.cluster.job
+  - blindspot.openshift.options.store
   - blindspot.openshift.cluster.changes
 options:
   hostname:
-    description: The Node's name.
+    description: The Node's name. It is required without a C(job).
     type: str
-    required: true
   config_dir:
     description: Where the files will be when fluentd runs. Without it, C(dest); C(win_fluentd) moves
       them itself.
@@ -85,55 +86,6 @@ options:
     description: The store's port.
     type: int
     default: 9200
-  es_scheme:
-    description: Whether the store speaks TLS.
-    type: str
-    choices:
-      - https
-      - http
-    default: https
-  es_layout:
-    description: C(aliases) writes to C(infra-write) and C(app-write), which must exist. C(daily) writes
-      to the daily indices of OpenShift Logging 4.2 to 4.4.
-    type: str
-    choices:
-      - aliases
-      - daily
-    default: aliases
-  es_product:
-    description: Decides the C(_type) that is sent. With C(auto), fluentd asks the store.
-    type: str
-    choices:
-      - auto
-      - elasticsearch5
-      - elasticsearch6
-      - elasticsearch7
-      - elasticsearch8
-      - opensearch
-    default: auto
-  es_server_name:
-    description: The name that the store's certificate must carry. Without it, the store's host; if that
-      is an address and a CA is set, C(elasticsearch.openshift-logging.svc) passes too.
-    type: str
-  es_ca_cert:
-    description: 'The CAs to trust for the store, as PEM text or a file on the controller. Without any,
-      the public ones that Ruby ships with: Windows'' certificate store is not read. It is secret, so
-      it is never shown or recorded.'
-    type: str
-  es_client_cert:
-    description: The client certificate, and any chain after it, as PEM text or a file on the controller.
-      It is secret, so it is never shown or recorded.
-    type: str
-  es_client_key:
-    description: That certificate's key, without a passphrase, as PEM text or a file on the controller.
-      It is secret, so it is never shown or recorded.
-    type: str
-  es_username:
-    description: The user, for a store that takes a password.
-    type: str
-  es_password:
-    description: That user's password. It is secret, so it is never shown or recorded.
-    type: str
   api_url:
     description: The Kubernetes API, from which pod records get labels and the namespace's UID.
     type: str
@@ -145,8 +97,8 @@ options:
     type: str
   dest:
     description: The folder on the controller that receives the files. A relative one starts at the playbook's.
+      With a C(job), the default is a private one that goes when the run ends.
     type: str
-    required: true
   forwarder:
     description: A ClusterLogForwarder's C(spec), or the C(NAMESPACE/NAME) of one in the cluster. It can
       replace C(es_host).
@@ -155,10 +107,6 @@ options:
     description: The names of the forwarder's outputs to follow. Without it, all of them.
     type: list
     elements: str
-  secrets:
-    description: 'The Secrets and ConfigMaps that an inline C(spec) refers to, as C({name: {key: value}}).
-      It is secret, so it is never shown or recorded.'
-    type: dict
   cluster_proxy:
     description: Whether the forwarder's outputs use the cluster's proxy, as on Linux nodes.
     type: bool
@@ -167,12 +115,6 @@ options:
     description: Credentials to read from the cluster, each under its option's name as C(NAMESPACE/NAME/KEY).
       That keeps them out of registered variables.
     type: dict
-  credentials:
-    description: The names of the credentials that the node is to have. One that is listed but not given
-      stays as the node has it, and one that is given but not listed is ignored. Without this option,
-      the given ones count.
-    type: list
-    elements: str
 """
 
 EXAMPLES = r"""

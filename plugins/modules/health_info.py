@@ -10,11 +10,12 @@ version_added: 0.2.0
 description:
   - Checks each step, or hop, on the way from a role's data to its store. It returns the same findings as the playbook
     C(verify), but does not fail if a hop is broken.
-  - For a Windows role, it checks only what is in the cluster. With O(steps), it adds what earlier tasks found on the
+  - For a Windows role, it checks only what is in the cluster. With O(jobs), it adds what earlier tasks found on the
     nodes.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
+  - blindspot.openshift.cluster.jobs
   - blindspot.openshift.cluster.reads
 options:
   roles:
@@ -32,11 +33,10 @@ options:
     type: list
     elements: str
     default: []
-  steps:
-    description: The names of the variables in which each host has registered the results of the role's
-      earlier steps. The hosts of the batch that belong to one cluster are handled together.
-    type: list
-    elements: str
+  journal:
+    description: 'For our playbooks: whether to keep the result for their summary.'
+    type: bool
+    default: false
   objects:
     description: Who applies the cluster's objects. With C(applied), the playbooks do. With C(external),
       a GitOps tool applies what C(render) has written. If it is not given, the playbooks other than C(install)
@@ -75,14 +75,16 @@ installed:
   returned: success
   type: dict
 hops:
-  description: The findings, each with its C(role), C(subject), C(hop), C(state), C(detail) and C(fix). One host of
-    each cluster gets all of them, and every other host gets those that concern it.
+  description: The findings, each with its C(role), C(subject), C(hop), C(state), C(detail) and C(fix).
   returned: success
   type: list
   elements: dict
 problem:
-  description: A message about the first broken hops that concern this host or its cluster. It is empty if there are
-    none.
+  description: A message about the first broken hops. It is empty if there are none.
   returned: success
   type: str
+problems:
+  description: Such a message for each host of O(jobs) that a broken hop concerns.
+  returned: success
+  type: dict
 """

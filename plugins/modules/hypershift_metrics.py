@@ -17,15 +17,11 @@ description:
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
+  - blindspot.openshift.options.cluster_role
   - blindspot.openshift.cluster.changes
+  - blindspot.openshift.options.role
+  - blindspot.openshift.options.waiting
 options:
-  state:
-    description: Whether to install the role or to remove it.
-    type: str
-    choices:
-      - present
-      - absent
-    default: present
   mode:
     description: C(self_managed) collects the metrics in user workload monitoring. C(managed) runs an
       agent that sends them to Observatorium. Its reset is guarded.
@@ -151,69 +147,15 @@ options:
     description: The seconds between the agent's scrapes.
     type: int
     default: 30
-  operation:
-    description: C(install) resets the settings that are not given, and refuses to if they are guarded.
-      C(upgrade) and C(downgrade) keep them as they were installed, and each refuses the other's direction.
-      C(reconcile) goes by the recorded settings and versions alone. C(render) decides as C(install) does,
-      but writes files and only reads the cluster.
-    type: str
-    choices:
-      - install
-      - upgrade
-      - downgrade
-      - reconcile
-      - uninstall
-      - render
-    default: install
-  validate_only:
-    description: Whether to stop after checking the input and the permissions.
-    type: bool
-    default: false
-  required:
-    description: Whether to fail, instead of skipping, where the role does not apply.
-    type: bool
-    default: true
-  tools_image:
-    description: The image with Python 3.9 or newer that our pods run on. Without it, they use the cluster's
-      C(openshift/tools), which is new enough from OpenShift 4.16.
-    type: str
-  wait:
-    description: Whether to wait until the workloads run and their data arrives.
-    type: bool
-    default: true
-  wait_timeout:
-    description: The seconds that one wait may take. A Windows service gets at most 120 to come up.
-    type: int
-    default: 300
-  objects:
-    description: Who applies the cluster's objects. With C(applied), the playbooks do. With C(external),
-      a GitOps tool applies what C(render) has written. If it is not given, the playbooks other than C(install)
-      keep the recorded way. Its reset is guarded.
-    type: str
-    choices:
-      - applied
-      - external
-    default: applied
-  reset:
-    description: The guarded settings that this run may return to their defaults, as the names of their
-      variables, or C(all).
-    type: list
-    elements: str
-  render_dir:
-    description: The folder on the controller into which C(render) writes. Each cluster needs its own.
-    type: str
-  render_merge:
-    description: Your own file for each shared ConfigMap, by the ConfigMap's name. C(render) merges our
-      keys into it.
-    type: dict
   telemetry:
     description: What C(telemetry_filter) has returned. Without it, this module filters the cluster's
       allow-list itself.
     type: dict
-  cluster_id:
-    description: The ID that the cluster must have, which is C(spec.clusterID) of its ClusterVersion.
-      Any other is refused.
-    type: str
+  changed_planes:
+    description: The namespaces of the hosted control planes that have changed. With it, C(reconcile)
+      may leave the others unchecked. The rulebook sets it.
+    type: list
+    elements: str
 """
 
 EXAMPLES = r"""

@@ -5,7 +5,7 @@
 
 DOCUMENTATION = r"""
 module: run_failure
-short_description: Keep a Windows node's failure until the summary is out
+short_description: Keep a host's failure until the summary is out
 version_added: 0.2.0
 description:
   - Ansible ends a playbook when all hosts of a batch have failed, which would skip the summary. So our playbooks rescue
@@ -15,25 +15,19 @@ author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster.reads
 options:
-  report:
-    description: Whether to report the failure that was noted earlier.
-    type: bool
-    default: false
+  result:
+    description: The failed result to note. Without it, the host now fails.
+    type: dict
 """
 
 EXAMPLES = r"""
-- name: Go on after a failure
-  block:
-    - name: Fail
-      ansible.builtin.fail:
-  rescue:
-    - name: Keep the failure for later
-      blindspot.openshift.run_failure:
+- name: Fail with what was noted earlier
+  blindspot.openshift.run_failure:
 """
 
 RETURN = r"""
 unreachable:
   description: Whether the failure was that the host could not be reached.
-  returned: with O(report=true)
+  returned: without O(result)
   type: bool
 """

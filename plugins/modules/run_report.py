@@ -8,16 +8,12 @@ module: run_report
 short_description: Gather the summary or the findings of one of our playbooks
 version_added: 0.2.0
 description:
-  - Collects, by cluster, what the roles have registered.
+  - Collects, by cluster, the results of the roles' steps.
   - This module is internal, and may change in any release.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster.reads
 options:
-  operation:
-    description: What the playbook does.
-    type: str
-    required: true
   planned:
     description: Whether to list the versions that are about to move, instead of what was done.
     type: bool
@@ -38,14 +34,8 @@ options:
 """
 
 EXAMPLES = r"""
-- name: Start
-  blindspot.openshift.run_start:
-    operation: install
-  register: __blindspot_run
-
 - name: Sum up
   blindspot.openshift.run_report:
-    operation: install
 """
 
 RETURN = r"""
@@ -59,8 +49,4 @@ clusters:
   returned: unless O(planned=true)
   type: list
   elements: dict
-problems:
-  description: For each broken host, the message with which it should fail.
-  returned: for C(verify)
-  type: dict
 """

@@ -46,12 +46,6 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
-clusters:
-  description: For each cluster its C(server), C(id), C(hosts), C(nodes) and C(roles), and the C(problem) that keeps
-    it from being used.
-  returned: success
-  type: list
-  elements: dict
 lines:
   description: A line that names each cluster.
   returned: success

@@ -12,11 +12,14 @@ description:
     downloaded on the controller.
   - If the service does not come up healthy, the host goes back to its earlier version and configuration. An
     unchanged host costs one remote call.
-  - It needs no cluster, unless O(tls_secret) or O(record_as) is set.
+  - It needs no cluster, unless O(job), O(lock), O(tls_secret) or O(record_as) is set.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
+  - blindspot.openshift.cluster.job
+  - blindspot.openshift.options.node
   - blindspot.openshift.cluster.changes
+  - blindspot.openshift.options.waiting
 options:
   msi_url:
     description: The installer, as a URL or a file on the controller. In it, C({version}) is replaced
@@ -66,37 +69,6 @@ options:
       - present
       - absent
     default: present
-  verify:
-    description: Whether to change nothing, and return the findings about the host as C(hops).
-    type: bool
-    default: false
-  record_as:
-    description: 'For the roles: what the role''s plan returns under this name. With it, the host changes
-      only while that plan is current, and the cluster''s record follows each change at once.'
-    type: dict
-  lock:
-    description: 'For the roles: a Lease in the cluster to hold while the host changes, so that runs take
-      turns.'
-    type: str
-  wait:
-    description: Whether to wait until the workloads run and their data arrives.
-    type: bool
-    default: true
-  wait_timeout:
-    description: The seconds that one wait may take. A Windows service gets at most 120 to come up.
-    type: int
-    default: 300
-  cache_dir:
-    description: Where installers with a checksum are kept.
-    type: str
-    default: ~/.cache/blindspot.openshift
-  installers_dir:
-    description: A folder whose files are used in place of URLs that end in their names.
-    type: str
-  cluster_id:
-    description: The ID that the cluster must have, which is C(spec.clusterID) of its ClusterVersion.
-      Any other is refused.
-    type: str
 """
 
 EXAMPLES = r"""
@@ -107,6 +79,10 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
+job:
+  description: The finished job, for M(blindspot.openshift.windows_register) or M(blindspot.openshift.health_info).
+  returned: with O(job)
+  type: dict
 changes:
   description: What was done on the host.
   returned: unless O(verify=true)

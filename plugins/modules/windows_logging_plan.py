@@ -11,23 +11,16 @@ description:
   - This step of the role C(windows_logging) checks the role's variables, and decides the host's job, such as to
     install, to remove or to skip. The options are those variables without their prefix. For C(upgrade), C(downgrade)
     and C(verify), it adds the settings that the host was installed with.
-  - If you name an installer, it downloads it, so that a wrong one is refused before anything changes. It does not
-    contact the host.
+  - If you name an installer, it downloads it, so that a wrong one is refused before anything changes. It also finds
+    where the logs go, and checks the login there. It does not contact the host.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
+  - blindspot.openshift.options.plan
   - blindspot.openshift.cluster.reads
+  - blindspot.openshift.options.role
+  - blindspot.openshift.options.waiting
 options:
-  state:
-    description: Whether to install the role or to remove it.
-    type: str
-    choices:
-      - present
-      - absent
-    default: present
-  node_name:
-    description: The host's Node. Without it, the one that matches the host's name or address.
-    type: str
   node_ip:
     description: The node's address, as log records show it. Set it for each host. Without it, the role
       uses the Node's InternalIP. Its reset is guarded.
@@ -174,11 +167,6 @@ options:
       keeps open between nodes. Its reset is guarded.
     type: int
     default: 9183
-  allowed_sources:
-    description: The networks that the firewall admits. Without it, the cluster's node and pod networks.
-      Its reset is guarded.
-    type: list
-    elements: str
   event_router:
     description: Whether to deploy the event router, which turns Kubernetes events into log lines. It
       is left out if the cluster already has one. Its reset is guarded.
@@ -188,76 +176,11 @@ options:
     description: The event router's image. Its reset is guarded.
     type: str
     default: registry.redhat.io/openshift-logging/eventrouter-rhel9:v0.4
-  node_info:
-    description: What C(windows_node_info) has returned for this host.
-    type: dict
-    required: true
-  operation:
-    description: C(install) resets the settings that are not given, and refuses to if they are guarded.
-      C(upgrade) and C(downgrade) keep them as they were installed, and each refuses the other's direction.
-      C(reconcile) goes by the recorded settings and versions alone. C(render) decides as C(install) does,
-      but writes files and only reads the cluster.
-    type: str
-    choices:
-      - install
-      - upgrade
-      - downgrade
-      - reconcile
-      - uninstall
-      - render
-      - verify
-    default: install
-  required:
-    description: Whether to fail, instead of skipping, where the role does not apply.
-    type: bool
-    default: true
-  limited:
-    description: Whether the run has only some of the nodes, and so must leave the others alone.
-    type: bool
-    default: false
-  wait:
-    description: Whether to wait until the workloads run and their data arrives.
-    type: bool
-    default: true
-  wait_timeout:
-    description: The seconds that one wait may take. A Windows service gets at most 120 to come up.
-    type: int
-    default: 300
-  cache_dir:
-    description: Where installers with a checksum are kept.
-    type: str
-    default: ~/.cache/blindspot.openshift
-  installers_dir:
-    description: A folder whose files are used in place of URLs that end in their names.
-    type: str
-  objects:
-    description: Who applies the cluster's objects. With C(applied), the playbooks do. With C(external),
-      a GitOps tool applies what C(render) has written. If it is not given, the playbooks other than C(install)
-      keep the recorded way. Its reset is guarded.
-    type: str
-    choices:
-      - applied
-      - external
-    default: applied
-  reset:
-    description: The guarded settings that this run may return to their defaults, as the names of their
-      variables, or C(all).
-    type: list
-    elements: str
-  cluster_id:
-    description: The ID that the cluster must have, which is C(spec.clusterID) of its ClusterVersion.
-      Any other is refused.
-    type: str
 """
 
 EXAMPLES = r"""
-- name: Find the Node
-  blindspot.openshift.windows_node_info:
-  register: node
-
 - name: Decide the job
   blindspot.openshift.windows_logging_plan:
-    node_info: "{{ node }}"
     operation: upgrade
   register: plan
 """
@@ -268,7 +191,7 @@ cluster:
   returned: success
   type: dict
 job:
-  description: What the later steps need to know about this host.
+  description: The value for the option C(job) of the later steps. It holds no secret, and lasts for this run.
   returned: success
   type: dict
 settings:
@@ -296,7 +219,7 @@ verify:
   returned: success
   type: bool
 record_as:
-  description: The value for the option C(record_as) of the module that works on the host.
+  description: The value for the option C(record_as) of the module that works on the host. It is null for a known node.
   returned: success
   type: dict
 scratch_dir:

@@ -11,18 +11,13 @@ description:
   - With O(validate_only), it checks the jobs that a plan module, such as
     M(blindspot.openshift.windows_monitoring_plan), has decided for the hosts. It fails if two hosts stand for one
     Node, if a permission is missing, or if the settings of any host of the cluster were refused.
-  - Otherwise it makes the certificate or the token that the nodes are about to be given.
+  - Otherwise it also makes the certificate or the token that the nodes are about to be given.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
+  - blindspot.openshift.cluster.jobs
   - blindspot.openshift.cluster.changes
 options:
-  steps:
-    description: The names of the variables in which each host has registered the results of the role's
-      earlier steps. The hosts of the batch that belong to one cluster are handled together.
-    type: list
-    elements: str
-    required: true
   validate_only:
     description: Whether to stop after checking the input and the permissions.
     type: bool
@@ -34,20 +29,16 @@ options:
 """
 
 EXAMPLES = r"""
-- name: Find the Node
-  blindspot.openshift.windows_node_info:
-  register: node
-
 - name: Decide the job
   blindspot.openshift.windows_monitoring_plan:
-    node_info: "{{ node }}"
     install: false
   register: plan
 
 - name: Check the jobs of all hosts
   blindspot.openshift.windows_prepare:
-    steps: [node, plan]
+    jobs: "{{ query('blindspot.openshift.jobs', 'plan') }}"
     validate_only: true
+  run_once: true
 """
 
 RETURN = r"""
@@ -55,9 +46,13 @@ cluster:
   description: The cluster that was reached. C(server) is its API address, and C(id) is its ID.
   returned: success
   type: dict
+contacts_nodes:
+  description: Whether any of the jobs has work on its node.
+  returned: success, without O(validate_only)
+  type: bool
 moves:
   description: The versions that this run changes.
-  returned: for one host of each cluster
+  returned: success
   type: list
   elements: str
 """

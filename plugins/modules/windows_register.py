@@ -13,7 +13,9 @@ description:
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster
+  - blindspot.openshift.cluster.jobs
   - blindspot.openshift.cluster.changes
+  - blindspot.openshift.options.waiting
 options:
   role:
     description: The role whose record and objects change.
@@ -24,27 +26,26 @@ options:
     required: true
   state:
     description: C(present) registers or unregisters each host as its job says, or renders the objects
-      if that is the jobs' operation. C(absent) removes the cluster's side for all nodes, which keep their
-      software. C(current) drops the nodes that have left the cluster, and follows the others' addresses.
+      if that is the jobs' operation. The other two take no jobs. C(absent) removes the cluster's side
+      for all nodes, which keep their software. C(current) drops the nodes that have left the cluster,
+      and follows the others' addresses.
     type: str
     choices:
       - present
       - absent
       - current
     default: present
-  steps:
-    description: The names of the variables in which each host has registered the results of the role's
-      earlier steps. The hosts of the batch that belong to one cluster are handled together.
-    type: list
-    elements: str
-  wait:
-    description: Whether to wait until the workloads run and their data arrives.
+  prepared:
+    description: The C(changes_by_cluster) that C(windows_prepare) has returned, for the summary.
+    type: dict
+  is_last_batch:
+    description: Whether no more hosts follow, so that the objects should now be complete.
     type: bool
     default: true
-  wait_timeout:
-    description: The seconds that one wait may take. A Windows service gets at most 120 to come up.
-    type: int
-    default: 300
+  journal:
+    description: 'For our playbooks: whether to keep the result for their summary.'
+    type: bool
+    default: false
   objects:
     description: Who applies the cluster's objects. With C(applied), the playbooks do. With C(external),
       a GitOps tool applies what C(render) has written. If it is not given, the playbooks other than C(install)
@@ -61,27 +62,19 @@ options:
     description: Your own file for each shared ConfigMap, by the ConfigMap's name. C(render) merges our
       keys into it.
     type: dict
-  cluster_id:
-    description: The ID that the cluster must have, which is C(spec.clusterID) of its ClusterVersion.
-      Any other is refused.
-    type: str
 """
 
 EXAMPLES = r"""
-- name: Find the Node
-  blindspot.openshift.windows_node_info:
-  register: node
-
 - name: Decide the job
   blindspot.openshift.windows_monitoring_plan:
-    node_info: "{{ node }}"
     install: false
   register: plan
 
 - name: Have Prometheus scrape an exporter that runs already
   blindspot.openshift.windows_register:
     role: windows_monitoring
-    steps: [plan]
+    jobs: "{{ query('blindspot.openshift.jobs', 'plan') }}"
+  run_once: true
 """
 
 RETURN = r"""
@@ -91,13 +84,13 @@ cluster:
   type: dict
 changes:
   description: What was changed in the cluster.
-  returned: for one host of each cluster
+  returned: success
   type: list
   elements: str
 summary:
   description: The summary for people. C(lines) has its text, and C(query) has a query to try. If the role was
     skipped, C(skipped) says why.
-  returned: for one host of each cluster
+  returned: success
   type: dict
 review:
   description: The short list of what changes, with which the diff starts.

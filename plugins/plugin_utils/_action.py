@@ -6,7 +6,7 @@ import gc
 import json
 import os
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, ClassVar
 
@@ -15,14 +15,27 @@ from ansible.plugins.action import ActionBase
 from ..module_utils._core import inputs, progress
 from ..module_utils._core.errors import BlindspotError, InputError
 from ..module_utils._core.options import Table
-from . import _names, _redaction, _review
+from ..module_utils._lifecycle import review
+from . import _names, _private_api, _redaction
+
+
+@contextmanager
+def environment(more: Mapping[str, str]) -> Iterator[None]:
+    """A play's `environment` may name the cluster or a proxy."""
+    before = {name: os.environ.get(name) for name in more}
+    os.environ.update(more)
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            os.environ.pop(name) if value is None else os.environ.update({name: value})
 
 
 class Action(ActionBase):
     _requires_connection = False  # it is opened only for work on a Windows node
+    role: ClassVar[str] = ""  # the one whose variables its options are
     tables: ClassVar[tuple[Table, ...]] = ()
     other_options: ClassVar[tuple[str, ...]] = ()  # documented and read elsewhere
-    reviews_host: ClassVar[bool] = False  # its result's `review` is about the host, and not about the cluster
 
     @abstractmethod
     def work(self) -> dict[str, Any]: ...
@@ -34,6 +47,7 @@ class Action(ActionBase):
         self.check_mode, self.show_diff = bool(self._task.check_mode), bool(self._task.diff)
         self.given: dict[str, Any] = {}  # the options that the task has, without the secret ones
         self.secrets: dict[str, Any] = {}
+        self.hidden: set[str] = set()  # what no text in the result may show
         self.warnings: list[str] = []
         self.always_returned: dict[str, Any] = {}  # also with a failure
         self._advice: list[str] = []  # about input that may be why a login fails
@@ -41,7 +55,8 @@ class Action(ActionBase):
         gc.freeze()
         gc.set_threshold(200_000)
         try:
-            with self._task_environment(), progress.reported(self._say):
+            self.task_environment = _private_api.environment(self)
+            with environment(self.task_environment), progress.reported(self._say):
                 self.prepare()
                 result = {"changed": False, **self.work()}
         except BlindspotError as error:
@@ -50,26 +65,15 @@ class Action(ActionBase):
             self._remove_tmp_path(self._connection._shell.tmpdir)
         for warning in dict.fromkeys([*self._advice, *self.warnings, *result.pop("warnings", ())]):
             self.warn(warning)
-        result = _redaction.in_texts(self.hidden(), json.loads(json.dumps({**self.always_returned, **result})))
-        if "review" not in result:
-            return result
-        if self.check_mode and self.in_our_playbook:
-            role = self.given.get("role") or self._task._role._role_name
-            return _review.held_back(result, role, self.host, self.reviews_host)
-        return _review.ahead_of_diff(result)
+        return review.ahead_of_diff(self.shown({**self.always_returned, **result}))
+
+    def shown(self, result: Mapping[str, Any]) -> dict[str, Any]:
+        """As plain data, without any secret."""
+        return _redaction.in_texts(self.hidden, json.loads(json.dumps(result)))
 
     def warn(self, text: str) -> None:
         """At once. Those in `warnings` come when the work has ended."""
-        self._display.warning(_redaction.without(self.hidden(), text))
-
-    @property
-    def in_our_playbook(self) -> bool:
-        """Whether the task is a step of the plays that end with a summary. A user's own plays may follow those."""
-        return bool(self.task_vars.get("__blindspot"))
-
-    @property
-    def in_our_role(self) -> bool:
-        return bool(self._task._role) and self._task._role._role_collection == "blindspot.openshift"
+        self._display.warning(_redaction.without(self.hidden, text))
 
     def prepare(self) -> None:
         """Read the options, and report every wrong one at once."""
@@ -78,8 +82,6 @@ class Action(ActionBase):
         problems = [
             f"{name} is not a known option. {inputs.suggestion(name, known)}" for name in args if name not in known
         ]
-        if self.in_our_role:
-            problems += _names.check(self._task._role._role_name, self.task_vars, self.warnings)
         for table in self.tables:
             try:
                 public, secret = table.read(args)
@@ -88,11 +90,15 @@ class Action(ActionBase):
             else:
                 self.given.update(public)
                 self.secrets.update(secret)
-                # Before 2.19, Ansible turns a number into text on its way from the variable to the option.
-                written = {
-                    key: self.task_vars.get(table.prefix + key) for key in args if self.in_our_role and table.prefix
-                }
-                self._advice += inputs.read_as_numbers(table.prefix, {**args, **written}, {**public, **secret})
+        self.hidden.update(_redaction.texts_in(self.secrets))
+        from_variables = self.given.get("check_variables")
+        if from_variables:
+            problems += _names.check(self.role, self.task_vars, self.warnings)
+        for table in self.tables:
+            read = {name: value for name, value in {**self.given, **self.secrets}.items() if name in table.options}
+            # Before 2.19, Ansible turns a number into text on its way from the variable to the option.
+            written = {key: self.task_vars.get(table.prefix + key) for key in read if from_variables and table.prefix}
+            self._advice += inputs.read_as_numbers(table.prefix, {**args, **written}, read)
         if problems:
             raise InputError(" ".join(problems))
 
@@ -100,23 +106,6 @@ class Action(ActionBase):
         """The given options of one table, without the secret ones."""
         return {name: value for name, value in self.given.items() if name in table.options}
 
-    def hidden(self) -> set[str]:
-        """What no text in the result may show."""
-        return set(_redaction.texts_in(self.secrets))
-
     def _say(self, text: str) -> None:
         """On the error stream, which leaves a JSON callback's output whole."""
-        self._display.display(f"{self.host}: {_redaction.without(self.hidden(), text)}", stderr=True)
-
-    @contextmanager
-    def _task_environment(self) -> Iterator[None]:
-        """A play's `environment` may name the cluster or a proxy."""
-        given: dict[str, Any] = {}
-        self._compute_environment_string(given)
-        before = dict(os.environ)
-        os.environ.update({name: str(value) for name, value in given.items()})
-        try:
-            yield
-        finally:
-            os.environ.clear()
-            os.environ.update(before)
+        self._display.display(f"{self.host}: {_redaction.without(self.hidden, text)}", stderr=True)

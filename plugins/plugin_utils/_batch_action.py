@@ -1,83 +1,112 @@
-"""A module that takes the jobs of all Windows hosts of one cluster together, so that the cluster is written once."""
+"""A module for `run_once`, which takes the jobs of many Windows hosts and works once for each of their clusters."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, Callable
 
-from ..module_utils._core import inputs, options
-from ..module_utils._core.errors import InputError
-from ..module_utils._core.options import Table
+from ..module_utils._core import inputs
+from ..module_utils._core.errors import BlindspotError, InputError
+from ..module_utils._kube.client import Cluster, concurrently
 from ..module_utils._kube.identity import Identity
+from ..module_utils._lifecycle import report
+from ..module_utils._lifecycle.itinerary import Failure
+from ..module_utils._lifecycle.lifecycle import Lifecycle
+from ..module_utils._windows import jobs as actions
+from ..module_utils._windows.feature import WindowsFeature
 from ..module_utils._windows.jobs import Job
-from ._cluster_action import ClusterAction
+from . import _journal, _private_api, _redaction
+from ._action import environment
+from ._cluster_action import Access, ClusterAction
+from ._job_action import Sealed
 
-Results = Sequence[Mapping[str, Any]]
-STEPS = Table(
-    "",
-    options.listing(
-        "steps",
-        "The names of the variables in which each host has registered the results of the role's earlier steps. The "
-        "hosts of the batch that belong to one cluster are handled together.",
-    ),
-)
+Result = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The jobs of one cluster."""
+
+    access: Access
+    jobs: Sequence[Job]
+    unplanned: Sequence[str]  # its hosts whose settings were refused
+
+    def require_all_planned(self) -> None:
+        """All input is checked before the first write, so one host's wrong input stops its whole cluster."""
+        if self.unplanned and not self.jobs[0].run.reconciles:
+            hosts = ", ".join(self.unplanned[:10])
+            raise InputError(f"Nothing was changed in {self.access.identity}, because the checks of {hosts} failed.")
 
 
 class BatchAction(ClusterAction):
-    def for_batch(
-        self, work: Callable[[list[Job]], dict[str, Any]], finished: bool, question: Any = None
-    ) -> tuple[dict[str, Any], bool]:
-        """The result of `work`, and whether this host has done it. `finished` leaves out jobs that have not ended."""
-        # Under another strategy, such as `free`, the other hosts may be at any step, so each goes alone.
-        hosts = self.batch if self._task.get_play().strategy.endswith("linear") else [self.host]
+    other_options = (*ClusterAction.other_options, "jobs")
+    needs_cluster = False
 
-        def together() -> dict[str, Any]:
-            jobs = (_job(results, finished) for results in self._results(hosts).values())
-            return {"by": self.host, "result": work([job for job in jobs if job])}
+    def lifecycle(self, feature: WindowsFeature, cluster: Cluster, identity: Identity) -> Lifecycle:
+        run = feature.jobs[0].run if feature.jobs else self.this_run
+        claims = partial(self.claims_dashboard, identity, feature.role)
+        return Lifecycle(
+            feature, cluster, run, check_mode=self.check_mode, show_diff=self.show_diff, claims_dashboard=claims
+        )
 
-        done = self.once([question, hosts[0]], together)
-        return done["result"], done["by"] == self.host
+    def batches(self) -> list[Batch]:
+        given = self._task.args.get("jobs")
+        if not isinstance(given, Sequence) or isinstance(given, str):
+            raise InputError("Set jobs to the hosts' jobs, as in \"{{ query('blindspot.openshift.jobs', 'plan') }}\".")
+        planned, unplanned = defaultdict(list), defaultdict(list)
+        is_together = _private_api.runs_hosts_in_step(self._task)
+        for data in given:
+            if not is_together and data["host"] != self.host:
+                continue
+            if data["action"] == actions.REFUSED:
+                unplanned[data["cluster"]].append(data["host"])
+            elif not (job := Job.of(inputs.plain(data))).run.journal or not _journal.is_out(job.host):
+                planned[job.cluster].append(job)
+        sealed = {key: Sealed.of(jobs[0]) for key, jobs in planned.items()}
+        self.hidden.update(*(one.hidden for one in sealed.values()))
+        return [Batch(sealed[key].access, jobs, unplanned[key]) for key, jobs in planned.items()]
 
-    def refuse_if_others_failed(self) -> None:
-        """All input is checked before the first write, so one host's wrong input stops its whole cluster."""
-        active = set(self.task_vars.get("ansible_play_hosts", ()))
-        failed = [host for host in self.task_vars.get("ansible_play_hosts_all", ()) if host not in active]
-        if refused := [
-            host for host, results in self._results(failed).items() if any(one.get("failed") for one in results)
-        ]:
-            raise InputError(
-                f"Nothing was changed in {self.identity}, because the checks of {', '.join(refused[:10])} failed."
-            )
+    def for_each(self, batches: Sequence[Batch], work: Callable[[Batch], Result], stops: str = "batches") -> Result:
+        """A failure of this task would end the whole play, so one cluster's refusal is returned under `refused`."""
+        refused: dict[str, str] = {}
 
-    def prepared_changes(self) -> list[str]:
-        results = (result for own in self._results(self.batch).values() for result in own)
-        return [str(change) for result in results if _is_preparation(result) for change in result.get("changes", ())]
+        def attempt(batch: Batch) -> Result:
+            cluster, first = batch.access.identity, batch.jobs[0]
+            try:
+                result = self.noted(first.run, cluster, first.role, work(batch))
+            except BlindspotError as error:
+                message = _redaction.without(self.hidden, str(error))
+                refused.update(dict.fromkeys((job.host for job in batch.jobs), message))
+                for job in batch.jobs if first.run.journal else ():
+                    _journal.note_failure(Failure(job.host, message, stops=stops))
+                return {"cluster": cluster._asdict()}
+            return {**result, "cluster": cluster._asdict()}
 
-    def _results(self, hosts: Iterable[str]) -> dict[str, Results]:
-        """Of those hosts that belong to this cluster."""
-        found: dict[str, Results] = {}
-        for host in hosts:
-            variables = self.task_vars["hostvars"][host]
-            results = [variables[name] for name in self.given.get("steps", ()) if name in variables]
-            if any(Identity(**result["cluster"]).key == self.identity.key for result in results if "cluster" in result):
-                found[host] = results
-        return found
-
-
-def _is_preparation(result: Mapping[str, Any]) -> bool:
-    """Of the steps, only windows_prepare returns a summary. Its changes are the cluster's, and not the host's."""
-    return "summary" in result
+        results: dict[str, Result] = {}
+        for variables in {repr(batch.access.environment): batch.access.environment for batch in batches}.values():
+            alike = [batch for batch in batches if batch.access.environment == variables]
+            with environment(variables):
+                results.update(zip((batch.access.identity.key for batch in alike), concurrently(attempt, alike)))
+        merged = {**_merged(list(results.values())), "refused": refused}
+        if refused and not batches[0].jobs[0].run.journal and len(refused) == sum(len(one.jobs) for one in batches):
+            return {**merged, "failed": True, "msg": " ".join(dict.fromkeys(refused.values()))}
+        return {**merged, "changes_by_cluster": {key: one.get("changes", []) for key, one in results.items()}}
 
 
-def _job(results: Results, finished: bool) -> Job | None:
-    planned = next((result["job"] for result in results if "job" in result), None)
-    if planned is None or any(result.get("failed") or result.get("unreachable") for result in results):
-        return None
-    job = Job.of(inputs.plain(planned))
-    if not finished or job.run.renders:
-        return job
-    if job.contacts_node and not any("reboot_required" in result for result in results):  # its node's step returns that
-        return None
-    for result in results:
-        job = job if _is_preparation(result) else job.after(inputs.plain(result))
-    return job
+def _merged(results: Sequence[Mapping[str, Any]]) -> Result:
+    """Lists are joined, and of anything else the first that says something counts."""
+    merged: Result = {}
+    for key in dict.fromkeys(key for result in results for key in result):
+        values = [result[key] for result in results if key in result]
+        if key == "summary":
+            merged[key] = report.merged(values)
+        elif isinstance(values[0], list):
+            merged[key] = [item for value in values for item in value]
+        elif key == "problems":
+            merged[key] = {host: problem for value in values for host, problem in value.items()}
+        else:
+            merged[key] = next(filter(None, values), values[0])
+    return merged

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 
-from ..module_utils._core import inputs, run
+from ..module_utils._core import common, inputs
 from ..module_utils._core.errors import InputError
 from ..module_utils._core.options import Table
+from ..module_utils._core.roles import ROLES
 from ._tables import variables_of
 
 _ACCEPT_PREFIX = "baremetal_hw_accept_"  # a playbook's variables, which that playbook checks
@@ -31,7 +32,7 @@ def strangers(table: Table, variables: Iterable[str]) -> list[str]:
 def require_variables(name: str, listed: Iterable[str]) -> None:
     """For a variable that lists others, or `all`."""
     for word in listed:
-        tables = [run.VARIABLES, *map(variables_of, run.ROLES)]
+        tables = [common.VARIABLES, *map(variables_of, ROLES)]
         if word not in (known := ["all", *(table.prefix + key for table in tables for key in table.options)]):
             whole = [one for one in known if one.endswith(f"_{word}")] or known
             hint = inputs.suggestion(word, whole) if inputs.is_near_miss(word, whole) or whole != known else ""
@@ -47,4 +48,4 @@ def check(role: str, variables: Collection[str], warnings: list[str]) -> list[st
         warnings.append(
             f"The role blindspot.openshift.{role} has no such variable, and ignores it: {', '.join(ignored)}."
         )
-    return [*strangers(run.VARIABLES, variables), *(_refusal(table, name) for name in near)]
+    return [*strangers(common.VARIABLES, variables), *(_refusal(table, name) for name in near)]

@@ -5,27 +5,29 @@ from __future__ import annotations
 import os
 from abc import abstractmethod
 from collections.abc import Iterator
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Callable
 
 from ansible.errors import AnsibleConnectionFailure
 
-from ..module_utils._core import health, options, run
+from ..module_utils._core import common, health, options
 from ..module_utils._core.errors import BlindspotError, NodeError
 from ..module_utils._core.options import Table
 from ..module_utils._kube import lease
-from ..module_utils._windows import node_diff
+from ..module_utils._kube.applier import Applier
+from ..module_utils._windows import node_diff, roster
 from ..module_utils._windows.download import Downloader
 from ..module_utils._windows.installer import Installer
-from ..module_utils._windows.jobs import Job
+from ..module_utils._windows.jobs import SKIP, UNREGISTER
 from ..module_utils._windows.node_record import NodeRecord
 from ..module_utils._windows.program import NodeProgram
 from ..module_utils._windows.remote import Remote
 from ..module_utils._windows.state import Observation
 from . import _scratch
 from ._action import Action
-from ._cluster_action import ClusterAction
 from ._features import WINDOWS_FEATURES
+from ._job_action import JobAction
 
 STATE = options.choice(
     "state", "`absent` puts the host back as it was before the first run.", "present", "absent", default="present"
@@ -35,14 +37,12 @@ _OWN = Table(
     options.flag("verify", "Whether to change nothing, and return the findings about the host as `hops`.", False),
     options.mapping(
         "record_as",
-        "For the roles: what the role's plan returns under this name. With it, the host changes only while that plan "
-        "is current, and the cluster's record follows each change at once.",
+        "The `role`, `node`, `ip` and `has_node` under which the cluster's record notes this host before its first "
+        "change, so that `uninstall` finds it even after an interruption.",
     ),
-    options.text(
-        "lock", "For the roles: a Lease in the cluster to hold while the host changes, so that runs take turns."
-    ),
+    options.text("lock", "A Lease in the cluster to hold while the host changes, so that two runs take turns."),
 )
-TABLES = (_OWN, run.WAITING, run.DOWNLOADS)
+TABLES = (_OWN, common.WAITING, common.DOWNLOADS)
 _CONNECTION_FIX = (
     "Check the host's address, its login, and WinRM or SSH. "
     "A stock server needs ansible_port=5985 and ansible_winrm_transport=ntlm."
@@ -50,9 +50,16 @@ _CONNECTION_FIX = (
 
 
 def downloader(action: Action) -> Downloader:
-    cache = Path(run.DOWNLOADS.value(action.given, "cache_dir")).expanduser()
+    cache = Path(common.DOWNLOADS.value(action.given, "cache_dir")).expanduser()
     offline = action.given.get("installers_dir") or os.environ.get("BLINDSPOT_INSTALLERS_DIR")
     return Downloader(cache, _scratch.folder(), action.check_mode, Path(offline).expanduser() if offline else None)
+
+
+def address_of(action: Action) -> str | None:
+    """That of the connection, where it is not the host's name."""
+    names = (f"ansible_{action._connection.transport}_host", "ansible_host", "ansible_ssh_host")
+    addresses = (action._templar.template(action.task_vars[name]) for name in names if name in action.task_vars)
+    return next((str(one) for one in addresses if one and one != action.host), None)
 
 
 def _review(installer: Installer) -> list[str]:
@@ -100,10 +107,7 @@ class WindowsHost:
         return dict(copy.run(task_vars=action.task_vars))
 
 
-class NodeAction(ClusterAction):
-    needs_cluster = False
-    reviews_host = True
-
+class NodeAction(JobAction):
     @abstractmethod
     def program(self) -> NodeProgram: ...
 
@@ -129,28 +133,51 @@ class NodeAction(ClusterAction):
         return self.given.get("state", "present") == "present" and not self.given.get("verify")
 
     def work(self) -> dict[str, Any]:
+        if self.is_held_back:
+            return {"skipped": True, "msg": "The run has stopped for this host."}
+        if self.job:
+            options = {name for table in self.tables for name in table.options}
+            self.given = {
+                **{name: one for name, one in self.sealed.node_options.items() if name in options},
+                **self.given,
+            }
         self._windows = WindowsHost(self)
         self.remote = Remote(self._windows, self.this_run.wait_timeout)
         if self.given.get("verify"):
-            return {"hops": health.follow(self.host, self._hops()), "reboot_required": False}
+            result: dict[str, Any] = {"hops": health.follow(self.host, self._hops()), "reboot_required": False}
+        else:
+            result = self._change()
+        if not self.job:
+            return result
+        shown = self.shown(result)
+        job = replace(
+            self.job, has_ended=True, changes=shown.get("changes", []), hops=[*shown.get("hops", ()), *self.job.hops]
+        )
+        if "left_alone" in result:
+            job = replace(job, action=UNREGISTER, reason=result["left_alone"])
+        about_node = {key: value for key, value in result.items() if key != "hops"}
+        return {
+            **result,
+            **self.noted(job.run, self.access.identity, job.role, about_node, self.host),
+            "job": asdict(job),
+        }
+
+    def _change(self) -> dict[str, Any]:
+        record = NodeRecord(self.cluster, WINDOWS_FEATURES[self.job.role].planner, self.job) if self.job else None
         try:
-            return self._change()
+            if self.check_mode or "lock" not in self.given:
+                result = self._converge(self._installer().observe(), record)
+            else:
+                result = self._in_turn(record)
         except AnsibleConnectionFailure as error:
-            if not self.in_our_playbook:
+            if not self.this_run.journal:
                 raise
             self.always_returned["is_unreachable"] = True  # which Ansible could not rescue: see run_failure
             raise NodeError(f"Cannot reach {self.host}: {error.message.rstrip('.')}. {_CONNECTION_FIX}") from None
-
-    def _change(self) -> dict[str, Any]:
-        job = Job.of(self.given["record_as"]) if "record_as" in self.given else None
-        record = NodeRecord(self.cluster, WINDOWS_FEATURES[job.role].planner, job) if job else None
-        if self.check_mode or "lock" not in self.given:
-            result = self._converge(self._installer().observe(), record)
-        else:
-            result = self._in_turn(record)
-        if job and job.failure and not result.get("superseded"):
-            self.always_returned.update(changed=result["changed"], spares_others=True)
-            raise NodeError(job.failure)
+        if self.job and self.job.failure and self.job.action != SKIP:
+            # It is no sign that the change is bad, and the later batches need the same one.
+            self.always_returned.update(changed=result["changed"], stops="nothing")
+            raise NodeError(self.job.failure)
         return result
 
     def _in_turn(self, record: NodeRecord | None) -> dict[str, Any]:
@@ -161,7 +188,8 @@ class NodeAction(ClusterAction):
         with lease.held(self.cluster, self.given["lock"], self.this_run.wait_timeout) as held:
             self._windows.before_call = held.confirm
             if record and not record.is_current():
-                return {"superseded": True, "msg": record.job.superseded().reason, "reboot_required": False}
+                self.job = record.job.superseded()
+                return {"msg": self.job.reason, "changes": [], "reboot_required": False}
             return self._converge(self._installer().observe(), record)
 
     def _is_as_wanted(self, seen: Observation) -> bool:
@@ -179,13 +207,15 @@ class NodeAction(ClusterAction):
             return {"changed": False, "left_alone": reason, "msg": reason, "changes": [], "reboot_required": False}
         installer, record = self._installer(), None if self.check_mode else record
         if record:
-            with _scratch.alone("record", self.identity.key):  # or many hosts would outrun each other
-                record.note_start()
+            record.note_start()
+        elif (noted := self.given.get("record_as")) and not self.check_mode:
+            Applier(self.cluster, noted["role"], self.this_run).amend(
+                lambda state: roster.with_unregistered(state, noted["node"], noted["ip"], noted["has_node"])
+            )
         diffs = node_diff.of_install(self.remote, installer.program, seen) if self.show_diff and self.installs else []
         self.converge(installer, seen)
         if record:
-            with _scratch.alone("record", self.identity.key):
-                record.note_end()
+            record.note_end()
         if self.remote.reboot_required:
             installer.warnings.append(
                 f"The installer asks for a reboot of {self.host}. Drain it, and reboot it yourself."

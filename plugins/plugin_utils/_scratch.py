@@ -1,18 +1,24 @@
-"""Lets the hosts of one task share work. Each runs in a process of its own, so they meet in the run's own folder."""
+"""The run's private folder on the controller. Each host's task is a process of its own, so they meet there."""
 
 from __future__ import annotations
 
 import fcntl
 import hashlib
 import json
-from collections.abc import Iterator
+import pickle
+import uuid
+import zlib
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Callable
+from typing import Any, Callable, TypeVar
 
 from ansible import constants
 
-from ..module_utils._core.errors import BlindspotError
+from ..module_utils._core.errors import BlindspotError, InputError
+
+T = TypeVar("T")
+_PER_FILE = 16  # the entries of a shelf
 
 
 def folder() -> Path:
@@ -36,14 +42,6 @@ def is_first(*key: Any) -> bool:
     return True
 
 
-def claims(key: Any, claimant: str) -> bool:
-    """True for whoever asks first, however often."""
-    with alone(key):
-        if is_first("claim", key):
-            path("claim", key).write_text(claimant)
-        return path("claim", key).read_text() == claimant
-
-
 @contextmanager
 def alone(*key: Any) -> Iterator[None]:
     with path("lock", *key).open("w") as lock:
@@ -51,36 +49,54 @@ def alone(*key: Any) -> Iterator[None]:
         yield
 
 
-def append(name: str, entry: Any) -> None:
-    with alone(name), path(name).open("a") as file:
-        file.write(json.dumps(entry) + "\n")
+def keep(value: object) -> str:
+    """For what must not pass through a registered variable. Returns the ticket for `kept`."""
+    ticket = uuid.uuid4().hex
+    path("kept", ticket).write_bytes(pickle.dumps(value))
+    return ticket
 
 
-def entries(name: str) -> list[Any]:
-    """All that any host has appended under this name."""
-    if not path(name).exists():
-        return []
-    with alone(name):
-        return [json.loads(line) for line in path(name).read_text().splitlines()]
+def kept(ticket: str) -> Any:
+    try:
+        return pickle.loads(path("kept", ticket).read_bytes())
+    except FileNotFoundError:
+        raise InputError("This job is not of this run. Make it again, with the role's plan.") from None
 
 
-def shared(key: Any, host: str, compute: Callable[[], Any]) -> Any:
-    """The first host to ask computes the answer, or the error, and the others get the same.
-
-    A host that asks again, in a loop or a retry, gets a new answer.
-    """
+def cached(key: Any, host: str, compute: Callable[[], T]) -> T:
+    """The answer, or the error, is computed once for all hosts. One that asks again, as in a loop, gets a new one."""
     file = path("answer", key)
     with alone(key):
-        stored = json.loads(file.read_text()) if file.exists() else None
-        is_news = stored and is_first("asked", key, stored["round"], host)
-        if not stored or not is_news:
-            stored = {"round": stored["round"] + 1 if stored else 0}
+        ticket = file.read_text() if file.exists() else ""
+        if not ticket or not is_first("asked", ticket, host):
             try:
-                stored["answer"] = compute()
+                ticket = keep((compute(), ""))
             except BlindspotError as error:
-                stored["error"] = str(error)
-            file.write_text(json.dumps(stored))
-            is_first("asked", key, stored["round"], host)
-    if "error" in stored:
-        raise BlindspotError(stored["error"])
-    return stored["answer"]
+                ticket = keep((None, str(error)))
+            file.write_text(ticket)
+            is_first("asked", ticket, host)
+    answer: T
+    answer, problem = kept(ticket)
+    if problem:
+        raise BlindspotError(problem)
+    return answer
+
+
+class Shelf(Mapping[str, T]):
+    """A mapping in many small files, so that a host reads only its own part of a large one."""
+
+    def __init__(self, entries: Mapping[str, T]) -> None:
+        parts: list[dict[str, T]] = [{} for _number in range(len(entries) // _PER_FILE + 1)]
+        for name, value in entries.items():
+            parts[zlib.crc32(name.encode()) % len(parts)][name] = value
+        self._tickets, self._length = list(map(keep, parts)), len(entries)
+
+    def __getitem__(self, name: str) -> T:
+        value: T = kept(self._tickets[zlib.crc32(name.encode()) % len(self._tickets)])[name]
+        return value
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for ticket in self._tickets for name in kept(ticket))
+
+    def __len__(self) -> int:
+        return self._length

@@ -4,6 +4,7 @@ Rewrites all that comes from the tables of options: each module's documented opt
 defaults, and the tables of variables in docs/.
 """
 
+import functools
 import importlib
 import json
 import re
@@ -11,13 +12,23 @@ import textwrap
 
 import yaml
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._core import run as common
+from ansible_collections.blindspot.openshift.plugins.module_utils._core import common, roles
 from ansible_collections.blindspot.openshift.plugins.plugin_utils._tables import variables_of
 from support import ROOT
 from support.releases import run
 
 MARKED = re.compile(r"(<!-- variables: (\w+) -->\n).*?(<!-- end -->)", re.S)
 OPTIONS = re.compile(r'^options:.*?(?=^"""$)', re.S | re.M)
+PLANS, NODES = ("windows_monitoring_plan", "windows_logging_plan"), ("win_exporter", "win_fluentd")
+# Each fragment has the options that its modules have alike, and that no earlier fragment gives them.
+FRAGMENTS = {
+    "waiting": (*roles.CLUSTER_ROLES, *PLANS, *NODES, "windows_register"),
+    "role": (*roles.CLUSTER_ROLES, *PLANS),
+    "cluster_role": roles.CLUSTER_ROLES,
+    "plan": PLANS,
+    "node": NODES,
+    "store": ("fluentd_config", "log_outputs_info"),
+}
 GENERATED = "# Written by `make docs`, from the table in the role's settings.py.\n"
 ENTRY_POINTS = {
     "upgrade": "Move what is installed up to this release, keeping the settings that are not given",
@@ -75,12 +86,32 @@ def specification(option, is_recorded=True):
     return fields if option.default is None else {**fields, "default": option.default}
 
 
-def module_options(name):
+def specifications(name):
     options = {option.name: option for table in action(name).tables for option in table}
     if "cluster_id" in action(name).other_options:
         options.setdefault("cluster_id", common.VARIABLES.options["cluster_id"])
     is_recorded = common.RESET in action(name).tables
-    return dump({"options": {name: specification(option, is_recorded) for name, option in options.items()}})
+    return {name: specification(option, is_recorded) for name, option in options.items()}
+
+
+def own_options(name, fragments):
+    shared = {key for fragment in fragments if name in FRAGMENTS[fragment] for key in shared_options(fragment)}
+    return {key: one for key, one in specifications(name).items() if key not in shared}
+
+
+@functools.cache
+def shared_options(fragment):
+    earlier = list(FRAGMENTS)[: list(FRAGMENTS).index(fragment)]
+    first, *others = (own_options(name, earlier) for name in FRAGMENTS[fragment])
+    return {name: one for name, one in first.items() if all(other.get(name) == one for other in others)}
+
+
+def module_options(name):
+    return dump({"options": own_options(name, FRAGMENTS)})
+
+
+def fragment(name):
+    return f'    {name.upper()} = r"""\n{dump({"options": shared_options(name)})}"""\n'
 
 
 def argument_specs(role):
@@ -125,9 +156,15 @@ def files():
     """Each file, and the text that it should have."""
     for page in sorted((ROOT / "docs").rglob("*.md")):
         yield page, MARKED.sub(lambda match: match[1] + table(match[2]) + match[3], page.read_text())
-    for role in common.ROLES:
+    for role in roles.ROLES:
         yield ROOT / f"roles/{role}/meta/argument_specs.yml", argument_specs(role)
         yield ROOT / f"roles/{role}/defaults/main.yml", defaults(role)
+    fragments = ROOT / "plugins/doc_fragments/options.py"
+    yield (
+        fragments,
+        "".join(fragments.read_text().partition("class ModuleDocFragment:\n")[:2])
+        + "\n".join(map(fragment, FRAGMENTS)),
+    )
     for name in sorted(path.stem for path in ROOT.glob("plugins/action/*.py")):
         module = ROOT / f"plugins/modules/{name}.py"
         yield module, OPTIONS.sub(lambda _, name=name: module_options(name), module.read_text(), count=1)

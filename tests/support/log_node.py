@@ -12,11 +12,11 @@ from pathlib import Path
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube.client import Cluster
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.config import arguments, render
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.folder import synchronize
-from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.pipeline import read_pipeline
 from lab import fluentd
 from lab import logging as store
 from lab.world import wait_for
 from support.forwarding import routing
+from support.pipelines import read_pipeline
 
 INDICES = "/app-*,infra-*,project.*,.operations.*,.orphaned.*"
 STAMP = "2026-02-02T14:14:03.123456789-05:00"
@@ -69,7 +69,7 @@ class Node:
         own = {name: value for name, value in self.settings.items() if name not in ("forwarder", "secrets")}
         spec, secrets = map(self.settings.get, ("forwarder", "secrets"))
         self.pipeline = read_pipeline(
-            "", own, spec and routing(spec, secrets, Cluster.connect({}).get if "KUBECONFIG" in os.environ else None)
+            own, spec and routing(spec, secrets, Cluster.connect({}).get if "KUBECONFIG" in os.environ else None)
         )
         self.config = Path(self.pipeline.config_dir)
         synchronize(self.config, render(self.pipeline), check_mode=False)

@@ -8,6 +8,8 @@ from ansible_collections.blindspot.openshift.plugins.module_utils._core.run impo
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube.client import ApiError, Resource
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube.manifests import manifest
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube.reader import Facts
+from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle.by_playbook import ByPlaybook
+from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle.edits import AfterSecret
 from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle.feature import Context
 
 VERSION = manifest("config.openshift.io/v1", "ClusterVersion", "version", spec={"clusterID": "id"})
@@ -68,12 +70,15 @@ class MemoryCluster:
 def context(*objects, operation="install", recorded=None, required=True, cluster=None, **given):
     run = Run(operation, "1.0.0", required=required)
     facts = Facts(cluster or MemoryCluster(*objects))
-    return Context(run, facts, given, {}, recorded or {}, "1.0.0" if recorded else "", lambda name: "archive")
+    return Context(
+        run, ByPlaybook(), facts, given, {}, recorded or {}, "1.0.0" if recorded else "", lambda name: "archive"
+    )
 
 
 def edited(edits, *objects, undo=None):
     """The objects, and the record's notes, after those of `edits` that change one shared object."""
     items, undo = {Ref.of(item): copy.deepcopy(item) for item in objects}, dict(undo or {})
-    for edit in (edit for edit in edits if hasattr(edit, "change")):
+    inner = (edit.edit if isinstance(edit, AfterSecret) else edit for edit in edits)
+    for edit in (edit for edit in inner if hasattr(edit, "change")):
         items[edit.ref], undo[edit.undo_key] = edit.change(items.get(edit.ref), undo.get(edit.undo_key))
     return list(filter(None, items.values())), {key: value for key, value in undo.items() if value is not None}

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 import yaml
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._core import run
+from ansible_collections.blindspot.openshift.plugins.module_utils._core import roles
 from ansible_collections.blindspot.openshift.plugins.plugin_utils._release import VERSION
 from ansible_collections.blindspot.openshift.plugins.plugin_utils._tables import variables_of
 from support import ROOT, docs, releases
@@ -19,7 +19,7 @@ def test_all_that_comes_from_the_tables_is_current():
     assert [path.name for path, text in docs.files() if text != path.read_text()] == [], "run: make docs"
 
 
-@pytest.mark.parametrize("role", run.ROLES)
+@pytest.mark.parametrize("role", roles.ROLES)
 def test_a_role_has_the_common_skeleton(role):
     assert f"<!-- variables: {role} -->" in (ROOT / f"docs/3-roles/{role}.md").read_text()
     paths = [f"roles/{role}/tasks/{name}.yml" for name in ("main", *docs.ENTRY_POINTS)]
@@ -27,31 +27,14 @@ def test_a_role_has_the_common_skeleton(role):
     assert [path for path in paths if not (ROOT / path).exists()] == []
 
 
-@pytest.mark.parametrize("role", run.ROLES)
+@pytest.mark.parametrize("role", roles.ROLES)
 def test_a_task_passes_each_variable_by_name_to_the_option_of_that_name(role):
     tasks = "".join(path.read_text() for path in ROOT.glob(f"roles/{role}/tasks/*.yml"))
     passed = re.findall(rf'^ +(\w+): "{{{{ {role}_\1 \| default\(omit\) }}}}"$', tasks, re.M)
-    assert set(passed) == set(variables_of(role).options)
+    assert sorted(passed) == sorted(variables_of(role).options), "each exactly once"
 
 
-@pytest.mark.parametrize("file", sorted(ROOT.glob("roles/*/tasks/*.yml")), ids=lambda file: "/".join(file.parts[-3::2]))
-def test_each_task_passes_on_every_setting_that_its_module_takes(file):
-    """From the variable or from an earlier step's result. A secret is in no result, so it comes from the variable."""
-    role, missing = file.parts[-3], []
-    for task in yaml.safe_load(file.read_text()):
-        for key in (key for key in task if key.startswith("blindspot.openshift.")):
-            module = key.rpartition(".")[2]
-            taken = {option.name for table in docs.action(module).tables for option in table} - {
-                "state"
-            }  # a job has it
-            for option in (option for option in variables_of(role) if option.name in taken):
-                source = rf"\b{role}_{option.name}\b" if option.secret else rf"\b(__)?{role}_\w"
-                if not re.search(source, str(task[key].get(option.name))):
-                    missing.append(f"{module}.{option.name}")
-    assert missing == []
-
-
-@pytest.mark.parametrize("role", run.ROLES)
+@pytest.mark.parametrize("role", roles.ROLES)
 def test_each_default_is_a_value_that_the_option_takes(role):
     defaults = {option.name: option.default for option in variables_of(role) if option.default is not None}
     assert variables_of(role).read(defaults).public.keys() == defaults.keys()

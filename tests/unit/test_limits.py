@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors import InputError
-from ansible_collections.blindspot.openshift.plugins.module_utils._core.run import ROLES
+from ansible_collections.blindspot.openshift.plugins.module_utils._core.roles import ROLES
 from ansible_collections.blindspot.openshift.plugins.plugin_utils._tables import variables_of
 
 LONG = "[? " * 100_000
@@ -17,7 +17,7 @@ resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors import InputError
 from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift.telemetry import allow_list
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.config import render
-from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.pipeline import read_pipeline
+from support.pipelines import read_pipeline
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.settings import VARIABLES
 selector = '{__name__="' + "a" * 400_000 + '"}'
 endless = []
@@ -40,7 +40,7 @@ except InputError as error:
         ("VARIABLES.read({'metrics': [['é' * 1000] * 1000] * 1000})", "what aliases stand for"),
         ("VARIABLES.read({'extra_files': files})", "more than 1000 entries"),
         (
-            "print(sum(map(len, render(read_pipeline('', {**node, 'extra_files': files[:1000]})).values())) < 2e6)",
+            "print(sum(map(len, render(read_pipeline({**node, 'extra_files': files[:1000]})).values())) < 2e6)",
             "True",
         ),
     ],

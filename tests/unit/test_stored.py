@@ -11,7 +11,7 @@ import yaml
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._baremetal.hardware import baseline
 from ansible_collections.blindspot.openshift.plugins.module_utils._baremetal.hardware.history import History
-from ansible_collections.blindspot.openshift.plugins.module_utils._core import run
+from ansible_collections.blindspot.openshift.plugins.module_utils._core import roles
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube import record
 from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle.render_folder import INDEX, RenderFolder
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows import snapshots
@@ -30,14 +30,14 @@ def read_record(item, role):
 
 
 @each_release
-@pytest.mark.parametrize("role", run.ROLES)
+@pytest.mark.parametrize("role", roles.ROLES)
 def test_a_record(release, role):
     item = json.loads((release / "records" / f"{record.reference(role).name}.json").read_text())
     opened = read_record(item, role)
     assert (opened.release, opened.text) == (release.name, item["data"]["record.json"])
     assert opened.kinds
     assert record.applyset_id(role) in item["metadata"]["labels"].values()
-    entries = opened.state["nodes"].values() if role in run.WINDOWS_ROLES else [opened.state]
+    entries = opened.state["nodes"].values() if role in roles.WINDOWS_ROLES else [opened.state]
     (given,) = [entry["given"] for entry in entries]
     assert {f"{role}_{name}" for name in given} >= {name for name in stored.SETTINGS if name.startswith(role)}
     assert given.keys() <= variables_of(role).options.keys()
@@ -53,7 +53,7 @@ def test_a_compressed_record(release):
 
 
 @since_0_2_0
-@pytest.mark.parametrize("role", run.CLUSTER_ROLES)
+@pytest.mark.parametrize("role", roles.CLUSTER_ROLES)
 def test_a_rendered_record(release, role):
     (file,) = release.glob(f"rendered/{role}/{record.NAMESPACE}/configmap.{record.reference(role).name}.yaml")
     item = yaml.safe_load(file.read_text())
@@ -65,16 +65,16 @@ def test_a_rendered_record(release, role):
 def test_each_file_of_a_rendered_folder_is_known_as_ours(release, tmp_path):
     root = shutil.copytree(release / "rendered", tmp_path / "folder")
     cluster = json.loads((root / INDEX).read_text())["cluster"]
-    for role in run.ROLES:
+    for role in roles.ROLES:
         texts = {str(path.relative_to(root / role)): path.read_text() for path in (root / role).rglob("*.*")}
         assert RenderFolder(root, cluster).synchronize(role, texts, check_mode=True) == []
-    for role in run.ROLES:
+    for role in roles.ROLES:
         assert RenderFolder(root, cluster).synchronize(role, {}, check_mode=False)
     assert {path.name for path in root.iterdir()} == {INDEX, "kustomization.yaml"}
 
 
 @each_release
-@pytest.mark.parametrize("role", run.WINDOWS_ROLES)
+@pytest.mark.parametrize("role", roles.WINDOWS_ROLES)
 def test_how_a_node_was_before_us(release, role):
     text = (release / "node" / role / snapshots.ORIGINAL).read_text()
     opened = snapshots.read(SimpleNamespace(texts={"file": text}), "file", "node")

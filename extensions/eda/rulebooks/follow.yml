@@ -13,5 +13,6 @@
           name: blindspot.openshift.reconcile
           extra_vars:
             blindspot_roles: "{{ event.roles }}"
+            blindspot_changed_planes: "{{ event.planes }}"
           retries: 3
           delay: 20

@@ -10,7 +10,7 @@ from .._core import inputs
 from .._core.errors import ClusterError, InputError
 from .._core.objects import CONFIG_MAP, Object, Ref
 from .._kube import diff, permissions, record
-from .._kube.applier import Applier, Outcome
+from .._kube.applier import Applier, Change, Outcome
 from .._kube.client import ApiError, concurrently
 from . import names
 from .hardware import baseline
@@ -90,7 +90,7 @@ class Acceptance:
                     raise
             else:
                 shown = [diff.of_texts(ref, "\n".join(lines) + "\n", "")] if self._applier.show_diff else []
-                return Outcome(lines, shown)
+                return Outcome([Change.of("accept", ref, line) for line in lines], shown)
         raise ClusterError(f"The collector keeps changing {ref}, so its changes were not accepted. Run again.")
 
     def _accept(self, hosts: dict[str, str]) -> list[str]:

@@ -76,8 +76,12 @@ class BareMetalHardware(Feature):
     def edits(self, context: Context, state: Object | None) -> Edits:
         before, after, needs = [], [], []
         # A rendered record forgets the setting as soon as it is applied.
-        if (_updates_hosts(context.recorded) or context.is_external) and not _updates_hosts(state):
-            before.append(Procedure("restore the hosts", lambda applier: Restoration(applier).run()))
+        if (_updates_hosts(context.recorded) or not context.method.is_immediate) and not _updates_hosts(state):
+            before.append(
+                Procedure(
+                    "restore the hosts", lambda one: Restoration(one).run(), lambda one: Restoration(one).once_pruned()
+                )
+            )
             needs += _needs_to_restore(context.facts)
         if state:
             # Should the old collector still run, the baseline's resourceVersion keeps the two from undoing each other.

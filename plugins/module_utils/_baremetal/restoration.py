@@ -7,7 +7,7 @@ import time
 from .._core.errors import ClusterError
 from .._core.objects import MANAGER, Kind, Object, Ref, annotations_of, dig
 from .._kube import diff
-from .._kube.applier import Applier, Outcome
+from .._kube.applier import Applier, Change, Outcome
 from .._kube.client import ApiError, concurrently
 from .._kube.manifests import RBAC
 from . import names
@@ -34,16 +34,20 @@ class Restoration:
     def __init__(self, applier: Applier) -> None:
         self._applier, self._cluster = applier, applier.cluster
 
+    def once_pruned(self) -> Outcome:
+        """Where a GitOps tool would put the collector's right back."""
+        outcome = self._describe(self._changed_hosts())
+        if outcome.changes and self._cluster.get(_WRITER) and not self._applier.run.renders:
+            return Outcome(warnings=[f"The hosts are restored by the first run after {_WRITER} has been pruned."])
+        return self.run() if outcome.changes else outcome
+
     def run(self) -> Outcome:
         outcome = self._describe(self._changed_hosts())
-        is_external = self._applier.is_external
-        if is_external and outcome.changes and self._cluster.get(_WRITER) and not self._applier.run.renders:
-            return Outcome(warnings=[f"The hosts are restored by the first run after {_WRITER} has been pruned."])
-        if self._applier.check_mode or (is_external and not outcome.changes):
+        if self._applier.check_mode:
             return outcome
         if self._cluster.get(_WRITER):  # or the collector, which still runs, would write again
             self._cluster.delete(_WRITER)
-            outcome.changes.append(f"delete {_WRITER}")
+            outcome.changes.append(Change.of("delete", _WRITER))
         for _round in range(_ROUNDS):
             time.sleep(_PAUSE)  # for every API server to learn of that, and for writes that are under way
             hosts = self._changed_hosts()
@@ -61,7 +65,7 @@ class Restoration:
         outcome = Outcome()
         for host in hosts:
             ours = "inspection: disabled\nhardware: live\n" if _undo(host).disabled else "hardware: live\n"
-            outcome.changes.append(f"restore {Ref.of(host)}")
+            outcome.changes.append(Change.of("restore", Ref.of(host)))
             if self._applier.show_diff:
                 outcome.diff.append(diff.of_texts(Ref.of(host), ours, "inspection and hardware: as before\n"))
         outcome.foreign = list(outcome.changes)

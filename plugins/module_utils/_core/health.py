@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 OK, WARNING, BROKEN = "ok", "warning", "broken"
-_ROLE = "<role>"  # filled in by `for_role`
-RERUN = f"Run blindspot.openshift.{_ROLE}, with the inventory and the variables that you install it with."
+RERUN = "<rerun>"  # in a fix, a place that `for_role` fills
+BY_PLAYBOOK = "Run blindspot.openshift.{}, with the inventory and the variables that you install it with."
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class Hop:
     state: str
     detail: str = ""
     fix: str = ""
+    is_final: bool = False  # no waiting would mend it
 
     @classmethod
     def of(cls, row: dict[str, Any]) -> Hop:
@@ -32,14 +33,14 @@ def follow(subject: str, hops: Iterable[Hop]) -> list[dict[str, Any]]:
     """Report rows up to the first broken hop. A generator is not resumed after it."""
     rows = []
     for hop in hops:
-        rows.append({"subject": subject, **asdict(hop)})
+        rows.append({"subject": subject, **{key: value for key, value in asdict(hop).items() if value is not False}})
         if hop.state == BROKEN:
             break
     return rows
 
 
-def for_role(role: str, row: dict[str, Any]) -> dict[str, Any]:
-    return {"role": role, **row, "fix": row["fix"].replace(_ROLE, role)}
+def for_role(role: str, row: dict[str, Any], rerun: str = BY_PLAYBOOK) -> dict[str, Any]:
+    return {"role": role, **row, "fix": row["fix"].replace(RERUN, rerun.format(role))}
 
 
 def sentence(row: dict[str, Any]) -> str:

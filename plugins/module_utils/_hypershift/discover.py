@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from .._core.objects import NAMESPACE, POD, PROMETHEUS_RULE, SERVICE, Kind, Object, dig, labels_of
@@ -39,8 +39,14 @@ def pods(reader: Reader, namespaces: Sequence[str]) -> dict[str, list[Pod]]:
 
 
 class Discovery:
-    def __init__(self, facts: Reader) -> None:
-        self._facts = facts
+    def __init__(self, facts: Reader, only: Collection[str] = ()) -> None:
+        """`only` are the namespaces of the planes to find, if not all."""
+        self._facts, self._only = facts, only
+
+    def around_planes(self, *kinds: Kind) -> list[Object]:
+        """Everywhere, unless only some planes are wanted."""
+        scopes = [(kind, namespace) for kind in kinds for namespace in self._only or [""]]
+        return [item for items in concurrently(lambda scope: self._facts.items(*scope), scopes) for item in items]
 
     def everywhere(self, *kinds: Kind) -> list[Object]:
         return [item for items in concurrently(self._facts.items, kinds) for item in items]
@@ -60,24 +66,23 @@ class Discovery:
     @cached_property
     def network_rules(self) -> dict[str, list[Object]]:
         """The network operator's PrometheusRules, by namespace."""
-        return by_namespace(filter(is_network_operators, self.everywhere(PROMETHEUS_RULE)))
+        return by_namespace(filter(is_network_operators, self.around_planes(PROMETHEUS_RULE)))
 
     @cached_property
     def planes(self) -> list[ControlPlane]:
         """Those of the hosted clusters that have a namespace and an ID, in the order of their namespaces."""
         # All at once, so that the server works on one while we read another.
-        self.everywhere(
-            *(Kind(COREOS, kind) for kind in _MONITORS), SERVICE, PROMETHEUS_RULE, NAMESPACE, HOSTED_CLUSTER
-        )
+        own = () if self._only else (*(Kind(COREOS, kind) for kind in _MONITORS), SERVICE, PROMETHEUS_RULE)
+        self.everywhere(*own, NAMESPACE, HOSTED_CLUSTER)
         monitors = {
-            group: by_namespace(filter(is_hypershifts, self.everywhere(*(Kind(group, kind) for kind in _MONITORS))))
+            group: by_namespace(filter(is_hypershifts, self.around_planes(*(Kind(group, kind) for kind in _MONITORS))))
             for group in (COREOS, RHOBS)
         }
-        services = by_namespace(self.everywhere(SERVICE))
+        services = by_namespace(self.around_planes(SERVICE))
         planes = {}
         for cluster, item in self.clusters.items():
             name, cluster_id = namespace_of(item), dig(item, "spec", "clusterID")
-            if name in self.namespaces and cluster_id:
+            if name in self.namespaces and cluster_id and (not self._only or name in self._only):
                 namespace, group = self.namespaces[name], RHOBS if monitors[RHOBS][name] else COREOS
                 planes[name] = ControlPlane(
                     namespace=name,

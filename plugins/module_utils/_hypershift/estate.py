@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Callable
 
 from .._core.objects import CONFIG_MAP, Object, Ref, dig
 from .._kube.reader import Reader
+from .._kube.record import PART_OF, applyset_id
 from .._lifecycle.feature import Context
 from . import control_planes, hypershift_operator, metrics_sets, sre_config
 from .control_planes import ControlPlane
 from .discover import Discovery, pods
 from .metrics_sets import MetricsSet
 from .scrape_sources import Pod
-from .settings import PREFIX, VARIABLES
+from .settings import PREFIX, ROLE, VARIABLES
 from .telemetry import discover
 from .telemetry.rules import Telemetry
 
@@ -31,6 +32,10 @@ class Estate:
     image: str = ""
     filtered: Telemetry | None = None  # from `telemetry_filter`
     all_objects: Callable[[Object], Sequence[Object]] = lambda state: ()  # the whole role's, for a record's state
+    only: Collection[str] = ()  # the namespaces of the planes to look at, if not all; the others stay as recorded
+
+    def covers(self, namespace: str) -> bool:
+        return not self.only or namespace in self.only
 
     @property
     def facts(self) -> Reader:
@@ -45,7 +50,7 @@ class Estate:
 
     @property
     def discovery(self) -> Discovery:
-        return self.facts.once("discovery", lambda: Discovery(self.facts))
+        return self.facts.once(("discovery", *self.only), lambda: Discovery(self.facts, self.only))
 
     def chosen(self, setting: str, recorded: Sequence[str]) -> set[str] | None:
         """The HostedClusters that a setting names. One that an earlier run has `recorded` may be gone."""
@@ -76,7 +81,7 @@ class Estate:
 
     @property
     def telemetry(self) -> Telemetry:
-        return self.filtered or discover.telemetry(self.facts)
+        return self.filtered or discover.telemetry(self.facts, f"{PART_OF}!={applyset_id(ROLE)}" if self.only else "")
 
     def set_name(self, plane: ControlPlane | None = None) -> str:
         """The given set, else the hosted cluster's own, else the operator's."""

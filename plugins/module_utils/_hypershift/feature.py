@@ -10,10 +10,10 @@ from typing import Any
 from .._core.objects import Object, dig
 from .._kube import alerts as alerting
 from .._kube import manifests
-from .._kube.reader import Reader
+from .._kube.reader import WORTH_A_LIST, Reader
 from .._lifecycle import cluster_wide, overview
 from .._lifecycle.feature import Context, Decision, Edits, Feature, Paths
-from . import alerts, estimate, metrics_sets
+from . import alerts, estimate, metrics_sets, user_workload
 from .agent.feature import Managed
 from .control_planes import HOSTED_CLUSTER
 from .estate import NAMESPACE, Estate
@@ -41,10 +41,23 @@ class HyperShiftMetrics(Feature):
     variables = VARIABLES
     query = "sum by (_id, code) (rate(apiserver_request_total{job='apiserver', _id!=''}[5m]))"
     telemetry: Telemetry | None = None  # without it, the cluster's allow-list is read here
+    changed_planes: Sequence[str] = ()  # their namespaces
+
+    def is_partial(self, context: Context) -> bool:
+        """Only where nothing but a plane's own objects depends on what is in its namespace."""
+        is_few = context.writes_unattended and 0 < len(self.changed_planes) <= WORTH_A_LIST
+        features, given = (context.recorded.get(key, {}) for key in ("features", "given"))
+        is_plain = Adoption.name in features and GuestPush.name not in features and not given.get("clusters")
+        return is_few and is_plain and user_workload.is_enabled(context.facts)
+
+    def _only(self, context: Context) -> Sequence[str]:
+        return self.changed_planes if self.is_partial(context) else ()
 
     def _estate(self, context: Context, state: Object | None) -> Estate:
         settings, image = (state["given"], state["image"]) if state else ({}, "")
-        return Estate(context, settings, image, self.telemetry, partial(overview.beside, self, context))
+        return Estate(
+            context, settings, image, self.telemetry, partial(overview.beside, self, context), self._only(context)
+        )
 
     def _on(self, context: Context, state: Object) -> list[tuple[Part, Object]]:
         estate = self._estate(context, state)
@@ -56,7 +69,7 @@ class HyperShiftMetrics(Feature):
     def _install(self, context: Context, settings: Mapping[str, Any]) -> Decision:
         # An earlier release may have recorded a pattern that Prometheus refuses.
         metrics_sets.read_extra(f"{ROLE}_sre_metrics", settings.get("sre_metrics", {}))
-        estate = Estate(context, settings, filtered=self.telemetry)
+        estate = Estate(context, settings, filtered=self.telemetry, only=self._only(context))
         parts = [part for part in (kind(estate) for kind in PARTS) if part.is_on()]
         own = {part.name: part.decide(dig(context.recorded, "features", part.name, default={})) for part in parts}
         return Decision(

@@ -79,7 +79,7 @@ class OperatorSet(Part):
                 _SRE.change(lambda text, undo: (text, None) if text is not None and not undo else (ours, True))
             )
         # Another set is an admin's doing, and costs us nothing: our own monitors keep ours.
-        if not context.run.reconciles or context.is_external:
+        if not context.writes_unattended:
             if flags := self._flags():
                 edits.append(flags.change(partial(_flags_with, name), _RESTARTS))
             edits.append(_variable_edit(partial(_variable_with, name)))

@@ -13,7 +13,7 @@ from .._kube import monitoring_stack, permissions
 from .._kube.prometheus import Prometheus
 from .._kube.reader import Reader
 from .._kube.record import PART_OF, applyset_id
-from .._lifecycle.edits import Remember
+from .._lifecycle.edits import Remember, Standing
 from .._lifecycle.feature import Decision, Edit, Edits, Paths
 from . import fixes, monitoring_config
 from .control_planes import COREOS, is_hypershifts
@@ -72,7 +72,7 @@ def foreign_objects(discovery: Discovery) -> list[Object]:
     planes, ours = {plane.namespace for plane in discovery.planes}, applyset_id("hypershift_metrics")
     return [
         item
-        for item in discovery.everywhere(*_KINDS)
+        for item in discovery.around_planes(*_KINDS)
         if labels_of(item).get(PART_OF) != ours
         and labels_of(item).get(OPT_OUT) != "false"
         and not (item["metadata"]["namespace"] in planes and is_hypershifts(item))
@@ -107,7 +107,7 @@ class UserWorkload(Part):
         context = self.estate.context
         if self._overrules_resource(self.facts):
             raise ClusterError(f"{_OVERRULED}, so nothing was changed. {_ALLOW}")
-        if _switch(self.facts) is False and context.run.reconciles and not context.is_external:
+        if _switch(self.facts) is False and context.writes_unattended:
             raise ClusterError(
                 f"{SWITCH.ref} turns user workload monitoring off, and reconcile does not undo that. To turn it on, "
                 f"{fixes.RUN_AGAIN}. To do without it, uninstall this role."
@@ -131,8 +131,7 @@ class UserWorkload(Part):
 
         waits = prometheus(self.facts).needs if self.estate.context.run.wait else []
         if is_enabled(self.facts):
-            keeps_key = self.estate.context.is_external and _switch(self.facts)
-            return Edits(after=[SWITCH.change(enable)] if keeps_key else [], needs=waits)
+            return Edits(after=[Standing(SWITCH.change(enable))] if _switch(self.facts) else [], needs=waits)
         needs = permissions.to(self.facts.cluster, "create patch", CONFIG_MAP, SWITCH.ref.namespace)
         dormant = Remember(_EARLIER_USERS, " ".join(sorted(self._users())))
         return Edits(after=[dormant, SWITCH.change(enable)], needs=needs + waits)

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
-from typing import Callable, NamedTuple
+from typing import Callable
 
 from .._core import health, progress, versions
 from .._core.errors import ClusterError
@@ -21,7 +21,7 @@ from .._core.run import APPLIED, Run
 from . import compare, diff, limits, ownership, permissions, record
 from .client import ApiError, Cluster, concurrently, poll
 from .permissions import Need
-from .plan import CREATE, DELETE, HAND_OVER, RELEASE, TAKE_OVER, TERMINATION_TIMEOUT, Plan, Planner, Write
+from .plan import CREATE, DELETE, HAND_OVER, RELEASE, TAKE_OVER, TERMINATION_TIMEOUT, UPDATE, Plan, Planner, Write
 from .reader import Reader
 from .record import Record
 
@@ -36,12 +36,25 @@ _WAVES = (
 _ROUNDS = 20
 
 
+class Change(str):
+    """One write, as people read it."""
+
+    verb: str
+    subject: Ref
+
+    @classmethod
+    def of(cls, verb: str, subject: Ref, text: str = "") -> Change:
+        change = cls(text or f"{verb} {subject}")
+        change.verb, change.subject = verb, subject
+        return change
+
+
 @dataclass
 class Outcome:
-    changes: list[str] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
     diff: list[Object] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    foreign: list[str] = field(default_factory=list)  # those of the changes that touch what is not ours
+    foreign: list[Change] = field(default_factory=list)  # those of the changes that touch what is not ours
     restarts: list[str] = field(default_factory=list)
 
     def add(self, other: Outcome) -> None:
@@ -56,16 +69,6 @@ class Outcome:
         return {"changed": bool(self.changes), "changes": self.changes, "diff": self.diff, "warnings": self.warnings}
 
 
-class SharedKeys(NamedTuple):
-    """An edit of someone else's object, for its owner to make."""
-
-    ref: Ref
-    is_pending: bool
-    part: Object | None  # a manifest with our keys alone; None where the object is to have none
-    change: Callable[[Object], Object | None]  # makes the edit in another copy of the object
-    key: str = ""  # of a ConfigMap, the one that it edits
-
-
 def _wave(write: Write) -> int:
     what = _ACCOUNT_TOKEN if dig(write.wanted, "type") == _ACCOUNT_TOKEN else write.ref.kind.name
     number = next((number for number, members in enumerate(_WAVES) if what in members), len(_WAVES))
@@ -73,8 +76,6 @@ def _wave(write: Write) -> int:
 
 
 class Applier:
-    is_external = False  # see `Bystander`
-
     def __init__(
         self,
         cluster: Cluster,
@@ -88,6 +89,7 @@ class Applier:
         self.check_mode, self.show_diff = check_mode, show_diff
         self.reader = reader or Reader(cluster)
         self.would_remember = False  # in check mode
+        self.is_partial = False  # it is given only some of the role's objects, and leaves the others alone
 
     def record(self) -> Record:
         """The stored record. Refuses one whose release this run's playbook must not replace."""
@@ -123,8 +125,11 @@ class Applier:
             wanted = [] if state is None else build(state)
             refs = [Ref.of(item) for item in wanted]
             kinds, namespaces = frozenset(ref.kind for ref in refs), frozenset(ref.namespace for ref in refs) - {""}
+            earlier = [Ref.of(item) for item in build(stored.state)] if self.is_partial else None
+            if self.is_partial:
+                kinds, namespaces = kinds | stored.kinds, namespaces | stored.namespaces
             final = None if state is None else Record(self.role, self.run.release, state, kinds, namespaces)
-            final, plan = self._plan(stored, final, wanted)
+            final, plan = self._plan(stored, final, wanted, earlier)
             planned = self._describe(stored, final, plan)
             if planned.changes:
                 if final:
@@ -144,17 +149,12 @@ class Applier:
                 return outcome
         raise self._contended()
 
-    def _plan(self, stored: Record, final: Record | None, wanted: Sequence[Object]) -> tuple[Record | None, Plan]:
+    def _plan(
+        self, stored: Record, final: Record | None, wanted: Sequence[Object], earlier: Sequence[Ref] | None
+    ) -> tuple[Record | None, Plan]:
         """The record to store, and the writes."""
         is_told_to_take_over = stored.is_external and self.run.objects == APPLIED
-        return final, Planner(self.cluster, self.reader, stored, is_told_to_take_over).plan(wanted)
-
-    def leave_to_owner(self, keys: SharedKeys) -> None:
-        raise NotImplementedError
-
-    def postpone(self, what: str) -> None:
-        """Note a step that cannot be rendered yet."""
-        raise NotImplementedError
+        return final, Planner(self.cluster, self.reader, stored, is_told_to_take_over).plan(wanted, earlier)
 
     def remember(self, key: str, value: object) -> None:
         """Before a shared object is edited, store what undoes the edit under `undo` in the record. None forgets it."""
@@ -189,9 +189,6 @@ class Applier:
 
     def audit(self, stored: Record, wanted: Sequence[Object]) -> health.Hop:
         """The hop of `verify` that checks our objects."""
-        if stored.release != self.run.release:
-            problem = f"installed by release {stored.release}, so {self.run.release} cannot tell what should be there"
-            return health.Hop("objects", health.WARNING, problem, f"Verify with release {stored.release}.")
         try:
             plan = Planner(self.cluster, self.reader, stored).plan(wanted)
         except ClusterError as error:
@@ -209,15 +206,15 @@ class Applier:
             raise ClusterError(f"The API server refuses to {' '.join(self.reader.refused[0].permission).strip()}.")
 
     def _describe(self, stored: Record, final: Record | None, plan: Plan) -> Outcome:
-        outcome = Outcome([str(write) for write in plan.writes], warnings=list(plan.warnings))
-        outcome.foreign = [str(write) for write in plan.writes if write.is_borrowed]
+        outcome = Outcome([Change.of(write.action, write.ref) for write in plan.writes], warnings=list(plan.warnings))
+        outcome.foreign = [change for change, write in zip(outcome.changes, plan.writes) if write.is_borrowed]
         if self.show_diff:
             changing = [write for write in plan.writes if write.action != HAND_OVER]
             outcome.diff = [diff.of_objects(write.ref, write.live, write.wanted) for write in changing]
             outcome.restarts = [str(write.ref) for write in changing if diff.restarts(write.live, write.wanted)]
         if final != (stored if stored.exists else None):
             ref = record.reference(self.role)
-            outcome.changes.append(f"{'delete' if final is None else 'update' if stored.exists else 'create'} {ref}")
+            outcome.changes.append(Change.of(DELETE if final is None else UPDATE if stored.exists else CREATE, ref))
             if self.show_diff:
                 outcome.diff.append(
                     diff.of_texts(ref, stored.text if stored.exists else "", final.text if final else "")

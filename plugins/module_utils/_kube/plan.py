@@ -38,9 +38,6 @@ class Write(NamedTuple):
     live: Object | None
     wanted: Object | None
 
-    def __str__(self) -> str:
-        return f"{self.action} {self.ref}"
-
     @property
     def is_borrowed(self) -> bool:
         return BORROWED in annotations_of(self.wanted or self.live)
@@ -65,11 +62,17 @@ class Planner:
         self._applyset = applyset_id(record.role)
         self._plan = Plan()
 
-    def plan(self, wanted: Sequence[Object]) -> Plan:
+    def plan(self, wanted: Sequence[Object], earlier: Sequence[Ref] | None = None) -> Plan:
+        """With the `earlier` objects that these replace, it looks at no others."""
         by_ref = {Ref.of(item): item for item in wanted}
         for kind in {ref.kind for ref in by_ref}:
             self._cluster.require(kind)
-        members = self._members(by_ref)
+        if earlier is None:
+            members = self._members(by_ref)
+        else:
+            members = {
+                ref: item for ref, item in self._reader.get_many({*earlier, *by_ref}).items() if self._is_ours(item)
+            }
         live = self._with_namesakes(members, by_ref)
         for ref, item in by_ref.items():
             self._want(ref, item, live.get(ref))

@@ -76,13 +76,18 @@ class Reader:
             return self.items(kind, namespace, f"{label}={value}")
         return [item for item in everything if labels_of(item).get(label) == value]
 
-    def named(self, kind: Kind, name: str, metadata_only: bool = False) -> list[Object]:
-        """Those of this name, in any namespace."""
+    def named(self, kind: Kind, name: str, metadata_only: bool = False, namespace: str = "") -> list[Object]:
+        """Those of this name, by default in any namespace."""
 
         def read() -> list[Object]:
-            return self.attempt(lambda: self.cluster.items(kind, "", "", metadata_only, name), "list", kind) or []
+            return (
+                self.attempt(
+                    lambda: self.cluster.items(kind, namespace, "", metadata_only, name), "list", kind, namespace
+                )
+                or []
+            )
 
-        return self.once(("named", kind, name, metadata_only), read)
+        return self.once(("named", kind, name, metadata_only, namespace), read)
 
     def get_many(self, refs: Iterable[Ref]) -> dict[Ref, Object]:
         """Those that exist. One list stands in for many namesakes, or for many objects without a namespace."""

@@ -9,7 +9,7 @@ from typing import Callable
 from .._core.objects import POD, Object, Ref, dig
 from .._core.run import Run
 from . import permissions, placement
-from .applier import Applier, Outcome
+from .applier import Applier, Change, Outcome
 from .client import ApiError, poll
 from .permissions import Need
 from .placement import DAEMON_SET, REVISION, Placement
@@ -69,7 +69,9 @@ class Rollouts:
                 return self._applier.check_mode
             outdated = [pod for pod in seen.outdated() if is_ours(pod)]
             if outdated:
-                outcome.changes[:] = [f"replace the pods of {ref} that wait for {placement.listed(seen.dead)}"]
+                outcome.changes[:] = [
+                    Change.of("replace", ref, f"replace the pods of {ref} that wait for {placement.listed(seen.dead)}")
+                ]
             if self._applier.check_mode or not outdated:
                 return True
             unavailable = max(seen.reachable - len([pod for pod in seen.working if is_ready(pod)]), 0)
@@ -112,7 +114,9 @@ class Rollouts:
         outcome = Outcome()
         for pod in pods:
             ref = Ref.of(pod)
-            outcome.changes.append(f"delete {ref} from the NotReady node {placement.node_of(pod)}")
+            outcome.changes.append(
+                Change.of("delete", ref, f"delete {ref} from the NotReady node {placement.node_of(pod)}")
+            )
             if self._applier.check_mode:
                 continue
             try:

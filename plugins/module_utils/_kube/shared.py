@@ -9,7 +9,7 @@ from typing import Any, Callable
 from .._core.errors import ClusterError
 from .._core.objects import Object, Ref, annotations_of, dig, labels_of
 from . import diff
-from .applier import Applier, Outcome
+from .applier import Applier, Change, Outcome
 from .client import ApiError
 
 _ATTEMPTS = 10
@@ -54,7 +54,7 @@ def edit(
         wanted = change(copy.deepcopy(live))
         if wanted == live:
             return Outcome()
-        outcome = Outcome([f"{'create' if live is None else 'delete' if wanted is None else 'edit'} {ref}"])
+        outcome = Outcome([Change.of("create" if live is None else "delete" if wanted is None else "edit", ref)])
         outcome.warnings = [
             f"{tool} manages {ref} and may undo our change. Make it there too." for tool in _managed_by(live)
         ]

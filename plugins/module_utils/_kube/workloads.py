@@ -15,7 +15,6 @@ from .reader import Reader
 
 _TOOLS = Ref(Kind("image.openshift.io", "ImageStream"), "openshift", "tools")
 _FIRST_WITH_PYTHON = "4.16"
-CANNOT_PULL = "cannot pull its image"  # in a finding for which no run waits
 _PULL_FAILURES = ("ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull")
 MONITORING_LOGS = (
     "Read `oc -n openshift-monitoring logs deployment/prometheus-operator` and "
@@ -47,8 +46,8 @@ def read_and_restart(namespace: str, pod: str, container: str = "") -> str:
     return f"Read {logs_command(namespace, pod, container)} and remove the cause. If it shows none, run {restart}."
 
 
-def _trouble(pod: Object, workload: Object) -> str:
-    """A pod of an earlier template may fail to pull an image that is no longer wanted."""
+def _trouble(pod: Object, workload: Object) -> tuple[bool, str]:
+    """Whether it may pass, and what it is. An earlier template's image is no longer wanted, so its failure passes."""
     wanted = {one["image"] for one in workload["spec"]["template"]["spec"]["containers"]}
     images = {one["name"]: one["image"] for one in pod["spec"]["containers"]}
     where = f"pod {pod['metadata']['name']} on {placement.node_of(pod) or 'no node'}"
@@ -56,15 +55,19 @@ def _trouble(pod: Object, workload: Object) -> str:
         if reason := dig(status, "state", "waiting", "reason"):
             image = images.get(status["name"])
             is_stuck = reason in _PULL_FAILURES and image in wanted
-            return f"{where} {CANNOT_PULL} {image}: {reason}" if is_stuck else f"{where}: {reason}"
-    return f"{where}: not ready"
+            return (
+                not is_stuck,
+                f"{where} cannot pull its image {image}: {reason}" if is_stuck else f"{where}: {reason}",
+            )
+    return True, f"{where}: not ready"
 
 
 def _unfinished(ref: Ref, seen: Placement, problem: str) -> health.Hop:
     failing = [pod for pod in seen.working if not is_ready(pod)]
     conditions = dig(seen.workload, "status", "conditions", default=[])
     causes = [one.get("message", "") for one in conditions if one["type"] == "ReplicaFailure"]
-    causes += sorted((_trouble(pod, seen.workload) for pod in failing), key=lambda text: CANNOT_PULL not in text)
+    troubles = sorted(_trouble(pod, seen.workload) for pod in failing)
+    causes += [text for _may_pass, text in troubles]
     fix = f"See `oc -n {ref.namespace} describe {ref.kind.name.lower()} {ref.name}`."
     if failing:
         name = failing[0]["metadata"]["name"]
@@ -76,7 +79,8 @@ def _unfinished(ref: Ref, seen: Placement, problem: str) -> health.Hop:
             fix = f"Run `oc -n {ref.namespace} delete pod {names} --force`, and a Ready node takes over."
         elif seen.reachable:
             fix = health.RERUN
-    return health.check("pods", "; ".join([problem, *causes[:3]]), fix)
+    is_final = not all(may_pass for may_pass, _text in troubles)
+    return health.Hop("pods", health.BROKEN, "; ".join([problem, *causes[:3]]), fix, is_final)
 
 
 def rollout(cluster: Cluster, ref: Ref) -> health.Hop:

@@ -1,4 +1,4 @@
-"""Reads YAML as Go does, with the position of every node, and writes YAML that Go reads as Python does."""
+"""Reads YAML with libyaml, as Go does, with the position of every node, and writes what Go reads as Python does."""
 
 from __future__ import annotations
 
@@ -47,18 +47,13 @@ def read(name: str, text: str) -> Document:
     if len(text) > MAX_LENGTH:
         raise InputError(f"{name} is longer than {MAX_LENGTH} characters. Shorten it.")
     try:
-        try:
-            return _read(name, text)
-        except yaml.scanner.ScannerError:
-            if "\t" not in text:
-                raise
-            return _read(name, _without_separating_tabs(text))
+        return _read(name, text)
     except yaml.MarkedYAMLError as error:
         marks = [mark.line + 1 for mark in (error.problem_mark, error.context_mark) if mark]
         begun = f", in what begins at line {marks[-1]}" if marks[-1] != marks[0] else ""
         raise InputError(f"{name} is not valid YAML at line {marks[0]}{begun}. Correct it.") from None
     except yaml.reader.ReaderError as error:
-        line = line_number(text, error.position)
+        line = text.encode().count(b"\n", 0, error.position) + 1
         raise InputError(f"{name} has a control character at line {line}. Remove it.") from None
     except (ValueError, KeyError, AttributeError):
         raise InputError(f"{name} has a value that does not fit its YAML type. Put it in quotes.") from None
@@ -92,20 +87,13 @@ def _require_yaml() -> None:
         raise MissingLibraryError(_IMPORT_ERROR, "PyYAML")
 
 
-def _without_separating_tabs(text: str) -> str:
-    """YAML allows tabs everywhere but in a block's indentation. PyYAML does not. Positions stay the same."""
-    if text.lstrip("\ufeff \t\r\n").startswith("{"):
-        return text.replace("\t", " ")
-    return re.sub(r"(?m)(?<=\S)[ \t]+|^[ \t]+(?=#|\r?$)", lambda blank: " " * len(blank[0]), text)
-
-
 def _read(name: str, text: str) -> Document:
     root = _tree(name, text)  # first, for its limits
 
-    class Loader(yaml.SafeLoader):
+    class Loader(yaml.CSafeLoader):
         """A date is text to Kubernetes, valid or not, and so is a bare `=`. `y` and `n` are booleans."""
 
-        bool_values = {**yaml.SafeLoader.bool_values, "y": True, "n": False}  # noqa: RUF012
+        bool_values = {**yaml.CSafeLoader.bool_values, "y": True, "n": False}  # noqa: RUF012
 
     for tag in ("timestamp", "value"):
         Loader.add_constructor(f"tag:yaml.org,2002:{tag}", lambda _loader, node: node.value)
@@ -119,7 +107,7 @@ def _tree(name: str, text: str) -> Element | None:
     stack = [Element("sequence", 0, 0)]
     anchors: dict[str, Element] = {}
     total = 0
-    for event in yaml.parse(text, yaml.SafeLoader):
+    for event in yaml.parse(text, yaml.CSafeLoader):
         start, end = (mark.index if mark else 0 for mark in (event.start_mark, event.end_mark))
         if isinstance(event, yaml.CollectionEndEvent):
             done = stack.pop()
@@ -131,6 +119,8 @@ def _tree(name: str, text: str) -> Element | None:
             is_endless = any(target is parent for parent in stack)
             node = Element("alias", start, end, size=MAX_NODES if is_endless else target.size if target else 1)
         elif isinstance(event, yaml.ScalarEvent):
+            if start == end and stack[-1].flow:  # libyaml puts a missing value at the next token, not after its colon
+                start = end = len(text[:start].rstrip())
             node = Element("scalar", start, end, value=event.value)
         elif isinstance(event, yaml.CollectionStartEvent):
             kind = "mapping" if isinstance(event, yaml.MappingStartEvent) else "sequence"

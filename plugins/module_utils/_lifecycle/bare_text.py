@@ -25,7 +25,7 @@ _OF_A_RELABELING = {"action", "regex", "sourcelabels", "targetlabel"}
 
 def require(name: str, text: str, ref: Ref, key: str, in_cluster: str) -> None:
     """A key that the cluster's own text has is known too, so a later OpenShift needs no release of ours."""
-    if reason := _mismatch(yaml_document.read(name, text.lstrip("\ufeff")).data, ref, in_cluster):
+    if reason := _mismatch(yaml_document.read(name, text).data, ref, in_cluster):
         raise InputError(
             f"{name} is neither a manifest of {ref} nor the text of its key {key}: {reason}. It was left as it is. "
             "Name the file that holds one of those in blindspot_render_merge."

@@ -9,24 +9,23 @@ from .._core.errors import ClusterError
 from .._core.objects import Object
 from .._kube.client import poll
 from .._kube.reader import Facts
-from .._kube.workloads import CANNOT_PULL
-from . import external
 from .feature import Context, Feature
+
+
+def _rows(feature: Feature, context: Context, state: Object) -> list[Object]:
+    paths = feature.paths(context, state, Facts(context.facts.cluster))
+    return [row for subject, hops in paths for row in health.follow(subject, _guarded(hops))]
 
 
 def follow(feature: Feature, context: Context, state: Object) -> list[Object]:
     """A row for each hop, as the cluster is now."""
-    paths = feature.paths(context, state, Facts(context.facts.cluster))
-    if context.is_external:
-        paths = ((subject, map(external.with_fix, hops)) for subject, hops in paths)
-    rows = (row for subject, hops in paths for row in health.follow(subject, _guarded(hops)))
-    return [health.for_role(feature.role, row) for row in rows]
+    return [health.for_role(feature.role, row, context.method.rerun) for row in _rows(feature, context, state)]
 
 
 def foresee(feature: Feature, context: Context, state: Object, writes: bool) -> list[str]:
     """For check mode: the warnings that `wait` would end with, as far as the cluster can tell before the writes."""
-    mended = health.for_role(feature.role, {"fix": health.RERUN})["fix"] if writes else None
-    return _sentences([row for row in follow(feature, context, state) if row["fix"] != mended], health.WARNING)
+    lasting = (row for row in _rows(feature, context, state) if not (writes and row["fix"] == health.RERUN))
+    return _sentences([health.for_role(feature.role, row, context.method.rerun) for row in lasting], health.WARNING)
 
 
 def wait(feature: Feature, context: Context) -> list[str]:
@@ -35,7 +34,7 @@ def wait(feature: Feature, context: Context) -> list[str]:
 
     def has_ended() -> bool:
         rows[:] = follow(feature, context, dict(context.recorded)) if context.recorded_release else []
-        return not health.is_broken(rows) or any(CANNOT_PULL in row["detail"] for row in rows)
+        return not health.is_broken(rows) or any(row.get("is_final") for row in rows)
 
     def waiting() -> str:
         late, subjects = [row for row in rows if row["state"] == health.BROKEN], {row["subject"] for row in rows}

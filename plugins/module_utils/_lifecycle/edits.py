@@ -9,14 +9,16 @@ from typing import Any, Callable
 from .._core.errors import ClusterError
 from .._core.objects import Object, Ref, dig
 from .._kube import shared
-from .._kube.applier import Applier, Outcome, SharedKeys
+from .._kube.applier import Applier, Outcome
 from .._kube.client import poll
+from .._kube.collector import ManifestCollector, SharedKeys
+from .feature import Edit
 
 _BRIEF_WAIT, _JUST_APPLIED = 60, 5  # seconds
 
 
 @dataclass(frozen=True)
-class SharedEdit:
+class SharedEdit(Edit):
     """Changes our keys in an object that belongs to others, and keeps what undoes that in the record."""
 
     ref: Ref
@@ -30,8 +32,6 @@ class SharedEdit:
     key: str = ""  # of a ConfigMap, the one that it edits
 
     def make(self, applier: Applier) -> Outcome:
-        if applier.is_external:
-            return self._leave_to_owner(applier)
         is_undone = False
 
         def changed(item: Object | None) -> Object | None:
@@ -50,7 +50,7 @@ class SharedEdit:
             outcome.warnings.append(self.warning)
         return outcome
 
-    def _leave_to_owner(self, applier: Applier) -> Outcome:
+    def collect(self, applier: ManifestCollector) -> Outcome:
         live, stored = applier.reader.get(self.ref), dig(applier.record().state, "undo", self.undo_key)
         wanted, undo = self.change(copy.deepcopy(live), stored)
         is_ours = wanted != live or undo is not None or not self.undo_key
@@ -64,18 +64,38 @@ class SharedEdit:
 
 
 @dataclass(frozen=True)
-class Postponed:
-    """Stands for an edit that must not be rendered yet."""
+class AfterSecret(Edit):
+    """An edit that must not reach the cluster before one of our Secrets has."""
 
+    edit: Edit
+    secret: Ref
     what: str
 
     def make(self, applier: Applier) -> Outcome:
-        applier.postpone(self.what)
+        return self.edit.make(applier)
+
+    def collect(self, applier: ManifestCollector) -> Outcome:
+        if applier.reader.get(self.secret):
+            return self.edit.collect(applier)
+        applier.postpone(f"{self.what} waits for {self.secret}")
         return Outcome()
 
 
 @dataclass(frozen=True)
-class Remember:
+class Standing(Edit):
+    """An edit that the cluster has already, but that must stay in what is rendered."""
+
+    edit: Edit
+
+    def make(self, applier: Applier) -> Outcome:
+        return Outcome()
+
+    def collect(self, applier: ManifestCollector) -> Outcome:
+        return self.edit.collect(applier)
+
+
+@dataclass(frozen=True)
+class Remember(Edit):
     """Changes only the record's notes on shared objects. A value of None forgets one."""
 
     key: str
@@ -88,20 +108,23 @@ class Remember:
 
 
 @dataclass(frozen=True)
-class AwaitSecret:
+class AwaitSecret(Edit):
     """Waits for a controller to fill in a Secret. Without a `failure` to raise, it soon gives up."""
 
     ref: Ref
     key: str
     failure: str = ""
 
-    def make(self, applier: Applier) -> Outcome:
-        waiting = f"waiting for {self.ref} to be filled in"
-        if applier.is_external and not poll(waiting, lambda: applier.cluster.get(self.ref), _JUST_APPLIED, 0.3):
+    def collect(self, applier: ManifestCollector) -> Outcome:
+        if not poll(f"waiting for {self.ref}", lambda: applier.cluster.get(self.ref), _JUST_APPLIED, 0.3):
             raise ClusterError(
                 f"The nodes need {self.ref}, which comes with the rendered objects. Run blindspot.openshift.render, "
                 "apply the folder, and run this again."
             )
+        return self.make(applier)
+
+    def make(self, applier: Applier) -> Outcome:
+        waiting = f"waiting for {self.ref} to be filled in"
         timeout = applier.run.wait_timeout if self.failure else min(_BRIEF_WAIT, applier.run.wait_timeout)
         is_there = applier.check_mode or poll(
             waiting, lambda: dig(applier.cluster.get(self.ref), "data", self.key), timeout, 0.3
@@ -112,11 +135,15 @@ class AwaitSecret:
 
 
 @dataclass(frozen=True)
-class Procedure:
+class Procedure(Edit):
     """An edit that has to look and wait as it goes."""
 
     purpose: str
     steps: Callable[[Applier], Outcome]
+    under_gitops: Callable[[ManifestCollector], Outcome] | None = None  # if not the same steps
 
     def make(self, applier: Applier) -> Outcome:
         return self.steps(applier)
+
+    def collect(self, applier: ManifestCollector) -> Outcome:
+        return (self.under_gitops or self.steps)(applier)

@@ -17,6 +17,8 @@ from .._core.objects import Object
 from .._core.options import Table
 from .._core.run import Run
 from .._kube.applier import Applier, Outcome
+from .._kube.client import Cluster
+from .._kube.collector import ManifestCollector
 from .._kube.permissions import Need
 from .._kube.reader import Reader
 from .review import InForce, Settings
@@ -35,6 +37,7 @@ def always() -> bool:
 @dataclass(frozen=True)
 class Context:
     run: Run
+    method: Method
     facts: Reader  # the cluster as it was when first asked; a refused read raises an error
     given: Mapping[str, Any] = field(default_factory=dict)
     secrets: Mapping[str, Any] = field(default_factory=dict)  # never recorded, so often missing after `install`
@@ -42,8 +45,12 @@ class Context:
     recorded_release: str = ""  # empty where there is no record
     program: Callable[[str], str] = no_programs  # a program's archive in Base64, by its module's name
     is_rehearsal: bool = True  # the edits are not really made, so the objects cannot rely on their effects
-    is_external: bool = False  # a GitOps tool applies the objects, and the shared ones' owners make the edits
     claims_dashboard: Callable[[], bool] = always  # where nothing is written, only one role may find it missing
+
+    @property
+    def writes_unattended(self) -> bool:
+        """Whether an edit would reach the cluster with nobody looking, and so must not overrule an admin."""
+        return self.run.reconciles and self.method.is_immediate
 
     @property
     def undo(self) -> Mapping[str, Any]:
@@ -64,10 +71,34 @@ class Decision:
         return (recorded or None) if self.skipped else self.state
 
 
-class Edit(Protocol):
+class Edit(ABC):
     """A change of something that is not ours."""
 
+    @abstractmethod
     def make(self, applier: Applier) -> Outcome: ...
+
+    def collect(self, applier: ManifestCollector) -> Outcome:
+        """Where a GitOps tool applies the objects. An edit of what may be in Git notes itself here instead."""
+        return self.make(applier)
+
+
+class Method(Protocol):
+    """How a role's objects reach the cluster: from the playbooks, or through a GitOps tool. A run chooses once."""
+
+    name: str  # as blindspot_objects has it
+    is_immediate: bool  # the run writes what it decides; otherwise someone applies that later
+    rerun: str  # the advice that brings a role's objects up to date
+
+    def applier(self, cluster: Cluster, feature: Feature, run: Run, show_diff: bool, facts: Reader | None) -> Applier:
+        """With `facts`, one that only rehearses."""
+
+    def converge(self, feature: Feature, applier: Applier, context: Context, decision: Decision) -> Outcome: ...
+
+    def reminder(self, applier: Applier) -> str:
+        """After `converge`, what is left for people to do."""
+
+    def audit(self, feature: Feature, applier: Applier, context: Context) -> Iterable[health.Hop]:
+        """The hops of `verify` for the objects."""
 
 
 @dataclass(frozen=True)
@@ -88,6 +119,10 @@ class Feature(ABC):
 
     @abstractmethod
     def objects(self, context: Context, state: Object) -> Sequence[Object]: ...
+
+    def is_partial(self, context: Context) -> bool:
+        """Whether `objects` leaves out some that this run need not look at."""
+        return False
 
     def edits(self, context: Context, state: Object | None) -> Edits:
         return Edits()

@@ -10,7 +10,7 @@ from .._core.errors import InputError
 from .._core.objects import CONFIG_MAP, NAMESPACE, Object, Ref, dig
 from .._kube import limits, namespaces, record
 from .._kube.applier import Outcome
-from .._kube.bystander import Bystander
+from .._kube.collector import ManifestCollector
 from . import overview, own_file, rendering, report
 from .lifecycle import Lifecycle
 from .render_folder import RenderFolder, explained
@@ -69,13 +69,13 @@ def render(lifecycle: Lifecycle, folder: RenderFolder, own_files: Mapping[str, s
     }
 
 
-def _occupied(applier: Bystander) -> Mapping[str, list[str]]:
+def _occupied(applier: ManifestCollector) -> Mapping[str, list[str]]:
     """What others have in each namespace that we no longer want."""
     going = {ref.name for ref in applier.wanted.left_over if ref.kind == NAMESPACE}
     return namespaces.foreign_content(applier.cluster, going, record.applyset_id(applier.role))
 
 
-def _merges(paths: Mapping[Ref, Path], applier: Bystander) -> dict[Path, str]:
+def _merges(paths: Mapping[Ref, Path], applier: ManifestCollector) -> dict[Path, str]:
     """The new text of each file that must change. One file may hold several ConfigMaps."""
     before = {path: own_file.read(path) for path in dict.fromkeys(paths.values())}
     after = dict(before)
@@ -86,7 +86,7 @@ def _merges(paths: Mapping[Ref, Path], applier: Bystander) -> dict[Path, str]:
     return {path: text for path, text in after.items() if text != before[path]}
 
 
-def _to_do(applier: Bystander, outcome: Outcome, merged: Mapping[Ref, Path], place: Path) -> Iterator[str]:
+def _to_do(applier: ManifestCollector, outcome: Outcome, merged: Mapping[Ref, Path], place: Path) -> Iterator[str]:
     for keys in (keys for _ref, keys in sorted(applier.shared.items()) if keys.is_pending):
         if keys.ref in merged:
             yield f"to apply: {merged[keys.ref]}"
@@ -96,7 +96,6 @@ def _to_do(applier: Bystander, outcome: Outcome, merged: Mapping[Ref, Path], pla
             yield f"to take out before you apply: our keys in {keys.ref}"
     for ref, names in applier.wanted.secrets.items():
         yield f"to provide: {ref}, with the keys {', '.join(names)}"
-    secrets = {f"{verb} {ref}" for ref in applier.wanted.secrets for verb in ("create", "update")}
-    if work := [change for change in outcome.changes if change not in secrets]:
+    if work := [change for change in outcome.changes if change.subject not in applier.wanted.secrets]:
         yield f"left to blindspot.openshift.{applier.role} with blindspot_objects=external: {', '.join(work)}"
     yield from (f"render again later: {what}" for what in applier.postponed)

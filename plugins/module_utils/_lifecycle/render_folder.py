@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path, PurePosixPath
 
 from .._core.errors import InputError
-from .._core.run import ROLES
+from .._core.roles import ROLES
 from . import files as on_disk
 from .rendering import KUSTOMIZATION, kustomization
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 
 from .._core.objects import CONFIG_MAP, NAMESPACE, Object, Ref, annotations_of
 from .._kube import compare, yaml_document
-from .._kube.applier import SharedKeys
+from .._kube.collector import SharedKeys
 from .._kube.plan import BORROWED
 
 KUSTOMIZATION = "kustomization.yaml"

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import json
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from .._core import run
+from .._core import common
 from .._core.options import Table
 from .._kube.applier import Outcome
 
 SECRET, NOT_SET = "(a secret)", "(not set)"
 _LONGEST_VALUE = 200
-_VERB = re.compile(r" (?!over )")
 
 
 class InForce(NamedTuple):
@@ -55,7 +53,9 @@ def _texts(old: Any, new: Any) -> tuple[str, str]:
 
 def _changes(table: Table, old: InForce, new: InForce) -> Iterator[Change]:
     for name in sorted({*old.given, *old.derived, *new.given, *new.derived}):
-        own, key = (table, name) if name in table.options else (run.VARIABLES, name.removeprefix(run.VARIABLES.prefix))
+        own, key = (
+            (table, name) if name in table.options else (common.VARIABLES, name.removeprefix(common.VARIABLES.prefix))
+        )
         option = own.options.get(key)  # a later release may have recorded one that we do not know
         default = own.value({}, key) if option else None
         before, after = ({**side.found, **side.given, **side.derived}.get(name, default) for side in (old, new))
@@ -79,7 +79,7 @@ def on(nodes: Sequence[str]) -> str:
 
 
 def lines(found: Mapping[Change, str], destinations: Sequence[str], outcome: Outcome) -> list[str]:
-    own = Counter(_VERB.split(change)[0] for change in outcome.changes if change not in outcome.foreign)
+    own = Counter(change.verb for change in outcome.changes if change not in outcome.foreign)
     return [
         *(f"setting: {change.variable}: {change.old} -> {change.new}{where}" for change, where in found.items()),
         *(f"data: {line}" for line in destinations),
@@ -87,3 +87,15 @@ def lines(found: Mapping[Change, str], destinations: Sequence[str], outcome: Out
         *(f"not ours: {change}" for change in outcome.foreign),
         *([f"our objects: {', '.join(f'{verb} {count}' for verb, count in own.items())}"] if own else []),
     ]
+
+
+def as_diff(title: str, listed: Sequence[str]) -> dict[str, str]:
+    return {"prepared": "".join([f"{title}\n", *(f"  {line}\n" for line in listed)])}
+
+
+def ahead_of_diff(result: dict[str, Any]) -> dict[str, Any]:
+    """A module's result, whose diff now starts with its `review`."""
+    if "review" not in result:
+        return result
+    listed = [as_diff("What changes:", result["review"])] if result["review"] else []
+    return {**result, "diff": [*listed, *result.get("diff", ())] if result.get("changed") else []}

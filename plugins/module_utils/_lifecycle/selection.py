@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, zip_longest
 from typing import Any
 
 from .._core.errors import InputError
-from .._core.run import RENDER, ROLES, WINDOWS_ROLES
+from .._core.roles import ROLES, WINDOWS_ROLES
+from .._core.run import RENDER
 
 # A Windows node; a host that stands for a cluster; and any other host, which may still set our variables.
 WINDOWS, CLUSTER, OTHER = "windows", "cluster", "other"
@@ -77,11 +77,3 @@ def is_stray(host: Host, hosts: Sequence[Host]) -> bool:
     nodes = [other for other in hosts if other.kind == WINDOWS]
     is_default = host.name == "localhost" and not names_cluster(host)
     return is_default and bool(nodes) and all(node.cluster != host.cluster for node in nodes)
-
-
-def batches(clusters: Sequence[Sequence[str]], size: int | None) -> list[list[str]]:
-    """Each batch has up to `size` hosts of every cluster, so that one cluster's failure never ends the play."""
-    if size is None:
-        return [hosts for hosts in [list(chain(*clusters))] if hosts]
-    parts = ([hosts[start : start + size] for start in range(0, len(hosts), size)] for hosts in clusters)
-    return [list(chain(*batch)) for batch in zip_longest(*parts, fillvalue=())]

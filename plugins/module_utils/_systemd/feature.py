@@ -9,6 +9,7 @@ from .._core.errors import ClusterError
 from .._core.objects import Object, dig
 from .._kube import alerts as alerting
 from .._kube import manifests, monitoring_stack, permissions, rollouts
+from .._kube.applier import Outcome
 from .._kube.permissions import Need
 from .._kube.reader import Reader
 from .._kube.rollouts import Rollouts
@@ -24,7 +25,7 @@ PROGRAM = "_systemd.program.exporter"
 
 def _mode(context: Context, given: Mapping[str, Any]) -> str:
     stopped, obstacle = monitoring_operator.is_stopped(context.facts), ""
-    if context.run.reconciles and not context.is_external:  # an admin has moved the operator, for their own reasons
+    if context.writes_unattended:  # an admin has moved the operator, for their own reasons
         if context.recorded.get("mode") == DAEMONSET:
             return DAEMONSET
         if not stopped and given.get("unmanage_cmo") and given.get("mode") == SIDECAR:
@@ -106,8 +107,10 @@ class SystemdExporter(Feature):
         mode = state["mode"] if state else None
         before: list[Edit] = []
         after: list[Edit] = []
-        if context.recorded.get("mode") == DAEMONSET and mode != DAEMONSET and not context.is_external:
-            before.append(Procedure("remove the DaemonSet", lambda applier: Rollouts(applier).remove(DAEMON_SET)))
+        if context.recorded.get("mode") == DAEMONSET and mode != DAEMONSET:
+            before.append(
+                Procedure("remove the DaemonSet", lambda one: Rollouts(one).remove(DAEMON_SET), lambda _one: Outcome())
+            )
         if state and mode == SIDECAR:
             after += monitoring_operator.stop() if state["given"].get("unmanage_cmo") else []
             after.append(_put_sidecar(objects.sidecar(state, context.program(PROGRAM))))

@@ -125,7 +125,7 @@ def _await_end(applier: Applier) -> Outcome:
     def has_stopped() -> bool:
         # Each time, because a sync that began before the override scales it up again.
         outcome.add(_SCALE_DOWN.make(applier))
-        return applier.check_mode or applier.is_external or _has_ended(applier.cluster)
+        return applier.check_mode or _has_ended(applier.cluster)
 
     # Whatever blindspot_wait says: a last sync would revert our edit.
     if not poll(f"waiting for the pod of {OPERATOR} to end", has_stopped, applier.run.wait_timeout):
@@ -136,7 +136,7 @@ def _await_end(applier: Applier) -> Outcome:
 def stop() -> list[Edit]:
     return [
         SharedEdit(CLUSTER_VERSION, _unmanage, _show_overrides, _OVERRIDDEN, part=_with_overrides),
-        Procedure("stop the operator", _await_end),
+        Procedure("stop the operator", _await_end, _SCALE_DOWN.collect),
     ]
 
 

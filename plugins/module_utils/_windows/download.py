@@ -75,7 +75,7 @@ def _local_file(source: Source) -> Path:
 
 def _verified(path: Path, source: Source) -> Path:
     with path.open("rb") as file:
-        if file.read(512).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
+        if file.read(512).decode("utf-8-sig", "replace").lstrip().startswith("<"):
             raise InputError(f"{source} is an HTML page, not an installer. Check the URL, and any login at the proxy.")
     if source.checksum and sha256(path) != source.checksum:
         raise InputError(

@@ -12,6 +12,8 @@ from typing import Any, ClassVar
 from .._core import health
 from .._core.errors import InputError
 from .._core.objects import NODE, Object
+from .._kube.applier import Change
+from .._kube.plan import CREATE
 from .._kube.reader import Reader
 from .._lifecycle.feature import Context, Decision, Feature, Paths
 from .._lifecycle.review import SECRET, InForce, Settings
@@ -177,8 +179,8 @@ class WindowsFeature(Feature):
     def summary(self, result: Object, prepared: Sequence[str] = ()) -> Object:
         """The lifecycle's, with a line for each host. `prepared` are the changes that came before the nodes'."""
         lines = [f"{job.host}: {self._describe(job)}" for job in self.jobs]
-        changes = dict.fromkeys([*prepared, *result.get("changes", ())])
-        if own := [one for one in changes if one.replace("update", "create", 1) not in changes.keys() - {one}]:
+        later = (one for one in result.get("changes", ()) if Change.of(CREATE, one.subject) not in prepared)
+        if own := dict.fromkeys([*prepared, *later]):
             lines.append(f"cluster: {', '.join(own)}")
         lines += result["summary"]["lines"][1:]
         flows = any(job.adds_node for job in self.jobs)

@@ -27,7 +27,6 @@ _FAILED = "failed.txt"  # shows `remove` a folder that has nothing else but `sta
 _START_TIMEOUT = 120
 _RESTARTS = [{"type": "restart", "delay_ms": delay} for delay in (5000, 30000, 60000)]
 _CONFIGURE, _RESTART = "configure and start the service", "restart the service"
-_RESTARTING = {_CONFIGURE, _RESTART}
 _LONGEST_QUOTE = 500
 _EVERY_USER = {"S-1-1-0": "Everyone", "S-1-5-11": "Authenticated Users", "S-1-5-32-545": "Users"}
 
@@ -42,7 +41,7 @@ def _entries(seen: Observation) -> list[str]:
 class Installer:
     def __init__(self, remote: Remote, program: NodeProgram, run: Run, check_mode: bool) -> None:
         self._remote, self.program, self._run, self.check_mode = remote, program, run, check_mode
-        self._started_after = 0
+        self._started_after, self._is_restarted = 0, False
         self.changes: list[str] = []
         self.warnings: list[str] = []
         self.foreign: list[str] = []  # those of the changes that touch what is not ours
@@ -89,7 +88,7 @@ class Installer:
                 seen = before if self.check_mode else self.observe()
             self._start(seen, slot, earlier, installs, bool(unfinished))
             self._set_firewall(seen.firewall, [program.firewall_rule] if program.firewall_rule else [], before.firewall)
-            if service and service.running and _RESTARTING & set(self.changes):
+            if service and service.running and self._is_restarted:
                 self.restarts.append(f"the service {service.name}")
             if self.check_mode:
                 self._tidy(before, slot)
@@ -117,7 +116,7 @@ class Installer:
         program, files = self.program, self.program.files(slot)
         service = program.launched(program.foreseen_service(seen), slot)
         texts = {program.path(f"{slot}/{name}"): data.decode(errors="replace") for name, data in files.items() if data}
-        if not _RESTARTING & set(self.changes):
+        if not self._is_restarted:
             return replace(seen, texts={**seen.texts, **texts})
         return replace(seen, services={service.name: service}, texts=texts, probe={})
 
@@ -201,6 +200,7 @@ class Installer:
         """When a run `resumes`, the process may be older than its files."""
         program, service = self.program, self.program.service(seen)
         if self.check_mode and just_installed:
+            self._is_restarted = True
             self.changes.append(_CONFIGURE)
             return
         if service is None:
@@ -212,12 +212,14 @@ class Installer:
             self._started_after = seen.time
         if launched != service or resumes or (just_installed and not service.running):
             self._do("", lambda: program.validate(self._remote, seen, slot))
+            self._is_restarted = True
             self._do(_CONFIGURE, lambda: self._switch(service, wanted))
         elif replace(wanted, running=service.running) != service:
             self._do("set the service to start and restart by itself", lambda: self._remote.configure_service(wanted))
         elif not service.running:
             self._do("start the service", lambda: self._remote.service(service.name, "started"))
         elif not just_installed and program.problem(seen, slot):
+            self._is_restarted = True
             self._do(_RESTART, lambda: self._remote.service(service.name, "restarted"))
 
     @staticmethod

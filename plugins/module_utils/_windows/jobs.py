@@ -10,7 +10,8 @@ from .._core.errors import ClusterError
 from .._core.run import Run
 
 INSTALL, REMOVE, STOP, VERIFY = "install", "remove", "stop", "verify"
-REGISTER, UNREGISTER, SKIP = "register", "unregister", "skip"
+CONTACTING = (INSTALL, REMOVE, STOP, VERIFY)
+REGISTER, UNREGISTER, SKIP, REFUSED = "register", "unregister", "skip", "refused"
 # Who has left a node out. What `reconcile` finds in its inventory holds only while it stands there.
 BY_ADMIN, BY_INVENTORY = "admin", "inventory"
 SUPERSEDED = "another run has changed its settings meanwhile"
@@ -36,6 +37,10 @@ class Job:
     changes: list[str] = field(default_factory=list)
     hops: list[dict[str, Any]] = field(default_factory=list)
     outputs: list[dict[str, Any]] = field(default_factory=list)  # where its logs go
+    has_ended: bool = False  # on the node
+    cluster: str = ""  # its key
+    ticket: str = ""  # for the part with secrets, which no variable holds
+    choice: Any = None  # what the planner has worked out, for the rest of the plan's task alone
 
     @classmethod
     def of(cls, data: Mapping[str, Any]) -> Job:
@@ -43,21 +48,15 @@ class Job:
 
     @property
     def contacts_node(self) -> bool:
-        return self.action in (INSTALL, REMOVE, STOP, VERIFY)
+        return self.action in CONTACTING
 
     @property
     def adds_node(self) -> bool:
         return self.action in (INSTALL, REGISTER)
 
-    def after(self, result: Mapping[str, Any]) -> Job:
-        """With what one of its steps has returned."""
-        changes, hops, outputs = (result.get(key, ()) for key in ("changes", "hops", "outputs"))
-        job = replace(
-            self, changes=[*self.changes, *changes], hops=[*self.hops, *hops], outputs=[*self.outputs, *outputs]
-        )
-        if result.get("superseded"):
-            return job.superseded()
-        return replace(job, action=UNREGISTER, reason=result["left_alone"]) if result.get("left_alone") else job
+    @property
+    def is_done(self) -> bool:
+        return self.has_ended or not self.contacts_node or self.run.renders
 
     def superseded(self) -> Job:
         """`reconcile` gives way to the other run. An admin is told that theirs did not do what was asked."""

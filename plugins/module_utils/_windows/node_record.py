@@ -36,8 +36,8 @@ class NodeRecord:
 
     def note_start(self) -> None:
         """So that `uninstall` finds the node, even if the run is interrupted."""
-        if self.job.is_new:
-            self._applier.amend(lambda state: roster.with_unregistered(state, self.job))
+        if (job := self.job).is_new:
+            self._applier.amend(lambda state: roster.with_unregistered(state, job.node, job.ip, job.has_node))
 
     def note_end(self) -> None:
         """Before the Lease is given up, so that the next run to take it goes by what the node now has."""

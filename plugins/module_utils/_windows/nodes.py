@@ -6,12 +6,13 @@ import ipaddress
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Callable
 
 from .._core import inputs
 from .._core.errors import InputError
 from .._core.objects import OS_LABEL, dig
 
+Storage = Callable[[Mapping[str, Any]], Mapping[str, Any]]  # makes the copy of a mapping that look-ups use
 _WMCO = "windowsmachineconfig.openshift.io/"
 
 
@@ -53,13 +54,14 @@ def _canonical(word: str) -> str:
 class Directory:
     """Nodes by name, short name and address."""
 
-    def __init__(self, nodes: Iterable[Node]) -> None:
-        self.by_name = {node.name: node for node in nodes}
-        self._by_alias: dict[str, set[str]] = {}
-        for node in self.by_name.values():
+    def __init__(self, nodes: Iterable[Node], storage: Storage = dict) -> None:
+        by_name, by_alias = {node.name: node for node in nodes}, dict[str, set[str]]()
+        for node in by_name.values():
             short = () if inputs.is_ip_address(node.name) else (node.name.partition(".")[0],)
             for alias in (*node.aliases, *short):
-                self._by_alias.setdefault(alias, set()).add(node.name)
+                by_alias.setdefault(alias, set()).add(node.name)
+        self.by_name: Mapping[str, Node] = storage(by_name)
+        self._by_alias: Mapping[str, set[str]] = storage(by_alias)
 
     def find(self, host: str, address: str | None, given: Mapping[str, Any]) -> Node | None:
         """The Node of an inventory host: by the given name, else by the host's name or addresses."""

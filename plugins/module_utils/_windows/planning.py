@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Callable, ClassVar
 
 from .._core import health, versions
@@ -13,21 +13,12 @@ from .._core.objects import Object
 from .._core.run import Run
 from .._kube.reader import Reader
 from . import jobs, roster
+from .fleet import Host
 from .jobs import Job
-from .nodes import Directory, Node
+from .nodes import Node
 
-# Gets a named fact about the cluster as JSON. The function that finds it runs once for all hosts.
+# Gets a named fact about the cluster. The function that finds it runs once for all hosts.
 Ask = Callable[[str, Callable[[Reader], Any]], Any]
-
-
-@dataclass(frozen=True)
-class Host:
-    name: str
-    address: str | None = None
-    node: Node | None = None  # the live one
-    hint: str = ""  # which Node may be meant, where none matches
-    given: Mapping[str, Any] = field(default_factory=dict)
-    secrets: Sequence[str] = ()  # the names of the other variables
 
 
 class Planner(ABC):
@@ -38,6 +29,11 @@ class Planner(ABC):
     @abstractmethod
     def complete(self, job: Job, node: Node, state: roster.State, ask: Ask) -> Job:
         """Validate a job, and add what the steps on the node need to know. May turn it into another action."""
+
+    def node_options(self, job: Job, in_force: Mapping[str, Any], variables: Mapping[str, Any]) -> Object:
+        """The options of the module that works on the node. `variables` are this run's, with the secret ones."""
+        location = in_force.get(self.location_setting) or variables.get(self.location_setting)
+        return {**in_force, **job.facts, self.location_setting: location}
 
     def holds(self, job: Job, facts: Reader) -> bool:
         """Whether the cluster, apart from the record, is still as the job's plan found it."""
@@ -58,11 +54,10 @@ class Planner(ABC):
             lasting.pop(self.location_setting, None)
         return lasting
 
-    def plan(self, run: Run, host: Host, state: roster.State, ask: Ask) -> Job:
-        given, known = dict(host.given), roster.known(state)
+    def plan(self, run: Run, host: Host, ask: Ask) -> Job:
+        given, state, known = dict(host.given), host.state, roster.known(host.state)
         is_absent = given.pop("state", "present") == "absent"
-        node = host.node or _recorded_node(host, known)
-        name = node.name if node else given.get("node_name", host.name.lower())
+        node, name = host.recorded, host.node_name
         entry = roster.entries(state).get(name) if node else None
         basis = roster.chosen(roster.own_entry(state, name))
         job = Job(self.role, run, host.name, jobs.INSTALL, name, given=given, secrets=sorted(host.secrets), basis=basis)
@@ -137,8 +132,3 @@ class Planner(ABC):
             f"No Node matches the host {job.host} by name or address. {host.hint} Set {self.role}_node_name or "
             f"{self.role}_node_ip for it, or {self.role}_state: absent if it has left the cluster."
         )
-
-
-def _recorded_node(host: Host, known: Mapping[str, Object]) -> Node | None:
-    recorded = Directory(Node(name, entry["ip"], (entry["ip"],), exists=False) for name, entry in known.items())
-    return recorded.find(host.name, host.address, host.given)

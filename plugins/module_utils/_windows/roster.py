@@ -10,7 +10,7 @@ It is {"nodes": {NAME: entry}}, and these keys where they have content:
 from __future__ import annotations
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Callable
 
@@ -69,6 +69,17 @@ def entry_to_follow(state: State, name: str) -> Object | None:
     return own_entry(state, name) or (None if left_out(state).get(name) == jobs.BY_ADMIN else model(state))
 
 
+def by_node(state: State) -> tuple[Object, dict[str, Object]]:
+    """What every node's plan needs of the state, and what only its own does."""
+    own: dict[str, Object] = defaultdict(dict)
+    for key in ("nodes", _UNREGISTERED, _LEFT_OUT):
+        for name, value in state.get(key, {}).items():
+            own[name][key] = {name: value}
+    for name, entry in departed(state).items():
+        own[name][_DEPARTED] = [[name, entry]]
+    return _tidied({_MODEL: model(state)}), dict(own)
+
+
 def chosen(entry: Object | None) -> Object:
     """The part of an entry that an admin decides."""
     return {key: entry[key] for key in _CHOSEN if key in entry} if entry else {}
@@ -116,9 +127,9 @@ def needs_objects(state: State) -> bool:
     return any(value for key, value in state.items() if key not in _NOTES)
 
 
-def with_unregistered(state: State, job: Job) -> Object:
+def with_unregistered(state: State, name: str, ip: str, has_node: bool) -> Object:
     """For before the first change to a node, because its entry is written only after the last."""
-    noted = {**state.get(_UNREGISTERED, {}), job.node: {"ip": job.ip, "has_node": job.has_node}}
+    noted = {**state.get(_UNREGISTERED, {}), name: {"ip": ip, "has_node": has_node}}
     return _tidied({**state, _UNREGISTERED: noted})
 
 

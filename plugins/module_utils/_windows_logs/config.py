@@ -64,8 +64,15 @@ def render(pipeline: Pipeline) -> dict[str, str]:
     given = {output.file(kind): text for output in routing.outputs for kind, text in output.credentials.items()}
     given.update({API_CA: api.ca_cert, API_TOKEN: api.token} if api else {})
     credentials = {path: text for path, text in given.items() if text is not None}
+    # One flat folder on the node: fluentd looks for plugins only there, and every release can clear it of stale files.
+    ruby = {f"plugins/{file.name}": file.read_text(encoding="utf-8") for file in sorted(SOURCES.rglob("*.rb"))}
+    return {**credentials, **ruby, CONFIG: configuration(pipeline)}
+
+
+def configuration(pipeline: Pipeline) -> str:
+    routing, api = pipeline.routing, pipeline.api
     state = f"{pipeline.state_dir}/v{STATE_FORMAT}"
-    config = _template((SOURCES / "fluentd.conf.j2").read_text(encoding="utf-8")).render(
+    return _template((SOURCES / "fluentd.conf.j2").read_text(encoding="utf-8")).render(
         pipeline=pipeline,
         state=state,
         tails=tails(pipeline),
@@ -78,16 +85,13 @@ def render(pipeline: Pipeline) -> dict[str, str]:
             "node_ip": pipeline.node_ip,
             "cluster_id": pipeline.cluster_id,
             "api_url": api and api.url,
-            "api_ca_file": API_CA in credentials and f"{pipeline.config_dir}/{API_CA}",
+            "api_ca_file": api and api.ca_cert and f"{pipeline.config_dir}/{API_CA}",
             "api_token_file": api and f"{pipeline.config_dir}/{API_TOKEN}",
         },
         routes=routing.routes,
         outputs=routing.outputs,
         buffer_kib=pipeline.buffer_limit_mib * 1024 // len(routing.outputs),
     )
-    # One flat folder on the node: fluentd looks for plugins only there, and every release can clear it of stale files.
-    ruby = {f"plugins/{file.name}": file.read_text(encoding="utf-8") for file in sorted(SOURCES.rglob("*.rb"))}
-    return {**credentials, **ruby, CONFIG: config}
 
 
 @cache

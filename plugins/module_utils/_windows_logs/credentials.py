@@ -8,10 +8,10 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, Callable, NamedTuple
 
-from .._core import certificates, inputs, options
+from .._core import certificates, inputs, options, pem
 from .._core.errors import ClusterError, InputError
 from .._core.objects import SECRET, Object, Ref, dig
-from . import config, pipeline
+from . import config, pipeline_options, readers
 from .pipeline import Store
 
 STORE_FILES = {
@@ -21,6 +21,13 @@ STORE_FILES = {
     "es_password": config.STORE_PASSWORD,
 }
 _PEM = ("es_ca_cert", "es_client_cert", "es_client_key")
+# For what comes from a file or a Secret, and so has not been read as an option.
+_READERS = {
+    **dict.fromkeys(("es_ca_cert", "es_client_cert", "api_ca_cert"), pem.certificates),
+    "es_client_key": pem.text,
+    "es_password": inputs.literal,
+    "api_token": readers.token,
+}
 _API = ("api_token", "api_ca_cert")
 # Renders like a credential, in place of one that only the node has.
 _STAND_IN = "-----BEGIN CERTIFICATE-----\nA\n-----END CERTIFICATE-----"
@@ -60,10 +67,13 @@ def _pem_text(name: str, value: Any) -> str:
         data = Path(text).expanduser().read_bytes()
     except (OSError, ValueError):  # the value is not shown: it may be a key that lost its first line
         raise InputError(f"{name} is not PEM text, nor a readable file on the controller. Give one of them.") from None
-    return inputs.text(name, data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8", "replace"))
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"The file that {name} names is not UTF-8 text. Save it as UTF-8, in PEM's format.") from None
 
 
-def _from_cluster(places: Mapping[str, str], get: Callable[[Ref], Object | None]) -> dict[str, str]:
+def _from_cluster(places: Mapping[str, str], get: Callable[[Ref], Object | None], awaits_token: bool) -> dict[str, str]:
     refs = {name: Ref(SECRET, *place.split("/")[:2]) for name, place in places.items()}
     secrets = {ref: get(ref) for ref in set(refs.values())}
     values = {}
@@ -71,7 +81,7 @@ def _from_cluster(places: Mapping[str, str], get: Callable[[Ref], Object | None]
         key = places[name].rpartition("/")[2]
         if encoded := dig(secrets[ref], "data", key):
             values[name] = base64.b64decode(encoded).decode(errors="replace")
-        elif name not in _API:  # records flow without those
+        elif name != "api_ca_cert" and not (awaits_token and name in _API):
             raise ClusterError(f"{ref} has no key {key}. Run again once its owner has made it.")
     return values
 
@@ -82,12 +92,18 @@ def gather(
     listed: Collection[str] | None,
     places: Mapping[str, str],
     get: Callable[[Ref], Object | None],
+    awaits_token: bool = False,
 ) -> Gathered:
+    """In check mode it `awaits_token`, and does without the API if that token has yet to be made."""
     values = {name: value for name, value in given.items() if not inputs.is_blank(value)}
     if listed is not None:
         values = {name: value for name, value in values.items() if name in listed or name not in STORE_FILES}
-    values.update({name: _pem_text(prefix + name, values[name]) for name in _PEM if name in values})
-    values.update(_from_cluster(places, get))
+    texts = {name: _pem_text(prefix + name, values[name]) for name in _PEM if name in values}
+    values.update(inputs.read_all(prefix, {**texts, **_from_cluster(places, get, awaits_token)}, _READERS))
+    if "api_token" in places and "api_token" not in values:
+        values = {name: value for name, value in values.items() if not name.startswith("api_")}
+    if "api_ca_cert" in values:
+        certificates.expiries(f"{prefix}api_ca_cert", values["api_ca_cert"])
     kept = [name for name in listed or () if name in STORE_FILES and name not in values]
     return Gathered({**values, **dict.fromkeys(kept, _STAND_IN)}, [STORE_FILES[name] for name in kept])
 
@@ -97,7 +113,7 @@ def inline_secrets(given: Mapping[str, Any], listed: Collection[str] | None) -> 
     return None if "secrets" not in given and "secrets" in (listed or ()) else dict(given.get("secrets", {}))
 
 
-def check(prefix: str, store: Store, gathered: Gathered) -> None:
+def _check(prefix: str, store: Store, gathered: Gathered) -> None:
     """Refuse certificates that cannot be read, and a key that belongs to another one."""
     if gathered.kept_files:
         return
@@ -109,6 +125,6 @@ def check(prefix: str, store: Store, gathered: Gathered) -> None:
 
 
 def store_of(prefix: str, gathered: Gathered) -> Store:
-    store = pipeline.read_store(prefix, {name: gathered.values.get(name) for name in pipeline.STORE_READERS})
-    check(prefix, store, gathered)
+    store = pipeline_options.store_of(prefix, gathered.values)
+    _check(prefix, store, gathered)
     return store

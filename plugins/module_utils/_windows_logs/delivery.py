@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from .._core import health
 from .._core.objects import Object
-from .routing import STORE_NAME
 from .settings import ROLE
 
 _RESEND = "Remove that cause, and run blindspot.openshift.windows_logging_resend."
@@ -14,8 +13,7 @@ _COUNTED = "The count starts again when fluentd does."
 
 
 def outputs(status: Object) -> list[tuple[str, Object]]:
-    """Release 0.1.0 has one, whose figures stand at the top."""
-    return list(status.get("outputs", {STORE_NAME: status}).items())
+    return list(status.get("outputs", {}).items())
 
 
 def problem(name: str, output: Object, hint: str) -> str | None:

@@ -30,6 +30,7 @@ class LogDriver:
         else:
             self._new_text = docker_daemon.restored(self._text, self._original()) if self._earlier else self._text
         self.changes: list[str] = []
+        self.restarts: list[str] = []
         self.warnings: list[str] = []
 
     def _original(self) -> str | None:
@@ -55,6 +56,7 @@ class LogDriver:
             return
         if restart:
             self.changes.append(RESTART)
+            self.restarts.append("Docker and its pods")
             if not check_mode:
                 self._remote.service("docker", "restarted", force_dependent_services=True)
         else:

@@ -19,7 +19,7 @@ _FOR_ANY_DRIVER = ("mode", "max-buffer-size", "labels", "env", "cache-")
 
 def _parse(text: str | None) -> dict[str, Any]:
     try:
-        settings = json.loads((text or "").lstrip("\ufeff").strip() or "{}")
+        settings = json.loads((text or "").strip() or "{}")
     except json.JSONDecodeError as error:
         raise NodeError(
             f"{PATH} is not valid JSON at line {error.lineno}, so nothing was changed. Repair it."

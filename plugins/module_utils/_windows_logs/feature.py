@@ -96,7 +96,11 @@ class LoggingPlanner(Planner):
             if _uses_token(given)
             else {},
         }
-        return replace(job, facts=facts)
+        return replace(job, facts=facts, choice=chosen)
+
+    def node_options(self, job: Job, in_force: Mapping[str, Any], variables: Mapping[str, Any]) -> Object:
+        requests = {name: variables.get(name) for name in settings.REQUESTS if not job.run.reconciles}
+        return {**super().node_options(job, in_force, variables), **requests}
 
     def holds(self, job: Job, facts: Reader) -> bool:
         followed = job.facts.get("followed", {})

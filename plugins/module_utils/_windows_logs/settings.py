@@ -8,7 +8,7 @@ from typing import Any
 from .._core import inputs, options, pins, sources, versions
 from .._core.errors import InputError
 from .._core.options import Option, Table
-from . import pipeline
+from . import pipeline, pipeline_options, readers
 from .forwarder import values
 
 ROLE = "windows_logging"
@@ -20,8 +20,8 @@ NO_GEM = f"A gem has no default URL or version. Set {ROLE}_package_url, and {ROL
 
 _DISCOVERED = "Without it, the role looks for the cluster's own log store."
 STORE = (
-    Table(f"{ROLE}_", *pipeline.STORE)
-    .changed("es_host", description=f"{pipeline.STORE.options['es_host'].description} {_DISCOVERED}")
+    Table(f"{ROLE}_", *pipeline_options.STORE)
+    .changed("es_host", description=f"{pipeline_options.STORE.options['es_host'].description} {_DISCOVERED}")
     .changed(
         "es_port",
         description="The port of Elasticsearch or OpenSearch. For the cluster's own Elasticsearch, the role finds it.",
@@ -89,7 +89,7 @@ VARIABLES = Table(
         "for them, and leaves a node that still has some.",
         False,
     ),
-    *pipeline.SOURCES,
+    *pipeline_options.SOURCES,
     options.flag(
         "pod_metadata",
         "Whether log records get their pod's labels and their namespace's UID. For that, each node gets a token that "
@@ -99,7 +99,7 @@ VARIABLES = Table(
     options.text(
         "api_url",
         "The URL of the API server, as the node reaches it. Without it, the role uses the cluster's internal address.",
-        pipeline.api_url,
+        readers.api_url,
     ),
     options.flag(
         "metrics", "Whether fluentd serves metrics about itself to Prometheus. The role's alerts depend on them.", True

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from ...module_utils._core.objects import Object
-from ...module_utils._core.run import ROLES, WINDOWS_ROLES
-from ...module_utils._hypershift.control_planes import COREOS, RHOBS
+from ...module_utils._core.roles import ROLES, WINDOWS_ROLES
+from ...module_utils._hypershift.control_planes import COREOS, RHOBS, namespace_of
 from ...module_utils._lifecycle.selection import CLUSTERS_GROUP
 
 Key = tuple[str, str, str]  # kind, namespace and name
@@ -49,11 +49,16 @@ def references(value: Any) -> Iterator[tuple[str, str]]:
         yield from references(part)
 
 
-def _event(roles: set[str], hosts: set[str], reasons: list[str]) -> Object:
+def _event(roles: set[str], hosts: set[str], reasons: list[str], planes: Collection[str] = ()) -> Object:
     """ansible-rulebook passes `meta.hosts` to --limit, and Ansible refuses a limit that leaves no inventory host."""
     nodes = ["all"] if "all" in hosts or not hosts else sorted(hosts)
     chosen = [role for role in ROLES if role in roles]
-    return {"roles": chosen, "reasons": reasons[:_MAX_REASONS], "meta": {"hosts": [*_FOR_THE_CLUSTER, *nodes]}}
+    return {
+        "roles": chosen,
+        "planes": sorted(planes),
+        "reasons": reasons[:_MAX_REASONS],
+        "meta": {"hosts": [*_FOR_THE_CLUSTER, *nodes]},
+    }
 
 
 def everything(reason: str) -> Object:
@@ -62,10 +67,14 @@ def everything(reason: str) -> Object:
 
 def between(old: View, new: View) -> Object | None:
     roles, hosts, reasons = set[str](), set[str](), []
+    planes = set[str]()  # their namespaces, where an empty one stands for all
     for key in sorted(key for key in {*old, *new} if old.get(key) != new.get(key)):
         (kind, namespace, name), before, after = key, old.get(key), new.get(key)
         if kind in (HOSTED_CLUSTER, *IN_A_PLANE):
             roles.add(_HYPERSHIFT)
+            planes.add(
+                namespace if kind in IN_A_PLANE else namespace_of({"metadata": {"namespace": namespace, "name": name}})
+            )
         elif kind == NODE:
             if before and after and {**before, "ready": False} == after:
                 continue  # it has only stopped being ready, and comes again when it is
@@ -76,9 +85,10 @@ def between(old: View, new: View) -> Object | None:
         else:
             roles.add(role := CERTIFICATES.get(key, _LOGGING))
             hosts.update(["all"] if role in WINDOWS_ROLES else ())
+            planes.update([""] if role == _HYPERSHIFT else ())
         verb = "changed" if before and after else "appeared" if after else "went"
         reasons.append(f"{kind} {'/'.join(filter(None, [namespace, name]))} {verb}")
-    return _event(roles, hosts, reasons) if roles else None
+    return _event(roles, hosts, reasons, () if "" in planes else planes) if roles else None
 
 
 class Bursts:

@@ -6,4 +6,4 @@
       context: "{{ blindspot_context | default(omit) }}"
     cluster_id: "{{ blindspot_cluster_id | default(omit) }}"
     wait_timeout: "{{ blindspot_wait_timeout | default(omit) }}"
-  register: __baremetal_hw_result
+    journal: "{{ __blindspot_step is defined }}"

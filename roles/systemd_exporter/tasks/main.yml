@@ -20,6 +20,10 @@
     render_dir: "{{ blindspot_render_dir | default(omit) }}"
     render_merge: "{{ blindspot_render_merge | default(omit) }}"
     operation: "{{ __blindspot_operation | default(omit) }}"
-    required: "{{ 'systemd_exporter' not in __blindspot_optional_roles | default([]) }}"
-    validate_only: "{{ __blindspot_validate_only | default(omit) }}"
+    required: "{{ 'systemd_exporter' not in __blindspot.optional | default([]) }}"
+    validate_only: "{{ __blindspot_step | default('') == 'check' }}"
+    stands_for_cluster: "{{ 'blindspot_clusters' in group_names }}"
+    check_variables: true
+    journal: "{{ __blindspot_step is defined }}"
   register: __systemd_exporter_result
+  throttle: "{{ __blindspot.throttle | default(1) }}" # so that the settings of a cluster's first host count

@@ -1,28 +1,10 @@
 ---
-- name: Make the tokens that the nodes need
-  blindspot.openshift.windows_prepare:
-    steps:
-      - __windows_logging_plan
-    cluster:
-      kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
-      context: "{{ blindspot_context | default(omit) }}"
-    cluster_id: "{{ blindspot_cluster_id | default(omit) }}"
-  register: __windows_logging_prepared
-  when: __windows_logging_plan.needs_preparing
+# For our playbooks, which have planned before and report refusals at their end.
+- name: Prepare the cluster
+  ansible.builtin.import_tasks: prepare.yml
 
 - name: Work on the node
   ansible.builtin.import_tasks: node.yml
 
-- name: Register the nodes that succeeded, and wait for their data
-  blindspot.openshift.windows_register:
-    role: windows_logging
-    steps:
-      - __windows_logging_plan
-      - __windows_logging_prepared
-      - __windows_logging_program
-      - __windows_logging_outputs
-    cluster:
-      kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
-      context: "{{ blindspot_context | default(omit) }}"
-    cluster_id: "{{ blindspot_cluster_id | default(omit) }}"
-  register: __windows_logging_result
+- name: Register the nodes
+  ansible.builtin.import_tasks: register.yml

@@ -10,13 +10,6 @@
 - name: Follow the data to its store
   blindspot.openshift.health_info:
     roles: [windows_logging]
-    required: "{{ ['windows_logging'] | difference(__blindspot_optional_roles | default([])) }}"
-    steps:
-      - __windows_logging_plan
-      - __windows_logging_program
-      - __windows_logging_outputs
-    cluster:
-      kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
-      context: "{{ blindspot_context | default(omit) }}"
-    cluster_id: "{{ blindspot_cluster_id | default(omit) }}"
-  register: __windows_logging_findings
+    jobs: "{{ query('blindspot.openshift.jobs', '__windows_logging_program', '__windows_logging_plan') }}"
+  register: __windows_logging_result
+  run_once: true

@@ -1,15 +1,5 @@
 ---
-- name: Find the host's Node
-  blindspot.openshift.windows_node_info:
-    node_name: "{{ windows_logging_node_name | default(omit) }}"
-    node_ip: "{{ windows_logging_node_ip | default(omit) }}"
-    cluster:
-      kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
-      context: "{{ blindspot_context | default(omit) }}"
-    cluster_id: "{{ blindspot_cluster_id | default(omit) }}"
-  register: __windows_logging_node
-
-- name: Decide the host's job, and the settings in force
+- name: Resolve the host's job from its variables
   blindspot.openshift.windows_logging_plan:
     state: "{{ windows_logging_state | default(omit) }}"
     package_url: "{{ windows_logging_package_url | default(omit) }}"
@@ -44,7 +34,6 @@
     event_router_image: "{{ windows_logging_event_router_image | default(omit) }}"
     node_name: "{{ windows_logging_node_name | default(omit) }}"
     node_ip: "{{ windows_logging_node_ip | default(omit) }}"
-    node_info: "{{ __windows_logging_node }}"
     cluster:
       kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
       context: "{{ blindspot_context | default(omit) }}"
@@ -56,32 +45,8 @@
     objects: "{{ blindspot_objects | default(omit) }}"
     reset: "{{ blindspot_reset | default(omit) }}"
     operation: "{{ __blindspot_operation | default(omit) }}"
-    required: "{{ 'windows_logging' not in __blindspot_optional_roles | default([]) }}"
+    required: "{{ 'windows_logging' not in __blindspot.optional | default([]) }}"
     limited: "{{ ansible_limit is defined or blindspot_windows_hosts is defined }}"
+    check_variables: true
+    journal: "{{ __blindspot_step is defined }}"
   register: __windows_logging_plan
-
-- name: Find where the logs go, and check the login
-  blindspot.openshift.log_outputs_info:
-    forwarder: "{{ __windows_logging_plan.settings.forwarder }}"
-    outputs: "{{ __windows_logging_plan.settings.outputs }}"
-    secrets: "{{ windows_logging_secrets | default(omit) }}"
-    pod_metadata: "{{ __windows_logging_plan.settings.pod_metadata }}"
-    es_host: "{{ __windows_logging_plan.settings.es_host }}"
-    es_port: "{{ __windows_logging_plan.settings.es_port }}"
-    es_scheme: "{{ __windows_logging_plan.settings.es_scheme }}"
-    es_layout: "{{ __windows_logging_plan.settings.es_layout }}"
-    es_product: "{{ __windows_logging_plan.settings.es_product }}"
-    es_server_name: "{{ __windows_logging_plan.settings.es_server_name }}"
-    es_username: "{{ __windows_logging_plan.settings.es_username }}"
-    es_ca_cert: "{{ windows_logging_es_ca_cert | default(omit) }}"
-    es_client_cert: "{{ windows_logging_es_client_cert | default(omit) }}"
-    es_client_key: "{{ windows_logging_es_client_key | default(omit) }}"
-    es_password: "{{ windows_logging_es_password | default(omit) }}"
-    credentials: "{{ __windows_logging_plan.job.secrets }}"
-    verify: "{{ __windows_logging_plan.verify }}"
-    cluster:
-      kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
-      context: "{{ blindspot_context | default(omit) }}"
-    cluster_id: "{{ blindspot_cluster_id | default(omit) }}"
-  register: __windows_logging_outputs
-  when: __windows_logging_plan.configures_node

@@ -1,27 +1,11 @@
 ---
-- name: Ask the service CA for a certificate
-  blindspot.openshift.windows_prepare:
-    steps:
-      - __windows_monitoring_plan
-    cluster:
-      kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
-      context: "{{ blindspot_context | default(omit) }}"
-    cluster_id: "{{ blindspot_cluster_id | default(omit) }}"
-  register: __windows_monitoring_prepared
-  when: __windows_monitoring_plan.needs_preparing
+# For our playbooks, which have planned before and report refusals at their end.
+- name: Prepare the cluster
+  ansible.builtin.import_tasks: prepare.yml
 
 - name: Work on the node
   ansible.builtin.import_tasks: node.yml
+  run_once: "{{ not __windows_monitoring_result.contacts_nodes }}" # each host would get a process only to skip it
 
-- name: Register the nodes that succeeded, and wait for their data
-  blindspot.openshift.windows_register:
-    role: windows_monitoring
-    steps:
-      - __windows_monitoring_plan
-      - __windows_monitoring_prepared
-      - __windows_monitoring_program
-    cluster:
-      kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
-      context: "{{ blindspot_context | default(omit) }}"
-    cluster_id: "{{ blindspot_cluster_id | default(omit) }}"
-  register: __windows_monitoring_result
+- name: Register the nodes
+  ansible.builtin.import_tasks: register.yml

@@ -10,12 +10,6 @@
 - name: Follow the data to its store
   blindspot.openshift.health_info:
     roles: [windows_monitoring]
-    required: "{{ ['windows_monitoring'] | difference(__blindspot_optional_roles | default([])) }}"
-    steps:
-      - __windows_monitoring_plan
-      - __windows_monitoring_program
-    cluster:
-      kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
-      context: "{{ blindspot_context | default(omit) }}"
-    cluster_id: "{{ blindspot_cluster_id | default(omit) }}"
-  register: __windows_monitoring_findings
+    jobs: "{{ query('blindspot.openshift.jobs', '__windows_monitoring_program', '__windows_monitoring_plan') }}"
+  register: __windows_monitoring_result
+  run_once: true

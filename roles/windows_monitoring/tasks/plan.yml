@@ -1,15 +1,5 @@
 ---
-- name: Find the host's Node
-  blindspot.openshift.windows_node_info:
-    node_name: "{{ windows_monitoring_node_name | default(omit) }}"
-    node_ip: "{{ windows_monitoring_node_ip | default(omit) }}"
-    cluster:
-      kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
-      context: "{{ blindspot_context | default(omit) }}"
-    cluster_id: "{{ blindspot_cluster_id | default(omit) }}"
-  register: __windows_monitoring_node
-
-- name: Decide the host's job, and the settings in force
+- name: Resolve the host's job from its variables
   blindspot.openshift.windows_monitoring_plan:
     state: "{{ windows_monitoring_state | default(omit) }}"
     node_ip: "{{ windows_monitoring_node_ip | default(omit) }}"
@@ -23,7 +13,6 @@
     tls: "{{ windows_monitoring_tls | default(omit) }}"
     alerts: "{{ windows_monitoring_alerts | default(omit) }}"
     install: "{{ windows_monitoring_install | default(omit) }}"
-    node_info: "{{ __windows_monitoring_node }}"
     cluster:
       kubeconfig: "{{ blindspot_kubeconfig | default(omit) }}"
       context: "{{ blindspot_context | default(omit) }}"
@@ -35,6 +24,8 @@
     objects: "{{ blindspot_objects | default(omit) }}"
     reset: "{{ blindspot_reset | default(omit) }}"
     operation: "{{ __blindspot_operation | default(omit) }}"
-    required: "{{ 'windows_monitoring' not in __blindspot_optional_roles | default([]) }}"
+    required: "{{ 'windows_monitoring' not in __blindspot.optional | default([]) }}"
     limited: "{{ ansible_limit is defined or blindspot_windows_hosts is defined }}"
+    check_variables: true
+    journal: "{{ __blindspot_step is defined }}"
   register: __windows_monitoring_plan

@@ -27,7 +27,7 @@ def test_tags_select_roles_and_tasks_can_be_listed(inventory, installed):
     hosts = {"inventory": inventory({"one": {}}), "blindspot_wait": False}
     listing = play("install", "--list-tasks", "--tags=windows_monitoring,systemd_exporter", **hosts)
     assert "TAGS: [windows_monitoring]" in listing and "Run the exporter and wait for its data" in listing
-    assert "baremetal_hw" not in listing
+    assert "blindspot.openshift.baremetal_hw" not in listing
 
     play("install", "--tags=windows_monitoring,systemd_exporter", **hosts)
     assert installed() == BOTH
@@ -104,7 +104,7 @@ def test_install_rolls_out_in_batches_and_stops_after_a_failure(inventory, api):
 
     run(windows_monitoring_install=True, ansible_connection="winrm", ansible_host="192.0.2.1", ansible_port=1)
     assert api.get("Endpoints", "windows-exporter", "openshift-windows") is None
-    assert run().output.count("PLAY [Change the Windows nodes]") == 2
+    assert run().output.count("PLAY [windows_monitoring: apply]") == 2
 
 
 def test_the_newest_ansible_core(inventory, installed):

@@ -66,3 +66,23 @@ def test_a_second_plane_is_scraped_and_so_are_its_renewed_certificates(api):
     BETA.issue_certificates(api)
     BETA.replace_pod(api, "etcd")  # only the new certificates can bring this one up
     role.await_scraped_once(api, BETA)
+
+
+def test_a_reconcile_for_the_changed_planes_leaves_nothing_for_the_full_one_and_reads_no_other_plane(api):
+    def reconcile(**variables):
+        return playbooks.play("reconcile", **role.ROLE, **variables)
+
+    plane = Plane("clusters", "newcomer")
+    role.apply()
+    try:
+        for change in (plane.create, plane.delete):
+            change(api)
+            with playbooks.api_requests() as requests:
+                assert reconcile(blindspot_changed_planes=[plane.namespace], blindspot_wait=False).changed
+            assert [one for one in requests if f"/namespaces/{ALPHA.namespace}/" in one] == []
+            with playbooks.api_writes() as writes:
+                reconcile(blindspot_wait=False)
+            assert writes == []
+            assert bool(role.mirror_namespace(api, ALPHA))
+    finally:
+        plane.delete(api)

@@ -95,6 +95,7 @@ def is_failing():
 
 
 def test_uninstall_leaves_a_node_that_cannot_deliver_and_loses_nothing_once_it_can(api, before):
+    api.apply(dropping("secret"))
     installed = dump()
     with loki.outage():
         write(*(f"waiting{number}" for number in range(50)))

@@ -37,3 +37,14 @@ def test_the_secrets_that_a_forwarder_names():
     tls = {"ca": {"configMapName": "ca"}, "key": {"secretName": "key"}}
     spec = {"outputs": [{"tls": tls, "token": {"from": "secret", "secret": {"name": "token"}}}]}
     assert set(changes.references(spec)) == {("ConfigMap", "ca"), ("Secret", "key"), ("Secret", "token")}
+
+
+@pytest.mark.parametrize(
+    ("keys", "planes"),
+    [
+        ([CLUSTER, ("PodMonitor", "clusters-b", "etcd")], ["clusters-a", "clusters-b"]),
+        ([CLUSTER, ("Secret", "openshift-config", "pull-secret")], []),
+    ],
+)
+def test_an_event_names_its_planes_unless_it_concerns_all(keys, planes):
+    assert changes.between(dict.fromkeys(keys, "old"), dict.fromkeys(keys, "new"))["planes"] == planes

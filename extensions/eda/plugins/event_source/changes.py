@@ -14,7 +14,8 @@ short_description: Tell when a cluster needs the playbook reconcile
 description:
   - Watches HostedClusters, all monitors and rules beside their control planes, Windows Nodes, ClusterLogForwarders,
     and the certificates that the roles hand out. It sends one event at its start, and one for each burst of changes.
-  - An event has C(roles), C(reasons) and C(meta.hosts). It never holds the content of a Secret.
+  - An event has C(roles), C(planes), C(reasons) and C(meta.hosts). An empty list of planes stands for all. It never
+    holds the content of a Secret.
 options:
   kubeconfig:
     description: The kubeconfig. Without it, the one that C(kubectl) would use.

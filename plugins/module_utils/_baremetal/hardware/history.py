@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ..._core.objects import Object
 from ..names import INSPECTION, LIVE
-from . import devices, false_changes, inventory
-from .changes import STORED, Change, compare
+from . import devices, inventory
+from .changes import MODIFIED, STORED, Change, compare, disk_text
 from .inventory import Inventory, Reading
 
 STATUS, DATA = "status", "data"  # the two copies of the operator's record
@@ -25,6 +25,16 @@ class Event(NamedTuple):
 
 def _change(stored: Object) -> Change:
     return Change(**{name: str(value) for name, value in STORED.load(stored).items()})
+
+
+def _is_false(change: Change, whole: Inventory, parts: Inventory) -> bool:
+    """Whether it is only about devices that `parts` lacks. A real disk may have had a drive's name before."""
+    if change.component == "nic":
+        return any(nic.name == change.part for nic in {*(whole.nics or ())} - {*(parts.nics or ())})
+    drives = [disk for disk in whole.disks or () if devices.is_medium(disk)] if change.component == "disk" else []
+    if change.change == MODIFIED:
+        return any(disk.name == change.part for disk in drives)
+    return {change.old, change.new} <= {"none", *map(disk_text, drives)}
 
 
 class History:
@@ -45,7 +55,7 @@ class History:
         """A new object of the same name is another host."""
         history = cls(json.loads(text)) if text else None
         if history and history.uid == uid:
-            history._drop_false_changes()
+            history._migrate()
             return history
         return cls({"uid": uid, "seen": {}, "newest": DATA, "baselines": {}, "changes": []})
 
@@ -83,15 +93,15 @@ class History:
     def expire(self, before: int) -> None:
         self.events = [event for event in self.events if event.time > before]
 
-    def _drop_false_changes(self) -> None:
-        for source in {event.source for event in self.events} & self._baselines.keys():
-            changes = [event.change for event in self.events if event.source == source]
-            false = false_changes.among(changes, inventory.load(self._baselines[source]), source == LIVE)
-            self.events = [event for event in self.events if event.source != source or event.change not in false]
-
-    def _baseline(self, track: str) -> Inventory:
-        """Release 0.1.0 stored devices that are no parts, and their absence must not look like a removal."""
-        return devices.parts_of(inventory.load(self._baselines[track]), track == LIVE)
+    def _migrate(self) -> None:
+        """Earlier releases stored devices that are no parts. They go, and so do the open changes about them."""
+        for track, stored in self._baselines.items():
+            whole = inventory.load(stored)
+            if (parts := devices.parts_of(whole, track == LIVE)) != whole:
+                self._baselines[track] = inventory.dump(parts)
+                self.events = [
+                    one for one in self.events if one.source != track or not _is_false(one.change, whole, parts)
+                ]
 
     def _is_news(self, copy: str, reading: Reading) -> bool:
         earlier, self._seen[copy] = self._seen.get(copy), reading.digest
@@ -102,7 +112,7 @@ class History:
             self._baselines[source] = json.loads(reading.packed)
             return source
         results = {
-            track: compare(self._baseline(track), reading.unpack(), exact_addresses=source == LIVE)
+            track: compare(inventory.load(self._baselines[track]), reading.unpack(), exact_addresses=source == LIVE)
             for track in tracks
             if track in self._baselines
         }

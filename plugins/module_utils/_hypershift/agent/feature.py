@@ -85,7 +85,7 @@ class Managed(Part):
         """
         context = self.estate.context
         given = {} if self.verifies else context.secrets
-        is_given_anew = context.run.operation == "install" and (given or not context.is_external)
+        is_given_anew = context.run.operation == "install" and (given or context.method.is_immediate)
         stored = {} if is_given_anew else dig(self.facts.get(_SECRET), "data", default={})
         values = {
             variable: given.get(_RECEIVER + variable) or base64.b64decode(stored.get(key, "")).decode()
@@ -196,10 +196,10 @@ class Managed(Part):
         if not state:
             return Edits(opt_in, needs=needs)
 
-        def late(now: Reader, namespaces: Sequence[str]) -> dict[str, str]:
+        def late(now: Reader, namespaces: Sequence[str]) -> dict[str, Object]:
             rows = (row for subject, hops in self._data_paths(state) for row in health.follow(subject, hops))
             broken = next((row for row in rows if row["state"] == health.BROKEN), None)
-            return dict.fromkeys(namespaces, health.sentence(health.for_role(ROLE, broken))) if broken else {}
+            return dict.fromkeys(namespaces, health.for_role(ROLE, broken)) if broken else {}
 
         failure = "stay with user workload monitoring, because the agent does not deliver"
         return Edits(opt_in, [OptOut(key, wanted, late, failure)], needs)

@@ -10,9 +10,10 @@ from dataclasses import dataclass
 
 from ..._core.errors import BlindspotError, ClusterError
 from ..._core.objects import SECRET, Object, Ref, dig
-from ..._kube.applier import Applier, Outcome
+from ..._kube.applier import Applier, Change, Outcome
 from ..._kube.client import concurrently, poll
 from ..._kube.reader import Reader
+from ..._lifecycle.feature import Edit
 from . import access, objects
 from .access import Guest
 from .names import NAMESPACE, PUSHER
@@ -51,7 +52,7 @@ def left_as_it_was(namespace: str, trouble: str) -> str:
 
 
 @dataclass(frozen=True)
-class ConvergeGuests:
+class ConvergeGuests(Edit):
     facts: Reader
     state: Object | None  # None takes our objects out of every guest
 
@@ -78,7 +79,7 @@ class ConvergeGuests:
             except BlindspotError as error:
                 trouble = str(error)
         place = f"in the guest of {namespace}"
-        outcome.changes = [f"{change} {place}" for change in outcome.changes]
+        outcome.changes = [Change.of(one.verb, one.subject, f"{one} {place}") for one in outcome.changes]
         for diff in outcome.diff:
             diff.update({side: f"{diff[side]} {place}" for side in ("before_header", "after_header")})
         if trouble and is_wanted:

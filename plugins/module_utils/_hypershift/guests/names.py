@@ -10,7 +10,7 @@ PUSH_PATH = f"/api/v1/namespaces/{NAMESPACE}/services/{PROXIED}/proxy/metrics"
 
 PUSHER = "blindspot-metrics-pusher"  # in the control plane's namespace, and its account in the guest
 LEDGER = f"{PUSHER}-groups"
-TYPED = "typed-series"  # in the ledger, and on the Pushgateway's pod; release 0.1.0 has it in neither
+TYPED = "typed-series"  # marks the ledger, and the Pushgateway's pod, which so restarts on the way to 0.1.0 and back
 MADE_UP = "blindspot_made_up"  # a label that lists what the Pushgateway adds to a histogram: count, inf, sum
 CREDENTIAL_FOLDER = "/etc/blindspot/guest"
 SOURCES_FOLDER = "/etc/blindspot/sources"

@@ -117,14 +117,14 @@ class Survey:
             found[series.labels.get("namespace", "")].add(series.labels[NAME])
         return found
 
-    def not_scraped(self) -> dict[str, str]:
+    def not_scraped(self) -> dict[str, Object]:
         """What is wrong with each plane whose series do not arrive yet, by namespace."""
         try:
             last = {one.namespace: health.follow(one.cluster, self.to_prometheus(one))[-1] for one in self._planes}
         except ClusterError as error:
-            return {plane.namespace: str(error) for plane in self._planes}
-        broken = {name: health.for_role(ROLE, row) for name, row in last.items() if row["state"] == health.BROKEN}
-        return {name: health.sentence(row) for name, row in broken.items()}
+            (row,) = health.follow("user workload monitoring", [health.check("prometheus", str(error), _OPERATOR_LOG)])
+            return {plane.namespace: row for plane in self._planes}
+        return {name: health.for_role(ROLE, row) for name, row in last.items() if row["state"] == health.BROKEN}
 
     def whole_way(self, plane: RecordedPlane, adoption: health.Hop) -> Iterator[health.Hop]:
         yield adoption
@@ -132,7 +132,7 @@ class Survey:
             yield from self.to_prometheus(plane)
             twice = f"the Namespace {plane.namespace} lacks {user_workload.OPT_OUT}=false, so it is scraped twice"
             # A GitOps tool gets the opt-out only from a later render.
-            state = health.WARNING if self._estate.context.is_external else health.BROKEN
+            state = health.BROKEN if self._estate.context.method.is_immediate else health.WARNING
             yield health.check("opt-out", twice if plane.namespace in self._not_opted_out else None, state=state)
         else:
             up = sum(target["health"] == "up" for target in self._targets[plane.namespace])

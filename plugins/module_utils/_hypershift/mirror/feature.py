@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import asdict
 from functools import cached_property
 from itertools import chain
 
@@ -44,7 +43,11 @@ class Adoption(Part):
         return self.estate.mode == SELF_MANAGED
 
     def decide(self, earlier: Object) -> Decision:
-        planes, layouts, network_rules, warnings = {}, {}, {}, []
+        planes = {name: entry for name, entry in earlier.get("planes", {}).items() if not self.estate.covers(name)}
+        adopted = [entry for entry in planes.values() if "layout" in entry]
+        layouts = {entry["layout"]: earlier["layouts"][entry["layout"]] for entry in adopted}
+        network_rules = {entry["network_rules"]: earlier["network_rules"][entry["network_rules"]] for entry in adopted}
+        warnings = []
         for plane in self.estate.planes:
             entry = {"cluster": plane.cluster, "id": plane.cluster_id, "uid": plane.uid}
             if why := self._why_not_adopted(plane):
@@ -75,7 +78,11 @@ class Adoption(Part):
         """Kind, name and namespace of those that exist. One list for each name, which reads no key."""
 
         def find(wanted: tuple[str, str]) -> list[tuple[str, str, str]]:
-            items = self.facts.named(Kind("", wanted[0]), wanted[1], metadata_only=True)
+            items = [
+                item
+                for namespace in self.estate.only or [""]
+                for item in self.facts.named(Kind("", wanted[0]), wanted[1], metadata_only=True, namespace=namespace)
+            ]
             return [(*wanted, item["metadata"]["namespace"]) for item in items]
 
         names = {file[:2] for plane in self.estate.planes for file in copies.tls_files(plane.sources)}
@@ -88,7 +95,7 @@ class Adoption(Part):
         A certificate that has gone missing since an earlier run still counts, because the mirror keeps its copy.
         """
         earlier = dig(self.estate.context.recorded, "features", self.name)
-        copied = {plane.uid: copies.tls_files(plane.sources) for plane in (recorded_planes(earlier) if earlier else ())}
+        copied = {plane.uid: copies.tls_files(plane.sources) for plane in (self._covered(earlier) if earlier else ())}
 
         def has_keys(source: Source, plane: ControlPlane) -> bool:
             return all(
@@ -100,6 +107,9 @@ class Adoption(Part):
             plane.namespace: [source for source in plane.sources if has_keys(source, plane)]
             for plane in self.estate.planes
         }
+
+    def _covered(self, state: Object) -> list[RecordedPlane]:
+        return [plane for plane in recorded_planes(state) if self.estate.covers(plane.namespace)]
 
     def _sources(self, plane: ControlPlane) -> list[Source]:
         return self._usable[plane.namespace]
@@ -142,8 +152,8 @@ class Adoption(Part):
         objects = _for_program(program, [plane for plane in planes if plane.layout])
         sets = {name: MetricsSet.from_data(fields) for name, fields in state["sets"].items()}
         for plane in planes:
-            if not plane.exists_in(self.estate.discovery):
-                continue  # deleted since, and its objects with it
+            if not self.estate.covers(plane.namespace) or not plane.exists_in(self.estate.discovery):
+                continue  # if it has been deleted since, so have its objects
             if plane.layout:
                 chosen = sets[plane.set_name]
                 objects += [
@@ -163,7 +173,7 @@ class Adoption(Part):
         context, labels = self.estate.context, labels_of(self.estate.discovery.namespaces[plane.namespace])
         if plane.namespace in self.estate.opted_out_by_us or labels.get(user_workload.OPT_OUT) == "false":
             return True
-        return not (self.verifies or context.is_external) and (context.is_rehearsal or not context.run.wait)
+        return context.method.is_immediate and not self.verifies and (context.is_rehearsal or not context.run.wait)
 
     def edits(self, state: Object | None) -> Edits:
         """A plane is back on its own monitors before its mirror goes, and leaves them only once the mirror works."""
@@ -172,28 +182,31 @@ class Adoption(Part):
             return Edits([OptIn(key)], needs=opt_out.needs(self.facts)) if opt_out.has_any(self) else Edits()
         adopted = {plane.namespace: plane for plane in recorded_planes(state) if plane.layout}
 
-        def late(now: Reader, namespaces: Sequence[str]) -> dict[str, str]:
-            causes = Survey(self.estate, now, [adopted[name] for name in namespaces]).not_scraped()
-            pods = health.for_role(ROLE, {"subject": "mirror", **asdict(next(program_hops(now)))})
-            if pods["state"] == health.BROKEN:
-                causes = dict.fromkeys(causes, health.sentence(pods))
-            return {name: f"{cause} After that, {fixes.RUN_AGAIN}." for name, cause in causes.items()}
+        def late(now: Reader, namespaces: Sequence[str]) -> dict[str, Object]:
+            rows = Survey(self.estate, now, [adopted[name] for name in namespaces]).not_scraped()
+            (pods,) = health.follow("mirror", [next(program_hops(now))])
+            rows = dict.fromkeys(rows, health.for_role(ROLE, pods)) if pods["state"] == health.BROKEN else rows
+            return {name: {**row, "fix": f"{row['fix']} After that, {fixes.RUN_AGAIN}."} for name, row in rows.items()}
 
         def carry_rules(applier: Applier, namespaces: Collection[str]) -> Outcome:
             lacks = any(adopted[name].network_rules and not self._carries_rules(adopted[name]) for name in namespaces)
-            if lacks and not applier.is_external:  # there, the objects follow the edits anyway
+            if lacks:
                 return applier.converge(lambda recorded: recorded, self.estate.all_objects)
             return Outcome()
 
         failure = "are not scraped through the mirror, so they also stay on HyperShift's own monitors"
         needs = opt_out.needs(self.facts) + permissions.to(self.facts.cluster, "list", Kind("", "Endpoints"))
-        return Edits([OptIn(key, adopted)], [OptOut(key, adopted, late, failure, carry_rules)], needs)
+        return Edits(
+            [OptIn(key, adopted)],
+            [OptOut(key, list(filter(self.estate.covers, adopted)), late, failure, carry_rules)],
+            needs,
+        )
 
     def destination(self, state: Object) -> str:
         return "the control planes' metrics go to user workload monitoring"
 
     def paths(self, state: Object, now: Reader) -> Paths:
-        planes = recorded_planes(state)
+        planes = self._covered(state)
         if state["layouts"]:
             yield "mirror", program_hops(now)
         survey = Survey(self.estate, now, planes)

@@ -41,7 +41,7 @@ def parse(selectors: Any) -> dict[str, Selector]:
             continue
         if not isinstance(given, str):
             raise InputError(f"Telemetry selector {number} is not text: {given!r:.200}. Put it in quotes.")
-        text = "".join(given).lstrip("\ufeff").strip()  # a plain str, without Ansible's tags
+        text = inputs.text(f"Telemetry selector {number}", given)
         try:
             parsed[text] = promql.parse_selector(text)
         except promql.PromQLError as error:

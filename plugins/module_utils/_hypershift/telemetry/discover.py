@@ -16,5 +16,6 @@ def selectors(facts: Reader) -> list[str]:
     return allow_list.read(text, str(ALLOW_LIST)) if text else []
 
 
-def telemetry(facts: Reader) -> Telemetry:
-    return facts.once("telemetry", lambda: rules.derive(selectors(facts), facts.items(PROMETHEUS_RULE)))
+def telemetry(facts: Reader, labels: str = "") -> Telemetry:
+    """`labels` may leave out the rules that cannot be the platform's."""
+    return facts.once("telemetry", lambda: rules.derive(selectors(facts), facts.items(PROMETHEUS_RULE, "", labels)))

@@ -16,7 +16,7 @@ from ..._kube.manifests import manifest
 from ..._kube.permissions import Need
 from ..._kube.prometheus import Prometheus
 from ..._kube.reader import Reader
-from ..._lifecycle.edits import Postponed
+from ..._lifecycle.edits import AfterSecret
 from ..._lifecycle.feature import Decision, Edits, Paths
 from .. import fixes, hypershift_operator, monitoring_config, user_workload
 from ..part import Part
@@ -125,17 +125,15 @@ class Forwarding(Part):
             )
             return Edits(before=undoing, needs=needs("get patch delete") if undoing else [])
 
-        secret = Ref(SECRET, user_workload.NAMESPACE, remote_write.ENTRY_NAME)
-        if self.estate.context.is_external and not self.facts.get(secret):
-            # Without it, the entry would keep user workload monitoring from taking any new configuration.
-            return Edits(after=[Postponed(f"the remote write for telemetry waits for {secret}")])
-
         def with_entry(text: str | None, undo: Any) -> tuple[str, Any]:
             proxy = {key: value for key, value in _stored_entry(text).items() if key == _PROXY}
             edit = monitoring_config.set_remote_write(text, {**self._entry(state), **proxy}, undo)
             return edit.text, edit.undo
 
-        return Edits(after=[_SETTINGS.change(with_entry)], needs=needs("get create patch"))
+        # Without its Secret, the entry would keep user workload monitoring from taking any new configuration.
+        secret = Ref(SECRET, user_workload.NAMESPACE, remote_write.ENTRY_NAME)
+        edit = AfterSecret(_SETTINGS.change(with_entry), secret, "the remote write for telemetry")
+        return Edits(after=[edit], needs=needs("get create patch"))
 
     def destination(self, state: Object) -> str:
         return f"the control planes' telemetry goes to {self._url}" if "selectors" in state else ""

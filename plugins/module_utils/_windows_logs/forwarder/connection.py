@@ -13,7 +13,7 @@ from ..._core.errors import InputError
 from ..._core.objects import CONFIG_MAP, Kind, Ref, dig
 from ..._kube import address, proxy
 from ..._kube.address import Address
-from .. import pipeline
+from .. import readers
 from ..routing import Output
 from . import fields
 from .parts import Part, UnsupportedError
@@ -83,7 +83,7 @@ class Connection:
 
     def login(self) -> None:
         login = self.own.part("authentication")
-        self.credential("username", login.part("username"), pipeline.username)
+        self.credential("username", login.part("username"), readers.username)
         self.credential("password", login.part("password"), _password)
         token = login.part("token")
         if token.get("from", inputs.choice("secret", "serviceAccount")) == "serviceAccount":
@@ -91,7 +91,7 @@ class Connection:
         else:  # Splunk's has no `from`
             secret = token.part("secret")
             self.credential(
-                "token", secret if secret.values else token, pipeline.token, "name" if secret.values else "secretName"
+                "token", secret if secret.values else token, readers.token, "name" if secret.values else "secretName"
             )
 
     def headers(self) -> str | None:

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import base64
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Callable
 
 from ..._core import inputs
 from ..._core.errors import ClusterError, InputError
 from ..._core.objects import CONFIG_MAP, SECRET, Object, Ref, dig
 from ..objects import WRITER_TOKEN
+from ..routing import Routing
 from .parts import Part
 
+_NOT_YET_MADE = "not-yet-made"
 Get = Callable[[Ref], "Object | None"]
 
 
@@ -49,4 +51,14 @@ class References:
         token = value_in(self.get, WRITER_TOKEN, "token")
         if not token and not self.awaits_token:
             raise ClusterError(f"{WRITER_TOKEN} has no token. Run blindspot.openshift.windows_logging, which makes it.")
-        return token or "not-yet-made"
+        return token or _NOT_YET_MADE
+
+    def with_token(self, routing: Routing) -> Routing:
+        """For outputs that were read before the writer's token was made."""
+        outputs = [
+            replace(one, credentials={**one.credentials, "token": self.writer_token()})
+            if one.credentials.get("token") == _NOT_YET_MADE
+            else one
+            for one in routing.outputs
+        ]
+        return replace(routing, outputs=outputs)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._core import run
+from ansible_collections.blindspot.openshift.plugins.module_utils._core import roles
 from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors import InputError
 from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle import resets, review
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows import roster
@@ -27,7 +27,7 @@ HARMLESS = {
 }
 
 
-@pytest.mark.parametrize("role", run.ROLES)
+@pytest.mark.parametrize("role", roles.ROLES)
 def test_every_other_variable_is_guarded(role):
     assert [option.name for option in variables_of(role) if not option.guard] == HARMLESS[role].split()
 

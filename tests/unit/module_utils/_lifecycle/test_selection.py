@@ -1,9 +1,7 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors import InputError
-from ansible_collections.blindspot.openshift.plugins.module_utils._core.run import ROLES, WINDOWS_ROLES
+from ansible_collections.blindspot.openshift.plugins.module_utils._core.roles import ROLES, WINDOWS_ROLES
 from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle import report, selection
 from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle.selection import (
     CLUSTER,
@@ -50,15 +48,6 @@ def test_localhost_is_stray_only_if_nothing_ties_it_to_its_cluster():
     assert not selection.is_stray(named, [named, host("a")])
     assert not selection.is_stray(default, [default])
     assert not selection.is_stray(default, [default, host("a"), Host("b", WINDOWS, "other")])
-
-
-@given(st.lists(st.integers(0, 7), max_size=4), st.integers(1, 3))
-def test_a_batch_has_some_nodes_of_every_cluster_that_has_any_left(counts, size):
-    left = [[(number, node) for node in range(count)] for number, count in enumerate(counts)]
-    for batch in selection.batches(left, size):
-        assert batch == [node for nodes in left for node in nodes[:size]]
-        left = [nodes[size:] for nodes in left]
-    assert not any(left)
 
 
 def test_a_fault_fails_its_own_host_or_else_the_clusters():

@@ -12,7 +12,7 @@ from support.memory_cluster import context
 from support.planning import plan, recorded
 
 INSTALLED = recorded(Monitoring, plan(Monitoring, port=9300, version="0.30.9", checksum="0" * 64))
-INTERRUPTED = roster.with_unregistered({}, plan(Monitoring))
+INTERRUPTED = roster.with_unregistered({}, "n", "192.0.2.19", True)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.
     with_fluentd,
 )
 
-ORIGINALS = [None, "", '{"debug":true}', '\ufeff{\r\n "log-driver": "json-file", "log-opts": {"max-size": "1m"}\r\n}']
+ORIGINALS = [None, "", '{"debug":true}', '{\r\n "log-driver": "json-file", "log-opts": {"max-size": "1m"}\r\n}']
 
 
 @pytest.mark.parametrize("original", ORIGINALS)

@@ -1,7 +1,8 @@
 import pytest
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors import InputError
-from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.pipeline import ExtraFile, read_pipeline
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.pipeline import ExtraFile
+from support.pipelines import read_pipeline
 
 LEAST = {"es_host": "store.example", "hostname": "Win-1", "config_dir": "C:\\a b\\config\\", "state_dir": "C:\\state"}
 CERT = "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n"
@@ -9,7 +10,7 @@ KEY = "-----BEGIN PRIVATE KEY-----\nhush\n-----END PRIVATE KEY-----\n"
 
 
 def read(**given):
-    return read_pipeline("role_", {**LEAST, **given})
+    return read_pipeline({**LEAST, **given})
 
 
 def test_values_as_people_write_them():
@@ -36,12 +37,12 @@ def test_secrets_stay_out_of_repr_and_of_certificates():
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        ({"es_password": "hush"}, "Set role_es_username"),
-        ({"es_client_cert": CERT}, "Set role_es_client_key"),
+        ({"es_password": "hush"}, "Set es_username"),
+        ({"es_client_cert": CERT}, "Set es_client_key"),
         ({"es_client_key": "hush"}, "not PEM"),
         ({"es_ca_cert": KEY}, "holds no certificate"),
         ({"es_ca_cert": CERT, "es_scheme": "http"}, "uses no certificates"),
-        ({"api_token": "hush"}, "Set role_api_url"),
+        ({"api_token": "hush"}, "Set api_url"),
         ({"api_token": "hush\nhush"}, "no token has"),
         ({"api_url": "https://u:hush@api"}, "without a user"),
         ({"log_root": "C:\temp"}, "single quotes"),

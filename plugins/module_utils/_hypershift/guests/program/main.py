@@ -115,11 +115,6 @@ class Pusher:
                 self.gateway.delete(group)
                 self._ours.add(group)
 
-    def withdraw(self) -> None:
-        self._pool.shutdown(cancel_futures=True)
-        for group in self.groups:
-            self.gateway.delete(group)
-
 
 class Ledger:
     """Lists our groups in a ConfigMap, so that after a restart we still delete those whose pod went meanwhile.
@@ -145,10 +140,6 @@ class Ledger:
         except ApiError as error:
             log.warning("Cannot keep the list of groups: %s", error)
 
-    def is_rolled_back(self) -> bool:
-        """Release 0.1.0 takes the key out of the ConfigMap before it replaces this pod."""
-        return not dig(self._api.call("GET", self._path), "data", guest_push.TYPED)
-
 
 def _groups(text: str) -> set[Group]:
     try:
@@ -168,21 +159,13 @@ def _beside_control_plane(pusher: Pusher, config: Object) -> None:
     ledger = Ledger(api, namespace)
     while not pods.synced.wait(pusher.interval):
         Path(guest_push.HEARTBEAT).touch()
-    try:
-        while True:
-            wanted = targets(pods.items().values(), config["sources"])
-            pusher.groups |= set(wanted)
-            if pods.healthy:
-                ledger.update(pusher.groups)
-            pusher.round(wanted)
-            _rest(pusher.interval)
-    except SystemExit:  # the pod is going
-        try:
-            if ledger.is_rolled_back():  # its pusher could replace none of our typed groups
-                pusher.withdraw()
-        except ApiError as error:
-            log.warning("Leaving the groups as they are: %s", error)
-        raise
+    while True:
+        wanted = targets(pods.items().values(), config["sources"])
+        pusher.groups |= set(wanted)
+        if pods.healthy:
+            ledger.update(pusher.groups)
+        pusher.round(wanted)
+        _rest(pusher.interval)
 
 
 def _as_sidecar(pusher: Pusher, config: Object) -> None:

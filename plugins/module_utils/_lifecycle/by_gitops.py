@@ -2,39 +2,74 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from .._core import health
+from .._core.errors import BlindspotError
 from .._core.objects import SECRET, Object
-from .._kube.applier import Outcome
-from .._kube.bystander import Bystander
-from .._kube.reader import Facts
+from .._core.run import EXTERNAL, RECONCILE, Run
+from .._kube.applier import Applier, Change, Outcome
+from .._kube.client import Cluster
+from .._kube.collector import ManifestCollector
+from .._kube.plan import CREATE
+from .._kube.reader import Facts, Reader
 from . import overview
 from .feature import Context, Decision, Feature
 
 RENDER = (
     "Run blindspot.openshift.render with the inventory and the variables of this installation, and apply the folder."
 )
-_RERUN = "Then run blindspot.openshift.<role>, with the same."
 _SHOWN = 5
 
 
-def converge(feature: Feature, applier: Bystander, context: Context, decision: Decision) -> Outcome:
+class ByGitOps:
+    name, is_immediate, rerun = EXTERNAL, False, f"{RENDER} Then run blindspot.openshift.{{}}, with the same."
+
+    def applier(self, cluster: Cluster, feature: Feature, run: Run, show_diff: bool, facts: Reader | None) -> Applier:
+        arguments = cluster, feature.role, run, facts is not None, show_diff, facts
+        return ManifestCollector(*arguments, keeps_record=feature.keeps_record)
+
+    def converge(self, feature: Feature, applier: Applier, context: Context, decision: Decision) -> Outcome:
+        return _collect(feature, cast(ManifestCollector, applier), context, decision)
+
+    def reminder(self, applier: Applier) -> str:
+        return _reminder(applier.role, cast(ManifestCollector, applier))
+
+    def audit(self, feature: Feature, applier: Applier, context: Context) -> Iterator[health.Hop]:
+        outcome = applier.converge(lambda state: state, partial(overview.beside, feature, context))
+        yield _audit(cast(ManifestCollector, applier), outcome)
+        try:
+            yield self._freshness(feature.for_reconcile(), context)
+        except BlindspotError as error:
+            yield health.check("render", str(error), "Remove that cause.", state=health.WARNING)
+
+    def _freshness(self, feature: Feature, context: Context) -> health.Hop:
+        """Compares the objects with what the cluster calls for now."""
+        run = Run(RECONCILE, context.run.release, required=False, objects=EXTERNAL)
+        now = replace(context, run=run, claims_dashboard=lambda: False)
+        collector = cast(ManifestCollector, self.applier(now.facts.cluster, feature, run, False, now.facts))
+        if not (decision := feature.decide(now)).skipped:
+            _collect(feature, collector, now, decision)
+        problem = collector.differences and f"it is time to render again: {_listed(collector.differences)}"
+        return health.check("render", problem or None, RENDER, "nothing new to render", health.WARNING)
+
+
+def _collect(feature: Feature, applier: ManifestCollector, context: Context, decision: Decision) -> Outcome:
     """All edits come first, so that the record and the objects can follow what they would note."""
     edits, outcome = feature.edits(context, decision.state), Outcome()
     for edit in edits.before:
         undo, known = applier.record().state.get("undo", {}), len(applier.differences)
-        made = edit.make(applier)
+        made = edit.collect(applier)
         if len(applier.differences) > known or (made.changes and applier.check_mode):
             applier.amend(partial(_still_knowing, undo))
         outcome.add(made)
     if outcome.changes and not applier.check_mode:
         context = replace(context, facts=Facts(applier.cluster))
     for edit in edits.after:
-        outcome.add(edit.make(applier))
+        outcome.add(edit.collect(applier))
     undo = applier.take_undo()
 
     def wanted(latest: Object) -> Object | None:
@@ -63,7 +98,7 @@ def _listed(differences: Sequence[str]) -> str:
     return "; ".join(differences[:_SHOWN]) + more
 
 
-def reminder(role: str, applier: Bystander) -> str:
+def _reminder(role: str, applier: ManifestCollector) -> str:
     """Empty while the cluster holds all that `render` would write."""
     if applier.differences and applier.run.operation == "uninstall":
         return (
@@ -75,10 +110,10 @@ def reminder(role: str, applier: Bystander) -> str:
     return f"Render {role} again later: {_listed(applier.postponed)}." if applier.postponed else ""
 
 
-def audit(applier: Bystander, outcome: Outcome) -> health.Hop:
+def _audit(applier: ManifestCollector, outcome: Outcome) -> health.Hop:
     """The hop of `verify` for the objects that the record describes."""
     found = applier.wanted
-    if lacking := [ref for ref in found.secrets if ref in found.missing or f"create {ref}" in outcome.changes]:
+    if lacking := [ref for ref in found.secrets if ref in found.missing or Change.of(CREATE, ref) in outcome.changes]:
         others = [ref for ref in found.missing if ref.kind != SECRET]
         if not others:
             fix = f"Provide it as secrets.txt in the rendered folder says. Or: {health.RERUN}"
@@ -87,14 +122,3 @@ def audit(applier: Bystander, outcome: Outcome) -> health.Hop:
     return health.check(
         "objects", _listed(found.differences), RENDER, f"{len(found.objects)} objects, as rendered", state
     )
-
-
-def freshness(applier: Bystander) -> health.Hop:
-    """The hop of `verify` that compares them with what the cluster calls for now."""
-    problem = applier.differences and f"it is time to render again: {_listed(applier.differences)}"
-    return health.check("render", problem or None, RENDER, "nothing new to render", health.WARNING)
-
-
-def with_fix(hop: health.Hop) -> health.Hop:
-    """A rerun alone no longer changes an object."""
-    return replace(hop, fix=hop.fix.replace(health.RERUN, f"{RENDER} {_RERUN}"))

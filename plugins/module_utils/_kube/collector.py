@@ -7,14 +7,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Callable
+from typing import Any, Callable, NamedTuple
 
 from .._core.objects import NAMESPACE, SECRET, Object, Ref, annotations_of, dig
 from . import compare, ownership, record
-from .applier import Applier, SharedKeys
+from .applier import Applier
 from .permissions import Need
 from .plan import BORROWED, DELETE, HAND_OVER, Plan, Planner, Write
 from .record import Record
+
+
+class SharedKeys(NamedTuple):
+    """An edit of someone else's object, for its owner to make."""
+
+    ref: Ref
+    is_pending: bool
+    part: Object | None  # a manifest with our keys alone; None where the object is to have none
+    change: Callable[[Object], Object | None]  # makes the edit in another copy of the object
+    key: str = ""  # of a ConfigMap, the one that it edits
 
 
 def holds_secret(item: Object) -> bool:
@@ -36,7 +46,7 @@ class Wanted:
         return [f"{ref} {words}" for words, refs in kinds.items() for ref in refs]
 
 
-class _Surveyor(Planner):
+class _DigestPlanner(Planner):
     """Goes by digests alone. Other drift is for the GitOps tool to notice."""
 
     found: Wanted
@@ -76,9 +86,7 @@ class _Surveyor(Planner):
                 self.found.left_over.append(ref)
 
 
-class Bystander(Applier):
-    is_external = True
-
+class ManifestCollector(Applier):
     def __init__(self, *arguments: Any, keeps_record: bool) -> None:
         """Unless it `keeps_record`, the record is one of the rendered objects."""
         super().__init__(*arguments)
@@ -104,6 +112,7 @@ class Bystander(Applier):
         self.shared[keys.ref] = keys
 
     def postpone(self, what: str) -> None:
+        """Note a step that cannot be rendered yet."""
         self.postponed.append(what)
 
     def require(self, needs: Sequence[Need] = ()) -> None:
@@ -115,10 +124,12 @@ class Bystander(Applier):
         keys = [f"{one.ref} {'lacks our keys' if one.part else 'still has our keys'}" for one in pending]
         return [*self.wanted.differences, *keys]
 
-    def _plan(self, stored: Record, final: Record | None, wanted: Sequence[Object]) -> tuple[Record | None, Plan]:
-        surveyor, ref = _Surveyor(self.cluster, self.reader, stored), record.reference(self.role)
-        self.wanted = surveyor.found = Wanted()
-        plan, final = surveyor.plan(wanted), final and replace(final, is_external=True)
+    def _plan(
+        self, stored: Record, final: Record | None, wanted: Sequence[Object], earlier: Sequence[Ref] | None
+    ) -> tuple[Record | None, Plan]:
+        planner, ref = _DigestPlanner(self.cluster, self.reader, stored), record.reference(self.role)
+        self.wanted = planner.found = Wanted()
+        plan, final = planner.plan(wanted), final and replace(final, is_external=True)
         if not self._keeps_record:
             self._compare_record(stored, final)
             if final == stored and ownership.is_shared(live := self.reader.get(ref), record.OBJECTS):

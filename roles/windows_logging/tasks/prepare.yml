@@ -1,0 +1,6 @@
+---
+- name: Make what the nodes need from their cluster
+  blindspot.openshift.windows_prepare:
+    jobs: "{{ query('blindspot.openshift.jobs', '__windows_logging_plan') }}"
+  register: __windows_logging_result
+  run_once: true

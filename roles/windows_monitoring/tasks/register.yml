@@ -1,0 +1,9 @@
+---
+- name: Register the nodes that succeeded, and wait for their data
+  blindspot.openshift.windows_register:
+    role: windows_monitoring
+    jobs: "{{ query('blindspot.openshift.jobs', '__windows_monitoring_program', '__windows_monitoring_plan') }}"
+    prepared: "{{ __windows_monitoring_result.changes_by_cluster }}"
+    is_last_batch: "{{ ansible_play_hosts[-1] in ansible_play_batch }}"
+  register: __windows_monitoring_result
+  run_once: true
