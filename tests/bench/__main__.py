@@ -9,6 +9,7 @@ from pathlib import Path
 
 PARTS = {
     "control_planes": "hypershift",
+    "fleet": "cluster",
     "mirror": "hypershift",
     "windows_nodes": "windows,logging",
     "hardware_scrape": "baremetal",

@@ -11,11 +11,22 @@ from pathlib import Path
 
 import yaml
 
+from ansible_collections.blindspot.openshift.plugins.plugin_utils._follow import changes
 from lab import hypershift
 from lab.api import Api
 from lab.hypershift.planes import Plane
 from support import playbooks
-from support.measuring import ROUNDS, cost, median, quieten, report, report_growth, rewound
+from support.measuring import (
+    ROUNDS,
+    cost,
+    median,
+    operations,
+    quieten,
+    report,
+    report_growth,
+    report_operations,
+    rewound,
+)
 from support.playbooks import BOOKKEEPING, api_writes
 
 OURS = playbooks.command("hypershift_metrics", blindspot_wait=False)
@@ -94,17 +105,27 @@ def compare():
         runs["kubectl"].append(first_apply(kubectl))
     seconds = {name: median(costs).seconds for name, costs in runs.items()}
     for what, above, below, goal, at_least in (
-        ("first apply, kubernetes.core.k8s / ours", "task", "ours", 2, True),
+        ("first apply, kubernetes.core.k8s / ours", "task", "ours", 3, True),
         ("first apply, ours / kubectl", "ours", "kubectl", 1.15, False),
-        ("unchanged rerun, kubernetes.core.k8s / ours", "task again", "ours again", 7, True),
+        ("unchanged rerun, kubernetes.core.k8s / ours", "task again", "ours again", 10, True),
     ):
         figures = f"{seconds[above]:.1f} s / {seconds[below]:.1f} s for {count} objects"
         report(f"100 control planes, {what}", seconds[above] / seconds[below], goal, at_least, figures)
 
 
 def one_more(count):
+    """With the limit and the variables that the rulebook gives the playbook."""
     grow_to(count)
-    return cost(playbooks.command("reconcile", inventory="localhost,", blindspot_wait=False))
+    event = changes.between({}, {("HostedCluster", "clusters", f"plane{count - 1}"): True})
+    variables = {
+        "blindspot_roles": event["roles"],
+        "blindspot_changed_planes": event["planes"],
+        "blindspot_wait": False,
+    }
+    limit = "--limit=" + ",".join(event["meta"]["hosts"])
+    spent = cost(playbooks.command("reconcile", limit, inventory="localhost,", **variables))
+    assert Api().get("Namespace", event["planes"][0])["metadata"]["labels"]["openshift.io/user-monitoring"] == "false"
+    return spent
 
 
 def all_different():
@@ -130,17 +151,20 @@ def all_different():
 
 def main():
     quieten()
+    on_two = operations("hypershift_metrics", "localhost,")
     grow_to(50)
     small = median(first_apply(OURS) for _ in range(ROUNDS))
     grow_to(100)
     compare()
+    grow_to(200)
+    report_operations("2 -> 200 control planes", on_two, operations("hypershift_metrics", "localhost,"), 100)
     grow_to(500)
     large = median(first_apply(OURS) for _ in range(ROUNDS))
     report_growth("50 -> 500 control planes", small, large)
     cost(OURS)
     seconds = median(one_more(count) for count in range(501, 501 + ROUNDS)).seconds
     figures = f"{seconds:.1f} s / {large.seconds:.1f} s"
-    report("1 new plane among 500, reconcile / first apply", seconds / large.seconds, 0.25, False, figures)
+    report("1 new plane among 500, reconcile / first apply", seconds / large.seconds, 0.15, False, figures)
     all_different()
 
 

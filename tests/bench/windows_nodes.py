@@ -1,6 +1,6 @@
 """Usage, in a lab with the windows and logging parts: python tests/bench/windows_nodes.py
 
-The WinRM requests of an unchanged rerun, beside the plain tasks for the same job, and the growth with the fleet.
+The WinRM requests of an unchanged rerun, beside the plain tasks for the same job.
 """
 
 import os
@@ -9,7 +9,7 @@ from pathlib import Path
 import yaml
 
 from support import playbooks
-from support.measuring import ROUNDS, cost, median, quieten, report, report_growth, rewound
+from support.measuring import ROUNDS, report
 from support.windows import home, node_log
 
 FOLDER, MIRROR = Path(os.environ["TMPDIR"]), Path(os.environ["LAB_MIRROR"])
@@ -36,21 +36,6 @@ def requests_of(playbook):
     return len(requests)
 
 
-def registering(count):
-    hosts = {f"n{number}": {"windows_monitoring_node_ip": f"2001:db8::{number + 1}"} for number in range(count)}
-    (FOLDER / "fleet.yml").write_text(yaml.safe_dump({"windows": {"hosts": hosts}}))
-    options = {"windows_monitoring_install": False, "blindspot_wait": False}
-    with rewound():
-        return cost(playbooks.command("windows_monitoring", inventory=FOLDER / "fleet.yml", **options))
-
-
-def trivial():
-    """On the hosts that were registered last."""
-    play = {"hosts": "windows", "gather_facts": False, "tasks": [{"ansible.builtin.debug": {}}]}
-    (FOLDER / "trivial.yml").write_text(yaml.safe_dump([play]))
-    return cost(playbooks.command(FOLDER / "trivial.yml", inventory=FOLDER / "fleet.yml"))
-
-
 def main():
     playbooks.play("install", "--limit=win-a")
     plain = plain_playbook()
@@ -58,17 +43,6 @@ def main():
     counts = [(requests_of(plain), requests_of("install")) for _ in range(ROUNDS)]
     theirs, ours = (sorted(column)[ROUNDS // 2] for column in zip(*counts))
     report("unchanged Windows node, WinRM requests, plain tasks / ours", theirs / ours, 3, True, f"{theirs} / {ours}")
-    quieten()
-    small, large = (median(registering(count) for _ in range(ROUNDS)) for count in (20, 200))
-    report_growth("20 -> 200 registered Windows nodes", small, large)
-    ours, theirs = registering(1000).seconds, trivial().seconds
-    report(
-        "1,000 registered Windows nodes, ours / one trivial task",
-        ours / theirs,
-        3,
-        False,
-        f"{ours:.0f} s / {theirs:.1f} s",
-    )
 
 
 if __name__ == "__main__":

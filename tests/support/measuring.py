@@ -4,12 +4,15 @@ import os
 import signal
 import statistics
 import subprocess
+import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 import requests
+
+from support import playbooks
 
 ROUNDS = 3
 ETCD = "http://127.0.0.1:2379/v3/kv"
@@ -23,14 +26,14 @@ class Cost(NamedTuple):
     tasks: int
 
 
-def cost(command):
+def cost(command, env=None, may_fail=False):
     began = time.monotonic()
     process = subprocess.Popen(
-        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, env=env
     )
     output = process.stdout.read()
     _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, output[-3000:]
+    assert status == 0 or (may_fail and "Show the summary" in output), output[-3000:]
     return Cost(time.monotonic() - began, usage.ru_maxrss / 1024, output.count("\nTASK ["))
 
 
@@ -54,6 +57,27 @@ def report_growth(what, small, large):
             goal,
             False,
             f"{small[index]:.1f} -> {large[index]:.1f}",
+        )
+
+
+def operations(role, inventory, env=None, **variables):
+    """The seconds of each playbook, once. No data flows while the lab is paused, so `verify` ends with findings."""
+    given = {"inventory": inventory, "blindspot_roles": role, "blindspot_wait": False, **variables}
+    with rewound(), tempfile.TemporaryDirectory() as folder:
+        steps = {
+            "--check --diff": playbooks.command("install", "--check", "--diff", **given),
+            "render": playbooks.command("render", blindspot_render_dir=folder, **given),
+            "install": playbooks.command("install", **given),
+            "rerun": playbooks.command("install", **given),
+            **{name: playbooks.command(name, **given) for name in ("verify", "upgrade", "uninstall")},
+        }
+        return {name: cost(command, env, name == "verify").seconds for name, command in steps.items()}
+
+
+def report_operations(what, small, large, factor):
+    for name, seconds in large.items():
+        report(
+            f"{what}, growth of {name}", seconds / small[name], factor, False, f"{small[name]:.1f} -> {seconds:.1f} s"
         )
 
 
