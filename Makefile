@@ -50,7 +50,7 @@ integration:
 		cluster-tests windows-tests windows-molecule cluster-molecule
 
 windows-tests:
-	$(OLDEST) $(WINDOWS_LAB) $(PYTEST) $(WINDOWS_TESTS) -m 'not slow' --durations=5 $(NAMED)
+	$(OLDEST) $(WINDOWS_LAB) $(PYTEST) tests/integration/unattended/test_healthy_cluster.py $(WINDOWS_TESTS) -m 'not slow' --durations=5 $(NAMED)
 
 cluster-tests:
 	$(NEWEST) $(CLUSTER_LAB) $(PYTEST) $(CLUSTER_TESTS) -m 'not slow' --durations=5 $(NAMED)
