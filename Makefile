@@ -65,6 +65,7 @@ SLOW ?= tests/integration
 slow:
 	$(TOOLS) sh -c 'python bundle/build.py $$(python -c "import lab.windows as w; w.provision(); print(w.installers.provision())")/windows_exporter-0.31.8-amd64.msi'
 	$(TOOLS) python -m lab.rulebook
+	$(TOOLS) python -m lab.windows.real_ruby
 	$(NEWEST) $(LAB) -- $(PYTEST) $(SLOW) -m slow --durations=10
 
 sanity:
