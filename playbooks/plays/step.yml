@@ -1,8 +1,9 @@
 ---
 # One step of one role, for the hosts that take it. The step names a file of the role's tasks, unless an entry is given.
-- name: "{{ __blindspot_role }}: {{ __blindspot_step }}"
-  hosts: "{{ lookup('blindspot.openshift.run', 'hosts', __blindspot_role, __blindspot_step) }}"
-  serial: "{{ query('blindspot.openshift.run', 'batches', __blindspot_role, __blindspot_step) }}"
+# The defaults only let a syntax check load this file by itself.
+- name: "{{ __blindspot_role | default('') }}: {{ __blindspot_step | default('') }}"
+  hosts: "{{ lookup('blindspot.openshift.run', 'hosts', __blindspot_role | default(''), __blindspot_step | default('')) }}"
+  serial: "{{ query('blindspot.openshift.run', 'batches', __blindspot_role | default(''), __blindspot_step | default('')) }}"
   gather_facts: false
   strategy: linear
   vars:
@@ -14,9 +15,9 @@
       block:
         - name: Run the role's tasks
           ansible.builtin.import_role:
-            name: blindspot.openshift.{{ __blindspot_role }}
+            name: blindspot.openshift.{{ __blindspot_role | default('systemd_exporter') }}
             # A test here has Ansible load its test plugins once, instead of in each host's process.
-            tasks_from: "{{ __blindspot_entry if __blindspot_entry is defined else __blindspot_step }}"
+            tasks_from: "{{ __blindspot_entry if __blindspot_entry is defined else __blindspot_step | default('main') }}"
       rescue:
         - name: Keep the failure until the summary is out
           blindspot.openshift.run_failure:
