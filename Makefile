@@ -50,7 +50,7 @@ integration:
 		cluster-tests windows-tests windows-molecule cluster-molecule
 
 windows-tests:
-	$(OLDEST) $(WINDOWS_LAB) $(PYTEST) tests/integration/unattended/test_healthy_cluster.py $(WINDOWS_TESTS) -m 'not slow' --durations=5 $(NAMED)
+	$(OLDEST) $(WINDOWS_LAB) $(PYTEST) $(WINDOWS_TESTS) -m 'not slow' --durations=5 $(NAMED)
 
 cluster-tests:
 	$(NEWEST) $(CLUSTER_LAB) $(PYTEST) $(CLUSTER_TESTS) -m 'not slow' --durations=5 $(NAMED)
@@ -66,6 +66,7 @@ slow:
 	$(TOOLS) sh -c 'python bundle/build.py $$(python -c "import lab.windows as w; w.provision(); print(w.installers.provision())")/windows_exporter-0.31.8-amd64.msi'
 	$(TOOLS) python -m lab.rulebook
 	$(TOOLS) python -m lab.windows.real_ruby
+	$(LAB) -- $(PYTEST) tests/integration/alerts/test_healthy_cluster.py -m 'not slow' # with all five roles
 	$(NEWEST) $(LAB) -- $(PYTEST) $(SLOW) -m slow --durations=10
 
 sanity:

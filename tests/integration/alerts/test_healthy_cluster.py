@@ -1,4 +1,7 @@
-"""Every role that the lab can run is installed once, with its optional alerts. Nothing here names an alert."""
+"""Every role that the lab can run is installed once, with its optional alerts. Nothing here names an alert.
+
+This folder sorts first, so the lab is still healthy: later tests crash units, and leave objects behind.
+"""
 
 import os
 import re
