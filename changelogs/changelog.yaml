@@ -89,8 +89,8 @@ releases:
   0.3.0:
     changes:
       release_summary: >-
-        Does no harm under default settings, least of all when it runs unattended, and accounts for every log record.
-        All stored formats stay as they are.
+        Does no harm under default settings, least of all when it runs unattended, accounts for every log record, and
+        gives each Windows node its own identity. All stored formats stay as they are.
       major_changes:
         - windows_logging - each log record has one fate for each output, which is delivered, waiting, dropped by a
           filter, set aside or lost. ``status.json``, the metrics and ``verify`` check that these add up.
@@ -98,6 +98,21 @@ releases:
           or index that a store refuses holds up no other, and neither does an output that is dead.
         - Runs take turns, and a slow one no longer undoes what another has changed meanwhile.
       breaking_changes:
+        - The controller needs ``bcrypt``, so run ``pip install -r requirements.txt`` again.
+        - windows_monitoring - the exporter serves TLS and asks for a password. If something else scrapes it over plain
+          HTTP, set ``windows_monitoring_tls`` to false before you upgrade. If you had set it to true, give that scraper
+          the login from the Secret ``openshift-windows/windows-exporter-login``.
+        - windows_logging - fluentd's metrics port serves TLS and asks for a password. Give any other scraper the login
+          from the Secret ``openshift-windows-logging/windows-logging-login``. For both roles, the label ``endpoint``
+          becomes ``https-metrics``.
+        - windows_monitoring, windows_logging - an installer without a known checksum is refused over plain HTTP, the
+          pinned exporter must match its checksum from a mirror too, and a version that follows one with a checksum
+          needs its own. Set ``windows_monitoring_checksum`` or ``windows_logging_checksum``.
+        - windows_logging - the Secrets ``windows-logging-token`` and ``windows-logs-writer-token`` go once every node
+          has its own tokens. A node that sends to a LokiStack must reach the API server, to renew them. In your own
+          tasks, give ``fluentd_config`` and ``win_fluentd`` the plan's ``job``, or give ``api_token`` and
+          ``writer_token``.
+        - Under a GitOps tool, the first ``upgrade`` stops once it has made the passwords. Render, apply, and run it again.
         - install, render - a run that would reset a guarded setting, because it was not given again, is refused. Put
           the setting into the inventory, or allow the reset with ``blindspot_reset``.
         - Every playbook that changes something holds Leases in ``openshift-config``. Give an account that is no
@@ -156,6 +171,14 @@ releases:
         - reconcile - ``blindspot_changed_planes``, which the rulebook sets, narrows a run to those control planes.
         - The playbooks are quicker on many Windows nodes.
       security_fixes:
+        - windows_logging - each node has its own ServiceAccounts, which go with its Node, and tokens that expire within
+          30 days and that it renews by itself.
+        - windows_monitoring, windows_logging - no pod can read the nodes' metrics ports any more.
+        - windows_monitoring, windows_logging - an installer's digest is recorded, and each later node must get the same
+          file. ``blindspot_require_checksums`` refuses any installer whose checksum is neither given nor pinned.
+        - reconcile, verify, uninstall - they say what is still on a node that has left the cluster, until
+          ``blindspot_forget_nodes`` names it.
+        - baremetal_hw - from OpenShift 4.17, a node cannot write another node's report.
         - No alert has a serial number, a MAC or an IP address in a label, because OpenShift's Telemetry sends Red Hat
           the labels of firing alerts.
         - hypershift_metrics - the mirror and the agent may read only HyperShift's own Secret names in every namespace.

@@ -52,6 +52,10 @@ rules:
     resources: [roles]
     resourceNames: [extension-apiserver-authentication-reader]
     verbs: [bind]
+  # windows_logging and baremetal_hw, from OpenShift 4.17: their policies.
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
+    verbs: [get, list, create, patch, delete]
   # One run at a time changes a role or a Windows node.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
@@ -68,6 +72,9 @@ rules:
     resources: [controllerrevisions]
     verbs: [list]
   # windows_logging
+  - apiGroups: [""]
+    resources: [serviceaccounts/token]
+    verbs: [create]
   - apiGroups: [""]
     resources: [events]
     verbs: [get, list, watch]

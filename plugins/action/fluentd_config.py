@@ -2,26 +2,29 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from ..module_utils._core import inputs, options
 from ..module_utils._core.errors import InputError
-from ..module_utils._core.objects import Object, Ref
+from ..module_utils._core.objects import CONFIG_MAP, Object, Ref, dig
 from ..module_utils._core.options import Option, Table
 from ..module_utils._windows.jobs import Job
-from ..module_utils._windows_logs import bundle, config, credentials, discover, pipeline_options
+from ..module_utils._windows_logs import bundle, config, credentials, discover, pipeline_options, readers
+from ..module_utils._windows_logs.accounts import READS_PODS, Accounts
 from ..module_utils._windows_logs.destinations import Destinations
 from ..module_utils._windows_logs.folder import synchronize
 from ..module_utils._windows_logs.forwarder import values
 from ..module_utils._windows_logs.forwarder.references import Get, References
 from ..module_utils._windows_logs.forwarder.translation import ALL, Translation
-from ..module_utils._windows_logs.pipeline import Pipeline
+from ..module_utils._windows_logs.pipeline import KubernetesApi, Pipeline
 from ..module_utils._windows_logs.routing import Routing
 from ..plugin_utils import _scratch
 from ..plugin_utils._job_action import JobAction
 
+_API_CA = Ref(CONFIG_MAP, "openshift-config", "kube-root-ca.crt")  # every namespace has it
 _OWN = Table(
     "",
     options.text(
@@ -38,6 +41,12 @@ _OWN = Table(
     options.listing("outputs", "The names of the forwarder's outputs to follow. Without it, all of them."),
     values.SECRETS,
     options.flag("cluster_proxy", "Whether the forwarder's outputs use the cluster's proxy, as on Linux nodes.", False),
+    options.text(
+        "writer_token",
+        "Without a `job`, the token for the outputs that log in as a ServiceAccount, as a LokiStack's does.",
+        readers.token,
+        secret=True,
+    ),
     credentials.FROM_SECRETS,
     credentials.INSTALLED,
 )
@@ -67,24 +76,28 @@ class ActionModule(JobAction):
         return self.once(list(ref), lambda: self.cluster.get(ref))
 
     def _of_job(self, job: Job, dest: str, get: Get) -> tuple[Pipeline, list[str]]:
-        """Only the tokens are new since the plan."""
         found: Destinations = self.sealed.logs
         own = {
             **{name: value for name, value in job.given.items() if name in pipeline_options.SOURCES.options},
-            **{name: job.facts[name] for name in ("runtime", "metrics_port", "api_url") if job.facts[name]},
+            **{name: job.facts[name] for name in ("runtime", "metrics_port") if job.facts[name]},
             "hostname": job.node,
             "node_ip": job.ip,
             "cluster_id": self.access.identity.id,
             "config_dir": dest,
         }
-        gathered = credentials.gather("", own, None, job.facts["from_secrets"], get, self.check_mode)
-        forwarded = References(get, awaits_token=self.check_mode).with_token(found.forwarded)
-        return pipeline_options.pipeline_of(gathered.values, found.store, forwarded), list(found.kept_files)
+        api, rights = None, job.facts["rights"]
+        if rights:
+            ca_cert = dig(get(_API_CA), "data", "ca.crt")
+            api = KubernetesApi(
+                job.facts["api_url"], None, ca_cert, Accounts.of(job.node, rights), READS_PODS in rights
+            )
+        wanted = pipeline_options.pipeline_of(own, found.store, found.forwarded)
+        return replace(wanted, api=api, protects_metrics=True), list(found.kept_files)
 
     def _of_options(self, dest: str, get: Get) -> tuple[Pipeline, list[str]]:
         given = {"config_dir": dest, **self.only(pipeline_options.OPTIONS), **self.secrets}
         listed, places = self.given.get("credentials"), self.given.get("from_secrets", {})
-        gathered = credentials.gather("", given, listed, places, get, self.check_mode)
+        gathered = credentials.gather("", given, listed, places, get)
         forwarded = self._forwarded("api_url" in given, get)
         if not forwarded:
             inputs.require("", gathered.values, ("es_host",), " without forwarder")
@@ -103,8 +116,14 @@ class ActionModule(JobAction):
         translation = Translation(title, spec, self.given.get("outputs") or [ALL], asks_api)
         secrets = credentials.inline_secrets(self.secrets, self.given.get("credentials"))
         uses_proxy = bool(self.given.get("cluster_proxy"))
+        token = self.secrets.get("writer_token", "")
         routing = translation.routing(
-            References(get, namespace, secrets, uses_cluster_proxy=uses_proxy, awaits_token=self.check_mode)
+            References(get, namespace, secrets, uses_cluster_proxy=uses_proxy, writer_token=token)
         )
+        if writers := [output.name for output in routing.outputs if output.is_writer]:
+            raise InputError(
+                f"The output {writers[0]} logs in with a ServiceAccount's token. Set job to what windows_logging_plan "
+                "has returned, so that the node gets an account of its own, or set writer_token."
+            )
         self.warnings += translation.warnings
         return routing

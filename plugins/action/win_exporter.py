@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import base64
+from dataclasses import replace
 from typing import Any
 
 from ..module_utils._core import options, pem
-from ..module_utils._core.errors import ClusterError, InputError
-from ..module_utils._core.objects import SECRET, Ref, dig
+from ..module_utils._core.errors import InputError
 from ..module_utils._core.options import Table
 from ..module_utils._windows.firewall import ONLY_ITSELF
+from ..module_utils._windows.port_keys import PortKeys
 from ..module_utils._windows.state import Observation
 from ..module_utils._windows_metrics import service, settings
 from ..plugin_utils._node_action import STATE, TABLES, NodeAction, downloader
@@ -19,13 +19,14 @@ _EXPORTER = (
     .changed(
         "allowed_sources", description="The networks that the firewall admits. Without any, the port stays closed."
     )
-    .changed("tls", description="Whether to serve HTTPS, with `tls_cert` and `tls_key` or with `tls_secret`.")
+    .changed(
+        "tls", description="Whether to serve HTTPS, with `tls_cert` and `tls_key` or with `tls_secret`.", default=False
+    )
 )
 _CERTIFICATE = Table(
     "",
     options.text("tls_cert", "The exporter's certificate, as PEM text.", pem.certificates),
     options.text("tls_key", "That certificate's key, as PEM text.", pem.text, secret=True),
-    options.text("tls_secret", "In place of those two, a TLS Secret in the cluster, as `NAMESPACE/NAME`."),
 )
 
 
@@ -40,22 +41,21 @@ class ActionModule(NodeAction):
             )
         if self.installs and not given.get("allowed_sources"):
             self.warnings.append(f"The firewall of {self.host} admits nobody to the exporter. Set allowed_sources.")
-        certificate = self._certificate() if given.get("tls") else {}
-        return service.Exporter(given, given.get("allowed_sources") or ONLY_ITSELF, certificate, downloader(self))
+        given["tls"] = _EXPORTER.value(given, "tls")
+        keys = self._keys() if given["tls"] else PortKeys()
+        return service.Exporter(given, given.get("allowed_sources") or ONLY_ITSELF, keys, downloader(self))
 
     def reason_to_leave(self, seen: Observation) -> str:
         return (
             "the Windows Machine Config Operator runs the exporter on this node" if service.is_run_by_wmco(seen) else ""
         )
 
-    def _certificate(self) -> dict[str, bytes]:
+    def _keys(self) -> PortKeys:
         if "tls_cert" in self.given and "tls_key" in self.secrets:
-            return {"tls.crt": self.given["tls_cert"].encode(), "tls.key": self.secrets["tls_key"].encode()}
-        namespace, _slash, name = self.given.get("tls_secret", "").partition("/")
-        if not name:
+            certificate, key = self.given["tls_cert"].encode(), self.secrets["tls_key"].encode()
+            own = replace(self.port_keys, certificate=certificate, key=key)
+            own.check("tls_cert", "tls_key")
+            return own
+        if "tls_secret" not in self.given:
             raise InputError("tls needs a certificate. Set tls_cert and tls_key, or tls_secret as NAMESPACE/NAME.")
-        ref = Ref(SECRET, namespace, name)
-        data = dig(self.cluster.get(ref), "data", default={})
-        if not data and not self.check_mode:
-            raise ClusterError(f"{ref} is missing. Check `oc get clusteroperator service-ca`, and run again.")
-        return {key: base64.b64decode(data.get(key, "")) for key in ("tls.crt", "tls.key")}
+        return self.port_keys

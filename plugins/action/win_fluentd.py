@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,10 @@ from ..module_utils._core.errors import InputError
 from ..module_utils._core.options import Table
 from ..module_utils._windows.installer import Installer
 from ..module_utils._windows.state import Observation
-from ..module_utils._windows_logs import service, settings, stopping
+from ..module_utils._windows_logs import accounts, service, settings, stopping
 from ..module_utils._windows_logs.bundle import Bundle
 from ..module_utils._windows_logs.docker import LogDriver
+from ..module_utils._windows_logs.node_token import Issuer
 from ..plugin_utils._node_action import STATE, TABLES, NodeAction, downloader
 
 _PACKAGE = settings.VARIABLES.only("package_url", "version", "checksum", *settings.REQUESTS, "event_channels").changed(
@@ -37,6 +39,10 @@ _OWN = Table(
     replace(
         options.ALLOWED_SOURCES, description="The networks that may reach that port. Without any, it stays closed."
     ),
+    options.listing(
+        "accounts",
+        "The node's ServiceAccounts, as a `job` has them. Unless it holds a working token of the first, it gets one.",
+    ),
     options.text("hint", "A sentence that is added to the error if no record arrives."),
 )
 
@@ -52,10 +58,23 @@ class ActionModule(NodeAction):
             given["version"] = service.version_of_named_installer(given, downloader(self)) or settings.version(given)
         bundle = Bundle(Path(self._loader.get_basedir(), Path(given["src"]).expanduser())) if "src" in given else None
         program = service.Fluentd(
-            given, downloader(self), bundle.files if bundle else lambda place: {}, given.get("hint", "")
+            given,
+            downloader(self),
+            bundle.files if bundle else lambda place: {},
+            given.get("hint", ""),
+            self.port_keys if bundle and "tls_secret" in given else None,
+            self._issuer if self.installs and given.get("accounts") else None,
         )
         program.measures_backlog = self.removes
         return program
+
+    @cached_property
+    def _issuer(self) -> Issuer:
+        def issue() -> str:
+            self.hidden.add(token := accounts.issue(self.cluster, self.given["accounts"][0]))
+            return token
+
+        return Issuer(accounts.uids(self.cluster, self.given["accounts"]), issue)
 
     def _log_driver(self, installer: Installer, seen: Observation) -> LogDriver:
         wanted = not self.removes and self.given.get("runtime") == "docker"

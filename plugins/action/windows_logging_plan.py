@@ -24,5 +24,6 @@ class ActionModule(PlanAction):
             self, lambda: job.choice, in_force, job.secrets, job.action == jobs.VERIFY
         )
         node_options = {**sealed.node_options, "hint": found.described_store.get("hint", "")}
-        job = replace(job, hops=health.follow(job.node, [hop]), outputs=list(found.described))
+        facts = {**job.facts, "credentials": found.credentials}
+        job = replace(job, hops=health.follow(job.node, [hop]), outputs=list(found.described), facts=facts)
         return job, replace(sealed, node_options=node_options, logs=found)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..module_utils._core import common
+from ..module_utils._kube import reader
 from ..module_utils._windows.feature import FINISHED, PREPARED
 from ..module_utils._windows.jobs import CONTACTING
 from ..plugin_utils import _journal
@@ -39,7 +40,10 @@ class ActionModule(BatchAction):
         feature = WINDOWS_FEATURES[batch.jobs[0].role](batch.jobs, PREPARED)
         if not feature.needed:
             return checked
-        result = self.lifecycle(feature, batch.access.connect(), batch.access.identity).change()
+        cluster = batch.access.connect()
+        result = self.lifecycle(feature, cluster, batch.access.identity).change()
+        if not self.check_mode:
+            reader.consult(cluster, feature.require_prepared)
         # windows_register sums these up. In check mode, it also finds the same objects missing, and shows them.
         shown = ("changed", "warnings", *(() if self.check_mode else ("changes", "diff")))
         return {**checked, **{key: result[key] for key in shown if key in result}}

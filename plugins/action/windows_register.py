@@ -31,7 +31,14 @@ _WITHOUT_JOBS = {"absent": ("uninstall", WITHOUT_NODES), "current": (RECONCILE, 
 
 
 class ActionModule(BatchAction):
-    tables = (_OWN, common.FOR_ROLES.only("journal"), common.WAITING, common.OBJECTS, common.RENDERING)
+    tables = (
+        _OWN,
+        common.FOR_ROLES.only("journal"),
+        common.WAITING,
+        common.OBJECTS,
+        common.RENDERING,
+        common.FORGETTING,
+    )
 
     def work(self) -> Result:
         if self.given.get("state") not in _WITHOUT_JOBS:

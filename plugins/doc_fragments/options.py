@@ -135,6 +135,15 @@ options:
   installers_dir:
     description: A folder whose files are used in place of URLs that end in their names.
     type: str
+  require_checksums:
+    description: Whether to refuse an installer whose checksum is neither given nor pinned.
+    type: bool
+    default: false
+  forget_nodes:
+    description: The Windows nodes that have left the cluster and whose machines are destroyed, or C(all).
+      No run then warns of what we had put on them.
+    type: list
+    elements: str
 """
 
     NODE = r"""
@@ -150,6 +159,17 @@ options:
   lock:
     description: A Lease in the cluster to hold while the host changes, so that two runs take turns.
     type: str
+  tls_secret:
+    description: A TLS Secret in the cluster, as C(NAMESPACE/NAME), with which the metrics port serves
+      HTTPS.
+    type: str
+  login_secret:
+    description: The Secret, as C(NAMESPACE/NAME), with the C(username) and C(password) that the port
+      asks for.
+    type: str
+  password_secret:
+    description: The Secret, as C(NAMESPACE/NAME), with the C(password) that is to follow that one.
+    type: str
   cache_dir:
     description: Where installers with a checksum are kept.
     type: str
@@ -157,6 +177,10 @@ options:
   installers_dir:
     description: A folder whose files are used in place of URLs that end in their names.
     type: str
+  require_checksums:
+    description: Whether to refuse an installer whose checksum is neither given nor pinned.
+    type: bool
+    default: false
 """
 
     STORE = r"""

@@ -111,6 +111,10 @@ options:
     description: Whether the forwarder's outputs use the cluster's proxy, as on Linux nodes.
     type: bool
     default: false
+  writer_token:
+    description: Without a C(job), the token for the outputs that log in as a ServiceAccount, as a LokiStack's
+      does. It is secret, so it is never shown or recorded.
+    type: str
   from_secrets:
     description: Credentials to read from the cluster, each under its option's name as C(NAMESPACE/NAME/KEY).
       That keeps them out of registered variables.

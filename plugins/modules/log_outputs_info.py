@@ -40,7 +40,7 @@ options:
     elements: str
   pod_metadata:
     description: Whether log records get their pod's labels and their namespace's UID. For that, each
-      node gets a token that may read pods and namespaces.
+      node's own account may read pods and namespaces.
     type: bool
     default: true
   verify:

@@ -32,7 +32,7 @@ options:
       that this release pins.
     type: str
   checksum:
-    description: The installer's SHA-256. You need not give it for the default URL and version.
+    description: The installer's SHA-256. You need not give it for the version that this release pins.
     type: str
   port:
     description: The exporter's port.
@@ -58,9 +58,6 @@ options:
     type: str
   tls_key:
     description: That certificate's key, as PEM text. It is secret, so it is never shown or recorded.
-    type: str
-  tls_secret:
-    description: In place of those two, a TLS Secret in the cluster, as C(NAMESPACE/NAME).
     type: str
   state:
     description: C(absent) puts the host back as it was before the first run.

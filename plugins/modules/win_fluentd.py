@@ -51,6 +51,11 @@ options:
     description: The networks that may reach that port. Without any, it stays closed.
     type: list
     elements: str
+  accounts:
+    description: The node's ServiceAccounts, as a C(job) has them. Unless it holds a working token of
+      the first, it gets one.
+    type: list
+    elements: str
   hint:
     description: A sentence that is added to the error if no record arrives.
     type: str

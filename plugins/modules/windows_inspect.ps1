@@ -19,6 +19,7 @@ $spec = @{
             options = @{
                 port = @{ type = 'int'; required = $true }
                 tls = @{ type = 'bool'; default = $false }
+                authorization = @{ type = 'str'; no_log = $true }
                 lines = @{ type = 'str'; required = $true }
             }
         }
@@ -77,7 +78,8 @@ Function Invoke-Probe($Probe) {
             $stream = New-Object -TypeName System.Net.Security.SslStream -ArgumentList $stream, $false, $anyCertificate
             $stream.AuthenticateAsClient('localhost', $null, [System.Security.Authentication.SslProtocols]::Tls12, $false)
         }
-        $request = [System.Text.Encoding]::ASCII.GetBytes("GET /metrics HTTP/1.0`r`nHost: localhost`r`n`r`n")
+        $login = if ($Probe.authorization) { "Authorization: $($Probe.authorization)`r`n" }
+        $request = [System.Text.Encoding]::ASCII.GetBytes("GET /metrics HTTP/1.0`r`nHost: localhost`r`n$login`r`n")
         $stream.Write($request, 0, $request.Length)
         $reader = New-Object -TypeName System.IO.StreamReader -ArgumentList $stream
         $status = $reader.ReadLine()

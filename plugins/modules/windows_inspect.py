@@ -57,6 +57,9 @@ options:
         description: Whether it speaks TLS.
         type: bool
         default: false
+      authorization:
+        description: The value of that header.
+        type: str
       lines:
         description: A regular expression for the lines to return.
         type: str

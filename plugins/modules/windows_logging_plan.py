@@ -150,7 +150,7 @@ options:
     default: 512
   pod_metadata:
     description: Whether log records get their pod's labels and their namespace's UID. For that, each
-      node gets a token that may read pods and namespaces. Its reset is guarded.
+      node's own account may read pods and namespaces. Its reset is guarded.
     type: bool
     default: true
   api_url:

@@ -36,7 +36,7 @@ options:
       that this release pins. Its reset is guarded.
     type: str
   checksum:
-    description: The installer's SHA-256. You need not give it for the default URL and version.
+    description: The installer's SHA-256. You need not give it for the version that this release pins.
     type: str
   port:
     description: The exporter's port. Its reset is guarded.
@@ -50,9 +50,11 @@ options:
     default:
       - defaults
   tls:
-    description: Whether to serve HTTPS, with a certificate from the service CA. Its reset is guarded.
+    description: Whether to serve HTTPS, with a certificate from the service CA, and to ask for a generated
+      password. Without it, an exporter before 0.16 and a node that is only registered are scraped over
+      plain HTTP. Its reset is guarded.
     type: bool
-    default: false
+    default: true
   alerts:
     description: Whether to add alerts about the disks and the memory of all Windows nodes.
     type: bool

@@ -34,7 +34,7 @@ def checked(
         found, chosen = Destinations(), None
         try:
             chosen = choose()
-            found = Destinations.of(chosen, given, listed, action.cluster.get, action.ask, verifies)
+            found = Destinations.of(chosen, given, listed, action.cluster.get, action.ask)
             return found, chosen, found.check(_scratch.folder(), action.cluster)
         except (InputError, ClusterError) as error:
             if not verifies:

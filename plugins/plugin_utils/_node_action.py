@@ -6,6 +6,7 @@ import os
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import asdict, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Callable
 
@@ -16,11 +17,12 @@ from ..module_utils._core.errors import BlindspotError, NodeError
 from ..module_utils._core.options import Table
 from ..module_utils._kube import lease
 from ..module_utils._kube.applier import Applier
-from ..module_utils._windows import node_diff, roster
+from ..module_utils._windows import node_diff, port_keys, roster
 from ..module_utils._windows.download import Downloader
 from ..module_utils._windows.installer import Installer
 from ..module_utils._windows.jobs import SKIP, UNREGISTER
 from ..module_utils._windows.node_record import NodeRecord
+from ..module_utils._windows.port_keys import PortKeys
 from ..module_utils._windows.program import NodeProgram
 from ..module_utils._windows.remote import Remote
 from ..module_utils._windows.state import Observation
@@ -42,7 +44,7 @@ _OWN = Table(
     ),
     options.text("lock", "A Lease in the cluster to hold while the host changes, so that two runs take turns."),
 )
-TABLES = (_OWN, common.WAITING, common.DOWNLOADS)
+TABLES = (_OWN, port_keys.OPTIONS, common.WAITING, common.DOWNLOADS)
 _CONNECTION_FIX = (
     "Check the host's address, its login, and WinRM or SSH. "
     "A stock server needs ansible_port=5985 and ansible_winrm_transport=ntlm."
@@ -52,7 +54,8 @@ _CONNECTION_FIX = (
 def downloader(action: Action) -> Downloader:
     cache = Path(common.DOWNLOADS.value(action.given, "cache_dir")).expanduser()
     offline = action.given.get("installers_dir") or os.environ.get("BLINDSPOT_INSTALLERS_DIR")
-    return Downloader(cache, _scratch.folder(), action.check_mode, Path(offline).expanduser() if offline else None)
+    folder = Path(offline).expanduser() if offline else None
+    return Downloader(cache, _scratch.folder(), action.check_mode, folder, bool(action.given.get("require_checksums")))
 
 
 def address_of(action: Action) -> str | None:
@@ -124,6 +127,18 @@ class NodeAction(JobAction):
     def hops(self, installer: Installer, seen: Observation) -> Iterator[health.Hop]:
         return installer.hops(seen)
 
+    @cached_property
+    def port_keys(self) -> PortKeys:
+        def read() -> PortKeys:
+            found = PortKeys.read(places, self.cluster.get, self.check_mode)
+            found.check(f"tls.crt in {places.get('tls_secret')}", "its tls.key")
+            return found
+
+        places = self.only(port_keys.OPTIONS)
+        found = self.once(places, read) if places else PortKeys()
+        self.hidden |= {secret for login in found.logins for secret in (login.password, login.header)}
+        return found
+
     @property
     def removes(self) -> bool:
         return self.given.get("state") == "absent"
@@ -163,6 +178,8 @@ class NodeAction(JobAction):
         }
 
     def _change(self) -> dict[str, Any]:
+        if self.job and self.installs:
+            self.job = replace(self.job, held=self.port_keys.held)
         record = NodeRecord(self.cluster, WINDOWS_FEATURES[self.job.role].planner, self.job) if self.job else None
         try:
             if self.check_mode or "lock" not in self.given:

@@ -6,7 +6,7 @@ from abc import abstractmethod
 from dataclasses import asdict, replace
 from typing import Any
 
-from ..module_utils._core import common, options
+from ..module_utils._core import common, options, versions
 from ..module_utils._core.objects import NODE
 from ..module_utils._core.options import Table
 from ..module_utils._core.run import RECONCILE
@@ -14,7 +14,7 @@ from ..module_utils._kube import lease
 from ..module_utils._kube.applier import Applier
 from ..module_utils._kube.identity import Identity
 from ..module_utils._kube.reader import Reader
-from ..module_utils._windows import jobs
+from ..module_utils._windows import jobs, provenance, roster
 from ..module_utils._windows.download import Downloader
 from ..module_utils._windows.fleet import Fleet
 from ..module_utils._windows.jobs import Job
@@ -33,7 +33,7 @@ _NODE = Table(
 
 def tables_of(role: str) -> tuple[Table, ...]:
     shared = common.FOR_ROLES, common.FOR_WINDOWS_ROLES, common.WAITING, common.DOWNLOADS, common.OBJECTS, common.RESET
-    return variables_of(role), _NODE, *shared
+    return variables_of(role), _NODE, *shared, common.FORGETTING
 
 
 class PlanAction(ClusterAction):
@@ -52,7 +52,7 @@ class PlanAction(ClusterAction):
 
     def work(self) -> dict[str, Any]:
         feature, table = WINDOWS_FEATURES[self.role], variables_of(self.role)
-        planner, job = feature.planner, self._plan(self.only(table))
+        planner, (job, state) = feature.planner, self._plan(self.only(table))
         configures = job.action in (jobs.INSTALL, jobs.VERIFY)
         in_force = {**job.given, **planner.entry(job)} if configures else {}
         for_node = {
@@ -62,6 +62,9 @@ class PlanAction(ClusterAction):
             "verify": job.action == jobs.VERIFY,
             "lock": lease.of_node(job.node),
         }
+        if job.action == jobs.INSTALL and not job.run.renders:
+            for_node["checksum"], installer = self._installer(for_node, job, state)
+            job = replace(job, installer=installer)
         sealed = Sealed(
             self.access, self.hidden, {name: value for name, value in for_node.items() if value is not None}
         )
@@ -78,7 +81,22 @@ class PlanAction(ClusterAction):
             "scratch_dir": str(_scratch.path(self.role, self.host)),
         }
 
-    def _plan(self, given: dict[str, Any]) -> Job:
+    def _installer(self, in_force: dict[str, Any], job: Job, state: roster.State) -> provenance.Choice:
+        planner, variables = WINDOWS_FEATURES[self.role].planner, {**self.given, **self.secrets}
+        version, reconciles = in_force["version"], job.run.reconciles
+        if reconciles and "checksum" in variables and versions.within(version, variables.get("version", version)):
+            in_force = {**in_force, "checksum": variables["checksum"]}
+        wish = provenance.Wish(
+            planner.source({name: value for name, value in in_force.items() if value is not None}),
+            version,
+            is_default=not in_force[planner.location_setting],
+            is_named=planner.location_setting in variables and not reconciles,
+            has_version="version" in variables or reconciles,
+        )
+        before = roster.entries(state).get(job.node, {})
+        return provenance.choose(wish, before, roster.installers(state), downloader(self))
+
+    def _plan(self, given: dict[str, Any]) -> tuple[Job, roster.State]:
         run = self.this_run
         installs = run.operation not in ("uninstall", "verify", RECONCILE) and given.get("state") != "absent"
         if installs and (version := self.version_of_named_installer({**given, **self.secrets}, downloader(self))):
@@ -90,7 +108,7 @@ class PlanAction(ClusterAction):
             address = address_of(self)
             found = fleet.find(self.host, address, given)
         host = fleet.host(self.host, address, found, given, list(self.secrets))
-        return WINDOWS_FEATURES[self.role].planner.plan(run, host, self.ask)
+        return WINDOWS_FEATURES[self.role].planner.plan(run, host, self.ask), host.state
 
     def _fleet(self, facts: Reader) -> Fleet:
         state = Applier(self.cluster, self.role, self.this_run, reader=facts).record().state

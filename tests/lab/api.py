@@ -113,9 +113,11 @@ class Api:
     def delete(self, kind, name, namespace=None, **options):
         return self.call("DELETE", self.url(kind, name, namespace), missing_ok=True, params=options)
 
-    def token(self, account, namespace):
+    def token(self, account, namespace, pod=None):
+        """As the kubelet's do, the token of a `pod` names it and its Node."""
         url = self.url("ServiceAccount", account, namespace) + "/token"
-        return self.call("POST", url, json={"spec": {"expirationSeconds": 86400}})["status"]["token"]
+        bound = {"boundObjectRef": {"apiVersion": "v1", "kind": "Pod", "name": pod}} if pod else {}
+        return self.call("POST", url, json={"spec": {"expirationSeconds": 86400, **bound}})["status"]["token"]
 
 
 class Cache:

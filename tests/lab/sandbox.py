@@ -22,10 +22,10 @@ def command(mounts, *program, options=(), last=()):
     return [*arguments, *last, "--", *program]
 
 
-def write_account(folder, api, account, namespace):
+def write_account(folder, api, account, namespace, pod=None):
     """Fill a folder as a pod's ServiceAccount mount."""
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "token").write_text(api.token(account, namespace))
+    (folder / "token").write_text(api.token(account, namespace, pod))
     (folder / "namespace").write_text(namespace)
     (folder / "ca.crt").write_text(Path(api.http.verify).read_text())
     return folder

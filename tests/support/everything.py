@@ -31,7 +31,7 @@ def node_state(node):
             plain(path.read_text("latin-1")).encode()
         ).hexdigest()
         for path in home(node, "").rglob("*")
-        if path.is_file() and "state" not in path.parts and path.name != "api-token"
+        if path.is_file() and "state" not in path.parts and not path.name.endswith("token")
     }
     builds = {str(path): path.read_text() for path in windows.drive(node).glob("[Po]*/**/build.json")}
     names = ("windows_exporter", "wmi_exporter", "fluentdwinsvc")

@@ -28,6 +28,7 @@ SEND = """
     rig.run(1, step: 0.5)
     waits
 """
+WRITER_TOKEN = "token"
 
 
 def spec_with(output=HOOK, inputs=(), filters=(), refs=("application", "infrastructure")):
@@ -52,7 +53,9 @@ def cluster_with(*objects):
 def translated(spec, secrets=None, get=None, **options):
     """The routing, and the warnings."""
     translation = Translation("forwarder", spec, ["all"], asks_api=True)
-    references = References(get or cluster_with(STACK, ROUTE), secrets=secrets or {}, awaits_token=True, **options)
+    references = References(
+        get or cluster_with(STACK, ROUTE), secrets=secrets or {}, **{"writer_token": WRITER_TOKEN, **options}
+    )
     return translation.routing(references), translation.warnings
 
 

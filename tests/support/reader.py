@@ -7,6 +7,7 @@ from pathlib import Path
 
 import yaml
 
+from ansible_collections.blindspot.openshift.plugins.module_utils._core import pins
 from lab import windows
 from support import ROOT, docs, releases
 from support.playbooks import Result
@@ -18,20 +19,28 @@ class Reader:
     def __init__(self, folder, **environment):
         self.folder, self.password = folder, os.environ["LAB_WINDOWS_PASSWORD"]
         self.environment = {**os.environ, "ANSIBLE_NOCOLOR": "1", "WINDOWS_PASSWORD": self.password, **environment}
-        self.replacements = {}  # further words that this reader changes
+        # Further words that this reader changes.
+        self.replacements = {
+            pins.WINDOWS_EXPORTER_SHA256: windows.checksums("*_exporter-*")[pins.WINDOWS_EXPORTER_VERSION]
+        }
         self._inventory = yaml.safe_load(Path(os.environ["LAB_INVENTORY"]).read_text())
-        urls = {name: value for name, value in self._inventory["all"]["vars"].items() if name.endswith("_url")}
+        urls = {
+            name: value
+            for name, value in self._inventory["all"]["vars"].items()
+            if name.endswith(("_url", "_checksum"))
+        }
+        cache = {"blindspot_cache_dir": str(folder / "cache")}
         for place in (".", "inventory"):  # beside an inventory that is a file, and in one that is a folder
-            self.write(f"{place}/group_vars/all.yml", yaml.safe_dump(urls))
+            self.write(f"{place}/group_vars/all.yml", yaml.safe_dump({**urls, **cache}))
 
     def write(self, name, text):
         (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
         (self.folder / name).write_text(text)
 
-    def take_the_labs_inventory(self, host):
-        """For the pages that expect the folder `inventory`, with only one node because each costs time."""
+    def take_the_labs_inventory(self, *names):
+        """For the pages that expect the folder `inventory`, with only these nodes because each costs time."""
         group = self._inventory["windows"]
-        hosts = {host: group["hosts"][host]}
+        hosts = {name: group["hosts"][name] for name in names}
         self.write("inventory/hosts.yml", yaml.safe_dump({**self._inventory, "windows": {**group, "hosts": hosts}}))
 
     def localized(self, text):
@@ -51,7 +60,7 @@ class Reader:
             self.environment |= releases.only_copy_in(self.folder / "collections")
         result = Result(
             subprocess.run(
-                ["bash", "-ec", commands],
+                ["bash", "-ec", f'oc() {{ kubectl "$@"; }}\n{commands}'],
                 cwd=self.folder,
                 env=self.environment,
                 input=self.password + "\n",

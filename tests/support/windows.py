@@ -1,17 +1,23 @@
 """Looks at the lab's Windows nodes from outside the product."""
 
+import base64
 import os
 import re
 import subprocess
+import warnings
 from contextlib import contextmanager
 from pathlib import Path
 
+import requests
 import yaml
 
 from lab import monitoring, windows
+from lab.api import Api
 from lab.windows.programs import FIREWALL_RULES
 from lab.world import wait_for
 from support.playbooks import appended
+
+PORTS = {"windows-exporter": ("openshift-windows", 9182), "windows-logging": ("openshift-windows-logging", 9183)}
 
 
 def log_of(node):
@@ -106,3 +112,28 @@ def build_gems(folder, *versions, platform="x64-mingw-ucrt"):
         command = ["gem", "build", "--quiet", "f.gemspec", "--output", f"fluentd-{version}.gem"]
         subprocess.run(command, cwd=folder, check=True, capture_output=True)
     return str(folder / "fluentd-{version}.gem")
+
+
+def login_of(job):
+    """What Prometheus sends."""
+    data = Api().get("Secret", f"{job}-login", PORTS[job][0])["data"]
+    return tuple(base64.b64decode(data[key]).decode() for key in ("username", "password"))
+
+
+def scrape(node, job, login=None):
+    """As any pod could, without checking the certificate."""
+    with warnings.catch_warnings(action="ignore"):
+        return requests.get(
+            f"https://{windows.NODES[node]}:{PORTS[job][1]}/metrics", auth=login, verify=False, timeout=30
+        )
+
+
+def token_of(node):
+    return (home(node, "windows_logging") / "state/token").read_text()
+
+
+def as_holder_of(token, path, **body):
+    """The API server's answer."""
+    api = Api()
+    headers, url = {"Authorization": f"Bearer {token}"}, f"{api.server}/api/v1/{path}"
+    return requests.request("POST" if body else "GET", url, json=body or None, headers=headers, verify=api.http.verify)

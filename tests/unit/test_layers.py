@@ -20,6 +20,7 @@ LAYERS = {
     "module_utils/_pod/": "_core prometheus_client",
     "module_utils/_lifecycle/": "_core _kube",
     "module_utils/_windows/": "_core _kube _lifecycle _prometheus ansible olefile yaml",
+    "module_utils/_windows_metrics/web_config.py": "_core _windows bcrypt",
     "/program/": "_core _prometheus _pod prometheus_client jeepney",
     "/settings.py": "_core _prometheus",
     "module_utils/": f"{BELOW_FEATURES} yaml jinja2",

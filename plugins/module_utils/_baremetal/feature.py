@@ -71,7 +71,8 @@ class BareMetalHardware(Feature):
 
     def objects(self, context: Context, state: Object) -> Sequence[Object]:
         archives = {name: context.program(name) for name in (objects.COLLECTOR_PROGRAM, objects.DAEMON_PROGRAM)}
-        return objects.build(state, archives, _RUNBOOK.read_text(encoding="utf-8"))
+        policy = objects.OWN_REPORT.objects(context.facts) if Settings.of(state["given"]).daemon else []
+        return [*objects.build(state, archives, _RUNBOOK.read_text(encoding="utf-8")), *policy]
 
     def edits(self, context: Context, state: Object | None) -> Edits:
         before, after, needs = [], [], []

@@ -8,6 +8,7 @@ from .._core.objects import Object
 from .._kube import dashboards, pod_program
 from .._kube.manifests import MONITORING, discovery_grant, grant, manifest, rule
 from .._kube.pod_program import PodProgram
+from .._kube.policies import Policy
 from . import alerts, dashboard, names
 from .hardware import baseline
 from .names import COLLECTOR, DAEMON, NAMESPACE, REPORTS_NAMESPACE
@@ -18,6 +19,16 @@ RULES = "baremetal-hw"
 HOST_WRITER = f"{COLLECTOR}-hosts"
 _RUNBOOK = "baremetal-hw-runbook"
 _FOLLOW = "list watch"
+# A pod's token names its Node, and a report has the name of its Node.
+OWN_REPORT = Policy(
+    "blindspot-own-hardware-report",
+    REPORTS_NAMESPACE,
+    "configmaps",
+    ("CREATE", "UPDATE"),
+    f"request.userInfo.username == 'system:serviceaccount:{NAMESPACE}:{DAEMON}'",
+    "object.metadata.name in request.userInfo.?extra[?'authentication.kubernetes.io/node-name'].orValue([])",
+    "A daemon may write only the report of the Node that its token names.",
+)
 
 
 def build(state: Object, archives: Mapping[str, str], runbook: str) -> list[Object]:

@@ -75,6 +75,15 @@ VARIABLES = Table(
     ),
     options.text("cache_dir", "Where installers with a checksum are kept.", default="~/.cache/blindspot.openshift"),
     options.text("installers_dir", "A folder whose files are used in place of URLs that end in their names."),
+    options.flag(
+        "require_checksums", "Whether to refuse an installer whose checksum is neither given nor pinned.", False
+    ),
+    options.listing(
+        "forget_nodes",
+        "The Windows nodes that have left the cluster and whose machines are destroyed, or `all`. No run then warns "
+        "of what we had put on them.",
+        inputs.list_of(lambda name, value: inputs.text(name, value).lower()),
+    ),
     options.choice(
         "objects",
         "Who applies the cluster's objects. With `applied`, the playbooks do. With `external`, a GitOps tool applies "
@@ -105,7 +114,8 @@ WAITING = VARIABLES.only("wait", "wait_timeout")
 OBJECTS = VARIABLES.only("objects")
 RESET = VARIABLES.only("reset")
 RENDERING = VARIABLES.only("render_dir", "render_merge")
-DOWNLOADS = VARIABLES.only("cache_dir", "installers_dir")
+DOWNLOADS = VARIABLES.only("cache_dir", "installers_dir", "require_checksums")
+FORGETTING = VARIABLES.only("forget_nodes")
 
 _OPERATION = (
     "`install` resets the settings that are not given, and refuses to if they are guarded. `upgrade` and `downgrade` "

@@ -13,6 +13,7 @@ MANAGER = "blindspot"
 MANAGED_BY = "app.kubernetes.io/managed-by"
 OS_LABEL = "kubernetes.io/os"
 KEY_PREFIX = "blindspot.openshift/"
+UNRENDERED = KEY_PREFIX + "unrendered"  # an annotation: the playbooks write the object even under a GitOps tool
 
 
 class Kind(NamedTuple):
@@ -51,6 +52,7 @@ SECRET = Kind("", "Secret")
 SERVICE = Kind("", "Service")
 DEPLOYMENT = Kind("apps", "Deployment")
 PROMETHEUS_RULE = Kind("monitoring.coreos.com", "PrometheusRule")
+SERVICE_MONITOR = Kind("monitoring.coreos.com", "ServiceMonitor")
 CLUSTER_VERSION = Ref(Kind("config.openshift.io", "ClusterVersion"), "", "version")
 
 

@@ -23,11 +23,12 @@ class Run:
     objects: str = ""  # who applies them, if the user has said
     renders: bool = False  # the decisions of an install go into files
     reset: Sequence[str] = ()  # the guarded variables that may return to their defaults
+    forget_nodes: Sequence[str] = ()  # of those that have left the cluster
     journal: bool = False  # it is one of our playbooks, which gathers the results
 
     @classmethod
     def of(cls, release: str, given: Mapping[str, Any]) -> Run:
-        names = ("wait", "wait_timeout", "limited", "required", "objects", "reset", "journal")
+        names = ("wait", "wait_timeout", "limited", "required", "objects", "reset", "forget_nodes", "journal")
         named, operation = {name: given[name] for name in names if name in given}, given.get("operation", "install")
         return cls("install" if operation == RENDER else operation, release, **named, renders=operation == RENDER)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from enum import Enum
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -36,11 +37,20 @@ def public(text: str) -> str:
     return text[: len(url.scheme)] + f"://{url.netloc.rpartition('@')[2]}{url.path}"
 
 
+class Voucher(Enum):
+    """Who says what an installer's checksum is. The value follows that checksum in a sentence."""
+
+    ADMIN = "as given"
+    RELEASE = "as this release pins it"
+    RECORD = "as when it was first installed"
+
+
 @dataclass(frozen=True)
 class Source:
     location: str = field(repr=False)
     checksum: str | None
     variable_prefix: str  # for errors that say what to set
+    voucher: Voucher = Voucher.ADMIN
 
     def __str__(self) -> str:
         return public(self.location)

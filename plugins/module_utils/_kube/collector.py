@@ -1,6 +1,7 @@
 """Takes the applier's place where a GitOps tool applies the objects: it notes what they should be, and what differs.
 
-It still writes what `render` cannot: Secrets that have content, and the record of a role with Windows nodes.
+It still writes what `render` cannot: Secrets that have content, objects that are marked as unrendered, and the record
+of a role with Windows nodes.
 """
 
 from __future__ import annotations
@@ -9,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Callable, NamedTuple
 
-from .._core.objects import NAMESPACE, SECRET, Object, Ref, annotations_of, dig
+from .._core.objects import NAMESPACE, SECRET, UNRENDERED, Object, Ref, annotations_of, dig
 from . import compare, ownership, record
 from .applier import Applier
 from .permissions import Need
@@ -29,6 +30,10 @@ class SharedKeys(NamedTuple):
 
 def holds_secret(item: Object) -> bool:
     return Ref.of(item).kind == SECRET and bool(item.get("data"))
+
+
+def _is_unrendered(item: Object | None) -> bool:
+    return UNRENDERED in annotations_of(item)
 
 
 @dataclass
@@ -55,6 +60,10 @@ class _DigestPlanner(Planner):
         return
 
     def _want(self, ref: Ref, item: Object, live: Object | None) -> None:
+        if _is_unrendered(item):
+            if not ref.namespace or self._reader.get(Ref(NAMESPACE, "", ref.namespace)):
+                super()._want(ref, item, live)
+            return
         if holds_secret(item):
             self._want_secret(ref, item, live)
             return
@@ -80,7 +89,7 @@ class _DigestPlanner(Planner):
 
     def _prune(self, unwanted: dict[Ref, Object]) -> None:
         for ref, item in unwanted.items():
-            if ref.kind == SECRET and "f:data" in compare.owned_fields(item):
+            if _is_unrendered(item) or (ref.kind == SECRET and "f:data" in compare.owned_fields(item)):
                 self._plan.writes.append(Write(DELETE, ref, item, None))
             elif BORROWED not in annotations_of(item):
                 self.found.left_over.append(ref)
@@ -135,9 +144,10 @@ class ManifestCollector(Applier):
             if final == stored and ownership.is_shared(live := self.reader.get(ref), record.OBJECTS):
                 plan.writes.append(Write(HAND_OVER, ref, live, None))
         if self.differences:  # something may still use a Secret
-            plan.writes = [write for write in plan.writes if write.action != DELETE]
+            plan.writes = [write for write in plan.writes if write.action != DELETE or _is_unrendered(write.live)]
         if self.run.renders:
-            plan.writes = [write for write in plan.writes if write.action != HAND_OVER]
+            own = (write for write in plan.writes if not _is_unrendered(write.wanted or write.live))
+            plan.writes = [write for write in own if write.action != HAND_OVER]
         if self._keeps_record and not self.run.renders:
             return final, plan
         return (stored if stored.exists else None), plan

@@ -14,7 +14,7 @@ from .._kube.client import poll
 from .._kube.collector import ManifestCollector, SharedKeys
 from .feature import Edit
 
-_BRIEF_WAIT, _JUST_APPLIED = 60, 5  # seconds
+_JUST_APPLIED = 5  # seconds
 
 
 @dataclass(frozen=True)
@@ -108,12 +108,10 @@ class Remember(Edit):
 
 
 @dataclass(frozen=True)
-class AwaitSecret(Edit):
-    """Waits for a controller to fill in a Secret. Without a `failure` to raise, it soon gives up."""
+class AwaitObject(Edit):
+    """Where a GitOps tool applies one of our objects that the nodes need, refuses to go on without it."""
 
     ref: Ref
-    key: str
-    failure: str = ""
 
     def collect(self, applier: ManifestCollector) -> Outcome:
         if not poll(f"waiting for {self.ref}", lambda: applier.cluster.get(self.ref), _JUST_APPLIED, 0.3):
@@ -124,12 +122,22 @@ class AwaitSecret(Edit):
         return self.make(applier)
 
     def make(self, applier: Applier) -> Outcome:
-        waiting = f"waiting for {self.ref} to be filled in"
-        timeout = applier.run.wait_timeout if self.failure else min(_BRIEF_WAIT, applier.run.wait_timeout)
+        return Outcome()
+
+
+@dataclass(frozen=True)
+class AwaitSecret(AwaitObject):
+    """Also waits for a controller to fill it in."""
+
+    key: str
+    failure: str
+
+    def make(self, applier: Applier) -> Outcome:
+        waiting, timeout = f"waiting for {self.ref} to be filled in", applier.run.wait_timeout
         is_there = applier.check_mode or poll(
             waiting, lambda: dig(applier.cluster.get(self.ref), "data", self.key), timeout, 0.3
         )
-        if not is_there and self.failure:
+        if not is_there:
             raise ClusterError(f"After {timeout} s: {self.failure}")
         return Outcome()
 

@@ -58,7 +58,8 @@ class Lifecycle:
                             self.feature, applier, replace(context, is_rehearsal=False), decision
                         )
         if decision.skipped:
-            return {"changed": False, "moves": [], "summary": report.skipped(decision.skipped)}
+            summary = report.skipped(decision.skipped)
+            return {"changed": False, "moves": [], "warnings": list(decision.warnings), "summary": summary}
         state = decision.state
         reminder = context.method.reminder(applier)
         reminders = [reminder] if reminder and self.feature.is_last_step else []

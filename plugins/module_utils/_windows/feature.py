@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
@@ -12,25 +12,31 @@ from typing import Any, ClassVar
 from .._core import health
 from .._core.errors import InputError
 from .._core.objects import NODE, Object
+from .._kube import permissions
 from .._kube.applier import Change
 from .._kube.plan import CREATE
 from .._kube.reader import Reader
-from .._lifecycle.feature import Context, Decision, Feature, Paths
+from .._lifecycle.edits import AwaitSecret
+from .._lifecycle.feature import Context, Decision, Edits, Feature, Paths
 from .._lifecycle.review import SECRET, InForce, Settings
-from . import jobs, rendered_nodes, roster
+from . import jobs, leavers, rendered_nodes, roster, scrape_login
 from .jobs import Job
 from .nodes import Node
 from .planning import Planner
 from .rendered_nodes import RenderedNodes
+from .targets import Targets
 
 # What the record is to hold: what the nodes need first; the nodes whose jobs are done; the nodes as the cluster has
 # them now; or no node at all.
 PREPARED, FINISHED, CURRENT, WITHOUT_NODES = "prepared", "finished", "current", "without nodes"
+CERTIFICATE, LOGIN = "certificate", "login"  # what a node needs for its metrics port
 
 
 @dataclass(frozen=True)
 class WindowsFeature(Feature):
     planner: ClassVar[Planner]
+    targets: ClassVar[Targets]
+    removal_options: ClassVar[str] = ""  # for a node that has left the cluster
     jobs: Sequence[Job] = ()
     stage: str = FINISHED
     has_later_batch: bool = False
@@ -39,17 +45,31 @@ class WindowsFeature(Feature):
 
     @classmethod
     @abstractmethod
-    def prerequisites(cls, job: Job) -> set[str]:
-        """The keys in the state whose objects must exist before this job can run on its node."""
+    def provides(cls, entry: Object) -> set[str]:
+        """What a node with this entry needs of the cluster, each as a word that `own_objects` makes objects for."""
 
     @classmethod
-    @abstractmethod
-    def provides(cls, entry: Object) -> set[str]:
-        """The keys whose objects a registered node keeps in existence anyway."""
+    def prerequisites(cls, job: Job) -> set[str]:
+        """What must exist before this job can run on its node."""
+        return cls.provides({"given": job.given, **cls.planner.entry(job)}) if job.action == jobs.INSTALL else set()
 
     @property
     def needed(self) -> set[str]:
         return set().union(*map(self.prerequisites, self.jobs))
+
+    def needs_by_node(self, state: roster.State) -> dict[str, set[str]]:
+        needs = {name: self.provides(entry) for name, entry in roster.entries(state).items()}
+        more = {name: {*one["needs"], *needs.get(name, ())} for name, one in roster.awaited(state).items()}
+        return {**needs, **more}
+
+    @classmethod
+    @abstractmethod
+    def target(cls, entry: Object) -> Object | None:
+        """Where Prometheus scrapes the node."""
+
+    @abstractmethod
+    def remains(self, entry: Object) -> str:
+        """Our software and the credentials on a node with this entry."""
 
     @abstractmethod
     def own_objects(self, context: Context, state: Object) -> Sequence[Object]: ...
@@ -66,6 +86,21 @@ class WindowsFeature(Feature):
         return iter(())
 
     def decide(self, context: Context) -> Decision:
+        decision, run = self._decided(context), context.run
+        if decision.state and run.forget_nodes:
+            decision = replace(decision, state=roster.forgetting(decision.state, run.forget_nodes))
+        if self.is_last_step and (run.reconciles or run.operation == "uninstall"):
+            left = [f"{hop.detail}. {hop.fix}" for hop in self._left_behind(context)]
+            return replace(decision, warnings=[*decision.warnings, *left])
+        return decision
+
+    def _left_behind(self, context: Context) -> Iterator[health.Hop]:
+        live, removed = _live(context), [job.node for job in self.jobs if job.left_out]
+        state = roster.forgetting(roster.without_gone(context.recorded, live), [*context.run.forget_nodes, *removed])
+        removal = f"ansible-playbook blindspot.openshift.{self.role} -e {self.role}_state=absent{self.removal_options}"
+        return leavers.hops(state, live, self.remains, removal)
+
+    def _decided(self, context: Context) -> Decision:
         recorded = context.recorded
         if self.stage in (PREPARED, FINISHED):
             current = replace(self, jobs=[self._if_current(job, recorded) for job in self.jobs])
@@ -88,8 +123,13 @@ class WindowsFeature(Feature):
     def _prepared(self, recorded: roster.State) -> Decision:
         if not self.needed:
             return Decision(skipped="nothing to prepare")
-        lacking = self.needed.difference(*map(self.provides, roster.entries(recorded).values()))
-        return Decision({"nodes": {}, **recorded, **dict.fromkeys(sorted(lacking), True)})
+        provided = self.needs_by_node(recorded)
+        lacking = {
+            job.node: {"needs": sorted(needs), "has_node": job.has_node}
+            for job in self.jobs
+            if not (needs := self.prerequisites(job)) <= provided.get(job.node, set())
+        }
+        return Decision(roster.awaiting(recorded, lacking))
 
     def _finished(self, context: Context) -> Decision:
         if all(job.action == jobs.SKIP for job in self.jobs):
@@ -97,10 +137,8 @@ class WindowsFeature(Feature):
         self._refuse_clashes()
         run, before = context.run, roster.with_rendered(context.recorded, self.rendered.state)
         state = roster.after(before, self.jobs, _live(context), run.limited or run.reconciles, self.planner.entry)
+        state = state and roster.without_provided(state, self.provides)
         self.rendered.require_kept(state or {})
-        if run.reconciles:  # an admin's run may have prepared something for nodes that it has yet to finish
-            unused = roster.prepared(before).difference(*map(self.provides, roster.entries(state or {}).values()))
-            state = {"nodes": {}, **(state or {}), **dict.fromkeys(sorted(unused), True)} if unused else state
         return Decision(state, self._left_over(context, state), self._strays(), self._moves())
 
     def _refuse_clashes(self) -> None:
@@ -136,6 +174,43 @@ class WindowsFeature(Feature):
     def objects(self, context: Context, state: Object) -> Sequence[Object]:
         return self.own_objects(context, state) if roster.needs_objects(state) else []
 
+    def scrape_objects(self, context: Context, state: Object) -> list[Object]:
+        entries, needs = roster.entries(state), set[str]().union(*self.needs_by_node(state).values())
+        scraped = {name: target for name, entry in entries.items() if (target := self.target(entry))}
+        # A node that is about to move to TLS is scraped both ways, so that one of them always answers.
+        moving = {name: target for name, _old, target in self._moving(context) if self.stage == PREPARED}
+        moving.update({name: old for name, old, _target in self._moving(context) if context.run.renders})
+        live = _live(context)
+        held = [entry["held"] for name, entry in entries.items() if "held" in entry and _is_there(name, entry, live)]
+        login = scrape_login.Plan(self.targets, context, held, bool(self._scraped_before(context)))
+        objects = self.targets.objects(scraped, moving, CERTIFICATE in needs, LOGIN in needs and login.can_be_used)
+        return [*objects, *(login.objects() if LOGIN in needs else ())]
+
+    def _scraped_before(self, context: Context) -> dict[str, Object]:
+        return {name: old for name, entry in roster.entries(context.recorded).items() if (old := self.target(entry))}
+
+    def _moving(self, context: Context) -> Iterator[tuple[str, Object, Object]]:
+        """Each node that the jobs move from plain HTTP to TLS, with its old target and its new one."""
+        before = self._scraped_before(context)
+        for job in self.jobs:
+            entry = roster.entry_of(job, self.planner.entry) if job.action == jobs.INSTALL else None
+            old, new = before.get(job.node), entry and self.target(entry)
+            if old and new and new["tls"] and not old["tls"]:
+                yield job.node, old, new
+
+    def edits(self, context: Context, state: Object | None) -> Edits:
+        # Where a GitOps tool has yet to apply the certificate's Service, `require_prepared` says so.
+        if CERTIFICATE not in self.needed or (not context.method.is_immediate and any(self._moving(context))):
+            return Edits()
+        certificate, fix = self.targets.certificate, "Check it with `oc get clusteroperator service-ca`."
+        issued = AwaitSecret(certificate, "tls.key", f"The service CA has not made {certificate}. {fix}")
+        needs = permissions.to(context.facts.cluster, "get", certificate.kind, certificate.namespace)
+        return Edits(after=[issued] if self.stage == PREPARED else [], needs=needs)
+
+    def require_prepared(self, facts: Reader) -> None:
+        if LOGIN in self.needed:
+            scrape_login.require_in_monitor(self.targets, facts)
+
     def settings(self, state: Mapping[str, Any]) -> Settings:
         adding = {job.node for job in self.jobs if job.adds_node}
         return {name: _in_force(entry) for name, entry in roster.entries(state).items() if name in adding}
@@ -163,18 +238,28 @@ class WindowsFeature(Feature):
 
     def installed(self, context: Context) -> dict[str, str]:
         versions = {name: entry["version"] for name, entry in roster.entries(context.recorded).items()}
-        return {"release": context.recorded_release, **versions} if versions else {}
+        return (
+            {"release": context.recorded_release, **versions} if versions or roster.abandoned(context.recorded) else {}
+        )
 
     def paths(self, context: Context, state: Object, now: Reader) -> Paths:
         if context.run.operation != "verify":
+            has_login = self.stage != PREPARED and any("held" in one for one in roster.entries(state).values())
+            if has_login or (self.stage == PREPARED and self._meets_login_first(context)):
+                yield "Prometheus", scrape_login.hops(self.targets, now)
             if self.stage == FINISHED and roster.entries(state):
                 yield from self.arrival(context, state, now)
             return
-        yield "cluster", self.cluster_hops(context, now)
+        yield "cluster", chain(self._left_behind(context), self.cluster_hops(context, now))
         entries, by_node = roster.entries(state), {job.node: job for job in self.jobs}
         for name in sorted(by_node if context.run.limited else {*by_node, *entries}):
             on_node = [health.Hop.of(row) for row in by_node[name].hops] if name in by_node else []
             yield name, chain(on_node, self.node_hops(now, name, entries[name]) if name in entries else ())
+
+    def _meets_login_first(self, context: Context) -> bool:
+        """Whether a node that is being scraped is about to ask for a password for the first time."""
+        before = self._scraped_before(context)
+        return any(job.node in before and not job.held and LOGIN in self.prerequisites(job) for job in self.jobs)
 
     def summary(self, result: Object, prepared: Sequence[str] = ()) -> Object:
         """The lifecycle's, with a line for each host. `prepared` are the changes that came before the nodes'."""
@@ -208,6 +293,10 @@ def _live(context: Context) -> dict[str, str | None]:
     return {node.name: node.ip for node in map(Node.of, context.facts.items(NODE))}
 
 
+def _is_there(name: str, entry: Object, live: Collection[str]) -> bool:
+    return name in live or not entry["has_node"]
+
+
 def _in_force(entry: Object) -> InForce:
     given = {**entry["given"], **dict.fromkeys(entry["secrets"], SECRET)}
-    return InForce(given, {"version": entry["version"]}, {"node_ip": entry["ip"]})
+    return InForce(given, {key: entry[key] for key in ("version", "tls") if key in entry}, {"node_ip": entry["ip"]})

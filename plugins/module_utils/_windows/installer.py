@@ -29,6 +29,7 @@ _RESTARTS = [{"type": "restart", "delay_ms": delay} for delay in (5000, 30000, 6
 _CONFIGURE, _RESTART = "configure and start the service", "restart the service"
 _LONGEST_QUOTE = 500
 _EVERY_USER = {"S-1-1-0": "Everyone", "S-1-5-11": "Authenticated Users", "S-1-5-32-545": "Users"}
+_FileSteps = tuple[dict[str, bytes], dict[str, str], list[str]]  # what to write, to copy and to remove
 
 
 def _entries(seen: Observation) -> list[str]:
@@ -79,10 +80,10 @@ class Installer:
         seen = before
         try:
             if installer:
-                uploaded = program.installer_path(_NEW)
+                uploaded, replaced = program.installer_path(_NEW), f" in place of {version}" if version else ""
                 self._do("", lambda: self._remote.upload(installer, uploaded))
                 self._do(
-                    f"install {program.title} {program.version}" + (f" in place of {version}" if version else ""),
+                    f"install {program.title} {program.version}{replaced} (SHA-256 {program.installer_digest})",
                     lambda: self._replace(before, uploaded, program.version, as_ours=True),
                 )
                 seen = before if self.check_mode else self.observe()
@@ -139,12 +140,17 @@ class Installer:
         # An installer makes the service anew, without our slot.
         current = program.slot(service) or proven or next(filter(seen.files_in, SLOTS), None)
         slot = current or SLOTS[0]
-        if current and not program.has_files(seen, current):
+        stale = program.stale_files(seen, slot)
+        is_renewal = bool(stale) and stale <= {*program.live_files} & {*seen.files_in(slot)} & {*program.files(slot)}
+        if current and stale and not is_renewal:
             slot = SLOTS[1 - SLOTS.index(proven or current)]
-        write, copies, remove = self._configuration(seen, slot, current)
-        reconfigures = bool(write or copies or remove)
+        write, copies, remove = self._renewal(slot, stale) if is_renewal else self._configuration(seen, slot, current)
+        reconfigures = bool(write or copies or remove) and not is_renewal
         if write or copies:
-            self.changes.append("write the configuration")
+            self.changes.append(f"renew {', '.join(sorted(stale))}" if is_renewal else "write the configuration")
+        for delivery in program.deliveries(seen):
+            self.changes.append(delivery.change)
+            write[program.path(delivery.name)] = b"" if self.check_mode else delivery.content()
         relaunches = service is not None and program.launched(service, slot) != service
         on_trial = installs or reconfigures or relaunches or PREVIOUS in seen.files
 
@@ -170,12 +176,14 @@ class Installer:
             self._do("", lambda: self._remote.files(write, copies, remove, program.path()))
         return slot, on_trial
 
-    def _configuration(
-        self, seen: Observation, slot: str, current: str | None
-    ) -> tuple[dict[str, bytes], dict[str, str], list[str]]:
-        """What to write, to copy from the `current` slot, and to remove, so that `slot` is as we want it."""
+    def _renewal(self, slot: str, names: set[str]) -> _FileSteps:
+        files = self.program.files(slot)
+        return {self.program.path(f"{slot}/{name}"): files[name] or b"" for name in sorted(names)}, {}, []
+
+    def _configuration(self, seen: Observation, slot: str, current: str | None) -> _FileSteps:
+        """What makes `slot` as we want it. The copies are from the `current` one."""
         program, files = self.program, self.program.files(slot)
-        if program.has_files(seen, slot, current):
+        if not program.stale_files(seen, slot, current):
             return {}, {}, []
         kept = [name for name, data in files.items() if data is None]
         for name in kept:
@@ -292,7 +300,7 @@ class Installer:
                 self._tidy(seen, program.slot(earlier.service))
             elif program.keeps_state:
                 note = {program.path(_FAILED): b"The first install failed. Its log is in the folder state.\r\n"}
-                self._remote.files(note, remove=[program.path(name) for name in _entries(seen)])
+                self._remote.files(note, remove=map(program.path, [*_entries(seen), *program.state_secrets]))
             else:
                 self._remote.files(remove=[program.path()])
         except NodeError as error:

@@ -26,11 +26,14 @@ class Job:
     node: str = ""
     ip: str = ""
     has_node: bool = False  # a Node object stands behind it
+    has_machine: bool = False  # the Machine API destroys it when it leaves the cluster
     is_new: bool = False  # the record does not know it
     given: dict[str, Any] = field(default_factory=dict)  # the role's variables, without secrets
     secrets: list[str] = field(default_factory=list)  # the names of the others
     facts: dict[str, Any] = field(default_factory=dict)  # what the cluster says, for the steps on the node
     basis: dict[str, Any] = field(default_factory=dict)  # the recorded settings that the plan was made from
+    installer: dict[str, Any] = field(default_factory=dict)  # its `sha256` and `source`
+    held: dict[str, Any] = field(default_factory=dict)  # which login and certificate the node has for its metrics
     reason: str = ""  # why the node is left alone
     left_out: str = ""  # who wants the node to be without the role
     failure: str = ""  # why the host fails, once the step on the node has done what it can

@@ -23,6 +23,7 @@ class Node:
     aliases: tuple[str, ...] = ()  # every address and DNS name
     windows: bool = True
     wmco: bool = False  # the Windows Machine Config Operator manages it
+    has_machine: bool = False
     runtime: str = ""
     runtime_version: str = ""
     exists: bool = True  # false for one that only our record or the inventory knows
@@ -41,6 +42,7 @@ class Node:
             aliases=tuple(_canonical(entry["address"]) for entry in addresses),
             windows=labels.get(OS_LABEL) == "windows",
             wmco=any(key.startswith(_WMCO) for key in [*labels, *annotations]),
+            has_machine="machine.openshift.io/machine" in annotations,
             runtime=runtime,
             runtime_version=version,
         )

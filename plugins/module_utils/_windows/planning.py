@@ -11,6 +11,7 @@ from .._core import health, versions
 from .._core.errors import InputError
 from .._core.objects import Object
 from .._core.run import Run
+from .._core.sources import Source
 from .._kube.reader import Reader
 from . import jobs, roster
 from .fleet import Host
@@ -43,6 +44,10 @@ class Planner(ABC):
     def entry(self, job: Job) -> Object:
         """What the record keeps for a node, beside its address and variables. Has a `version`."""
 
+    @abstractmethod
+    def source(self, given: Mapping[str, Any]) -> Source:
+        """The installer that these settings name."""
+
     def expects(self, node: Node | None) -> bool:
         """Whether `install` would have put this role on the node."""
         return True
@@ -59,16 +64,18 @@ class Planner(ABC):
         is_absent = given.pop("state", "present") == "absent"
         node, name = host.recorded, host.node_name
         entry = roster.entries(state).get(name) if node else None
-        basis = roster.chosen(roster.own_entry(state, name))
-        job = Job(self.role, run, host.name, jobs.INSTALL, name, given=given, secrets=sorted(host.secrets), basis=basis)
+        own = roster.own_entry(state, name) or {}
+        job = Job(self.role, run, host.name, jobs.INSTALL, name, given=given, secrets=sorted(host.secrets))
+        job = replace(job, basis=roster.chosen(own), held=(entry or {}).get("held", {}))
         if run.operation == "uninstall" or (is_absent and run.operation == "install"):
             job = replace(job, left_out=jobs.BY_ADMIN)
             # Unlike `uninstall`, the state `absent` also cleans a node that the record has lost.
-            if run.operation == "uninstall" and name not in known:
+            if run.operation == "uninstall" and name not in known and name not in roster.abandoned(state):
                 return replace(job, action=jobs.UNREGISTER, reason="not installed")
-            contacts = given.get("install", (entry or {}).get("given", {}).get("install", True))
+            contacts = given.get("install", own.get("given", {}).get("install", True))
             return replace(job, action=jobs.REMOVE if contacts else jobs.UNREGISTER)
-        job = replace(job, has_node=host.node is not None, is_new=name not in known)
+        has_machine = bool(host.node and host.node.has_machine)
+        job = replace(job, has_node=host.node is not None, has_machine=has_machine, is_new=name not in known)
         if run.operation == "install":
             return self._checked(replace(job, ip=self._address(job, host)), node, state, ask)
         if run.reconciles and is_absent and job.is_new and job.has_node and roster.needs_objects(state):
@@ -86,6 +93,8 @@ class Planner(ABC):
             return self._checked(job, node, state, ask)
         secrets = sorted({*entry["secrets"], *job.secrets})
         job = replace(job, given={**self.lasting(entry["given"], given), **given}, secrets=secrets)
+        if "checksum" in entry["given"] and self.entry(job)["version"] == entry["version"]:
+            job = replace(job, given={"checksum": entry["given"]["checksum"], **job.given})
         job = self._checked(replace(job, ip=self._address(job, host)), node, state, ask)
         if job.action != jobs.SKIP:
             what = f"{self.program} on {host.name}"

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable, NamedTuple
 
 from .._core import health, versions
 from .._core.sources import Source
-from .download import Downloader, sha256
+from .download import Downloader, InstallerFile
 from .firewall import FirewallRule
 from .remote import Remote
 from .snapshots import ORIGINAL, PREVIOUS
@@ -22,6 +22,14 @@ ROOT = r"C:\Program Files\blindspot"
 # A new configuration goes into the slot that is not in use, so the running one stays whole until the switch.
 SLOTS = ("config-a", "config-b")
 _NEW_COMMAND = "(as the installer makes it)"
+
+
+class Delivery(NamedTuple):
+    """A file that the node needs beside its configuration, and whose content is made only when it is written."""
+
+    change: str
+    name: str
+    content: Callable[[], bytes]
 
 
 class NodeProgram(ABC):
@@ -35,10 +43,12 @@ class NodeProgram(ABC):
     keeps_state = False  # in the sub-folder `state`, which only removal may delete
     firewall_rule: FirewallRule | None = None
     readable_files: tuple[str, ...] = ()  # those of its configuration that hold no secret
+    live_files: tuple[str, ...] = ()  # those that it reads again by itself, so that a change needs no restart
+    state_secrets: tuple[str, ...] = ()  # what must go from `state` even where the logs stay
+    installer_digest = ""  # once it has been fetched
 
     def __init__(self, source: Source, downloader: Downloader) -> None:
         self._source, self._downloader = source, downloader
-        self._unverified: list[str] = []
 
     def path(self, relative: str = "") -> str:
         """A path in this role's folder on the node."""
@@ -87,12 +97,17 @@ class NodeProgram(ABC):
         launch = " ".join([service.command, *service.options.values()]).replace("/", "\\") if service else ""
         return next((slot for slot in SLOTS if self.path(slot) in launch), None)
 
-    def has_files(self, seen: Observation, slot: str, kept_in: str | None = None) -> bool:
-        in_use = seen.files_in(kept_in or slot)
-        return seen.files_in(slot) == {
+    def stale_files(self, seen: Observation, slot: str, kept_in: str | None = None) -> set[str]:
+        """Those of the slot that differ, are missing, or are left over."""
+        in_use, present = seen.files_in(kept_in or slot), seen.files_in(slot)
+        wanted = {
             name: in_use.get(name) if data is None else hashlib.sha256(data).hexdigest()
             for name, data in self.files(slot).items()
         }
+        return {name for name, _digest in wanted.items() ^ present.items()}
+
+    def deliveries(self, seen: Observation) -> Sequence[Delivery]:
+        return ()
 
     def check(self, seen: Observation, is_ours: bool) -> None:
         """Refuse a node that this program must not be put on. `is_ours` once we have changed it."""
@@ -100,11 +115,10 @@ class NodeProgram(ABC):
 
     def installer(self) -> Path:
         """The installer on the controller, downloaded and checked."""
-        path = self._downloader.fetch(self._source)
-        self.check_installer(path)
-        if not self._source.checksum:
-            self._unverified = [f"{self._source} is not verified. To pin it, set {self.role}_checksum: {sha256(path)}"]
-        return path
+        found = self._downloader.fetch(self._source)
+        self.check_installer(found)
+        self.installer_digest = found.sha256
+        return found.path
 
     def installer_properties(self) -> str:
         return ""
@@ -141,14 +155,14 @@ class NodeProgram(ABC):
         return ""
 
     def warnings(self, before: Observation, after: Observation) -> list[str]:
-        return list(self._unverified)
+        return []
 
     def hops(self, seen: Observation) -> Iterator[health.Hop]:
         """Its own hops of `verify`, after those that all programs have."""
         return iter(())
 
     @abstractmethod
-    def check_installer(self, path: Path) -> None:
+    def check_installer(self, file: InstallerFile) -> None:
         """Refuse a file that would not install this program and version."""
 
     @abstractmethod

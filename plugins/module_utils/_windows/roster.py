@@ -2,6 +2,7 @@
 
 It is {"nodes": {NAME: entry}}, and these keys where they have content:
 - "unregistered": the nodes that may hold our software without an entry, so that `uninstall` contacts those too;
+- "awaited": what the nodes that a run is about to change need of the cluster, beyond what their entries provide;
 - "departed": the entries of the latest nodes that have left the cluster, oldest first, for when they come back;
 - "left_out": the nodes that are not to have the role, each with who said so;
 - "model": the entry for a new node, once all its peers have gone.
@@ -15,10 +16,12 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Callable
 
 from .._core.objects import Object
-from . import jobs
+from . import jobs, provenance
 from .jobs import Job
 
 _UNREGISTERED, _DEPARTED, _LEFT_OUT, _MODEL = "unregistered", "departed", "left_out", "model"
+_AWAITED = "awaited"
+_INSTALLERS = "installers"  # only in what `by_node` gives each node
 _NOTES = (_UNREGISTERED, _DEPARTED, _LEFT_OUT)  # none of them needs an object in the cluster
 _MOST_DEPARTED = 200  # autoscaling never uses a name twice
 _PERSONAL = ("node_name", "node_ip")  # the variables that differ for each node
@@ -40,6 +43,38 @@ def departed(state: State) -> dict[str, Object]:
     return dict(state.get(_DEPARTED, ()))
 
 
+def abandoned(state: State) -> dict[str, Object]:
+    """The entries of the departed nodes whose machines may still run our software."""
+    gone = departed(state).items()
+    return {name: one for name, one in gone if one["given"].get("install", True) and not one.get("has_machine")}
+
+
+def forgetting(state: State, names: Collection[str]) -> Object:
+    kept = [[name, entry] for name, entry in departed(state).items() if not {name, "all"} & {*names}]
+    return _tidied({**state, _DEPARTED: kept})
+
+
+def awaited(state: State) -> dict[str, Object]:
+    """Each with `needs` and `has_node`."""
+    return dict(state.get(_AWAITED, {}))
+
+
+def awaiting(state: State, more: Mapping[str, Object]) -> Object:
+    return _tidied({**state, _AWAITED: {**awaited(state), **more}})
+
+
+def without_provided(state: State, provides: Callable[[Object], set[str]]) -> Object:
+    provided = {name: provides(entry) for name, entry in entries(state).items()}
+    lacking = {name: one for name, one in awaited(state).items() if not {*one["needs"]} <= provided.get(name, set())}
+    return _tidied({**state, _AWAITED: lacking})
+
+
+def installers(state: State) -> list[Object]:
+    """Those that the nodes were installed from."""
+    own = [*entries(state).values(), *departed(state).values(), *filter(None, [state.get(_MODEL)])]
+    return [*provenance.recorded_installers(own), *state.get(_INSTALLERS, ())]
+
+
 def left_out(state: State) -> dict[str, str]:
     return dict(state.get(_LEFT_OUT, {}))
 
@@ -47,7 +82,7 @@ def left_out(state: State) -> dict[str, str]:
 def model(state: State) -> Object | None:
     """The entry for a new node: the one that most of its peers have."""
     peers = Counter(
-        json.dumps({**entry, "ip": "", "has_node": True, "given": _shared(entry["given"])}, sort_keys=True)
+        json.dumps({**entry, "ip": "", "has_node": True, "given": _shared(entry["given"]), "held": {}}, sort_keys=True)
         for _name, entry in sorted(entries(state).items())
     )
     found: Object | None = json.loads(peers.most_common(1)[0][0]) if peers else state.get(_MODEL)
@@ -77,7 +112,7 @@ def by_node(state: State) -> tuple[Object, dict[str, Object]]:
             own[name][key] = {name: value}
     for name, entry in departed(state).items():
         own[name][_DEPARTED] = [[name, entry]]
-    return _tidied({_MODEL: model(state)}), dict(own)
+    return _tidied({_MODEL: model(state), _INSTALLERS: installers(state)}), dict(own)
 
 
 def chosen(entry: Object | None) -> Object:
@@ -88,7 +123,9 @@ def chosen(entry: Object | None) -> Object:
 def entry_of(job: Job, own_keys: OwnKeys) -> Object | None:
     """Once the job is done."""
     common = {"ip": job.ip, "has_node": job.has_node, "given": job.given, "secrets": job.secrets}
-    return {**common, **own_keys(job)} if job.adds_node else None
+    held = job.held if job.action == jobs.INSTALL else None
+    notes = {"has_machine": job.has_machine, "installer": job.installer, "held": held}
+    return {**common, **{key: note for key, note in notes.items() if note}, **own_keys(job)} if job.adds_node else None
 
 
 def is_current(state: State, job: Job, own_keys: OwnKeys) -> bool:
@@ -102,7 +139,7 @@ def _tidied(state: State) -> Object:
     return {"nodes": {}, **{key: value for key, value in state.items() if value}}
 
 
-def _without_gone(state: State, live: Collection[str]) -> Object:
+def without_gone(state: State, live: Collection[str]) -> Object:
     registered = _still_there(entries(state), live)
     gone = [[name, entry] for name, entry in sorted(entries(state).items()) if name not in registered]
     return {**state, "nodes": registered, _DEPARTED: [*state.get(_DEPARTED, ()), *gone][-_MOST_DEPARTED:]}
@@ -110,17 +147,12 @@ def _without_gone(state: State, live: Collection[str]) -> Object:
 
 def following(state: State, addresses: Mapping[str, str | None]) -> Object:
     """Without the nodes that have gone, and with the others' present addresses. `addresses` has every Node."""
-    staying = _without_gone(state, addresses)
+    staying = without_gone(state, addresses)
     registered = {
         name: entry if "node_ip" in entry["given"] else {**entry, "ip": addresses.get(name) or entry["ip"]}
         for name, entry in entries(staying).items()
     }
     return _tidied({**staying, "nodes": registered, _MODEL: None if registered else model(state)})
-
-
-def prepared(state: State) -> set[str]:
-    """The keys that ask for objects before a node is registered that needs them."""
-    return {key for key, value in state.items() if value is True}
 
 
 def needs_objects(state: State) -> bool:
@@ -140,11 +172,12 @@ def _still_there(some: Mapping[str, Object], live: Collection[str]) -> Object:
 def with_jobs(state: State, finished: Sequence[Job], own_keys: OwnKeys) -> Object:
     """With what these jobs have made of their own nodes."""
     registered, unregistered = entries(state), dict(state.get(_UNREGISTERED, {}))
-    gone, absent = departed(state), left_out(state)
+    gone, absent, pending = departed(state), left_out(state), awaited(state)
     for job in finished:
         if job.action in (jobs.SKIP, jobs.STOP):
             continue
-        for some in (registered, unregistered, gone):
+        # `reconcile` leaves what an admin's run may have prepared, until `without_provided` finds it in the entry.
+        for some in (registered, unregistered, gone, {} if job.run.reconciles and job.adds_node else pending):
             some.pop(job.node, None)
         if entry := entry_of(job, own_keys):
             registered[job.node] = entry
@@ -152,7 +185,7 @@ def with_jobs(state: State, finished: Sequence[Job], own_keys: OwnKeys) -> Objec
         elif job.left_out and absent.get(job.node) != jobs.BY_ADMIN:
             absent[job.node] = job.left_out
     notes = {_UNREGISTERED: unregistered, _DEPARTED: list(map(list, gone.items())), _LEFT_OUT: absent}
-    return _tidied({**state, "nodes": registered, **notes})
+    return _tidied({**state, "nodes": registered, _AWAITED: pending, **notes})
 
 
 def after(
@@ -160,7 +193,7 @@ def after(
 ) -> Object | None:
     """The state once these jobs are done, where `live` are the cluster's Nodes. None when no node is left."""
     if not limited:
-        state = {**_without_gone(state, live), _UNREGISTERED: _still_there(state.get(_UNREGISTERED, {}), live)}
+        state = {**without_gone(state, live), _UNREGISTERED: _still_there(state.get(_UNREGISTERED, {}), live)}
     state = with_jobs(state, finished, own_keys)
     # A machine that has been renamed must not stay under its old name too.
     holders = {job.ip: job.node for job in finished if job.adds_node}
@@ -168,8 +201,9 @@ def after(
         name: entry for name, entry in entries(state).items() if name in live or holders.get(entry["ip"], name) == name
     }
     kept = {"nodes": registered, **{key: state.get(key) for key in _NOTES}}
-    if not registered and _MODEL in state and all(job.run.reconciles for job in finished):
-        return _tidied({**kept, _MODEL: state[_MODEL]})
+    kept[_AWAITED] = awaited(state) if limited else {}  # another run may have yet to finish those
+    if all(job.run.reconciles for job in finished) and not registered and (_MODEL in state or kept[_AWAITED]):
+        return _tidied({**kept, _MODEL: state.get(_MODEL)})
     return _tidied(kept) if known(_tidied(kept)) else None
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from .._core import health
 from .._core.errors import ClusterError
-from .._core.objects import Object
+from .._core.objects import SECRET, Object, Ref
 from .._kube import manifests
 from .._kube.manifests import MONITORING, manifest
 from .._kube.prometheus import Prometheus
@@ -22,10 +22,10 @@ def _port_name(tls: bool) -> str:
     return "https-metrics" if tls else "metrics"
 
 
-def _subsets(nodes: Nodes) -> list[Object]:
+def _subsets(nodes: Sequence[tuple[str, Mapping[str, Any]]]) -> list[Object]:
     """Nodes may differ in port and scheme, so each combination gets its own subset."""
     groups: dict[tuple[bool, int], list[Object]] = {}
-    for name, node in sorted(nodes.items()):
+    for name, node in nodes:
         address = {"ip": node["ip"], "targetRef": {"kind": "Node", "name": name}}
         groups.setdefault((node["tls"], node["port"]), []).append(address)
     return [
@@ -45,13 +45,30 @@ class Targets:
     namespace: str
     port: int = 0  # the usual one. The Service is headless, so its own numbers are never dialled.
 
-    def objects(self, nodes: Nodes, certificate: str = "") -> list[Object]:
-        """`certificate` names the Secret that the service CA is to fill, for the nodes that serve TLS."""
+    @property
+    def certificate(self) -> Ref:
+        """The service CA fills it."""
+        return Ref(SECRET, self.namespace, f"{self.name}-tls")
+
+    @property
+    def password(self) -> Ref:
+        """The one that the nodes are to take."""
+        return Ref(SECRET, self.namespace, f"{self.name}-password")
+
+    @property
+    def login(self) -> Ref:
+        """The one that Prometheus sends."""
+        return Ref(SECRET, self.namespace, f"{self.name}-login")
+
+    def objects(self, nodes: Nodes, also: Nodes, has_tls: bool, logs_in: bool) -> list[Object]:
+        """The nodes in `also` are listed a second time."""
         name, namespace, labels = self.name, self.namespace, {"app.kubernetes.io/name": self.name}
+        certificate = self.certificate.name if has_tls else ""
         schemes = (False, True) if certificate else (False,)
         ports = [{"name": _port_name(tls), "port": self.port + tls, "protocol": "TCP"} for tls in schemes]
-        service, entries = {"clusterIP": "None", "ports": ports}, sorted(nodes.items())
-        parts = [dict(entries[start : start + _MIRRORED]) for start in range(0, len(entries) or 1, _MIRRORED)]
+        service = {"clusterIP": "None", "ports": ports}
+        entries = sorted([*nodes.items(), *also.items()], key=lambda entry: entry[0])
+        parts = [entries[start : start + _MIRRORED] for start in range(0, len(entries) or 1, _MIRRORED)]
         objects = manifests.discovery_grant("prometheus-k8s", namespace)
         for number, part in enumerate(parts, 1):
             own = name if number == 1 else f"{name}-{number}"
@@ -61,11 +78,11 @@ class Targets:
                 manifest("v1", "Service", own, namespace, labels=labels, annotations=annotations, spec=service),
                 manifest("v1", "Endpoints", own, namespace, labels=labels, **subsets),
             ]
-        endpoints = [self._endpoint(tls, len(parts) > 1) for tls in schemes]
+        endpoints = [self._endpoint(tls, logs_in, len(parts) > 1) for tls in schemes]
         monitor = {"selector": {"matchLabels": labels}, "endpoints": endpoints}
         return [*objects, manifest(MONITORING, "ServiceMonitor", name, namespace, spec=monitor)]
 
-    def _endpoint(self, tls: bool, is_split: bool) -> Object:
+    def _endpoint(self, tls: bool, logs_in: bool, is_split: bool) -> Object:
         endpoint: Object = {
             "port": _port_name(tls),
             "honorLabels": True,  # container metrics name their own namespace and pod
@@ -77,6 +94,8 @@ class Targets:
             ]
         if tls:
             endpoint.update(scheme="https", tlsConfig=manifests.service_ca_tls(self.name, self.namespace))
+        if tls and logs_in:
+            endpoint["basicAuth"] = {key: {"name": self.login.name, "key": key} for key in ("username", "password")}
         return endpoint
 
     def by_node(self, now: Reader) -> dict[str, list[Object]] | str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from .._kube.alerts import ON_A_READY_NODE, Alert, verify
-from .._windows.alerts import expected_nodes
+from .._windows.alerts import certificate_expiring, expected_nodes
 
 _VERIFY = verify("windows_logging")
 _RECONCILE = "`ansible-playbook blindspot.openshift.reconcile`"
@@ -98,6 +98,28 @@ ALWAYS = [
         f"{_VERIFY} The hop `certificate` has the date, and tells whether the cluster has a newer one.",
         f"Renew it where it comes from, and run {_RECONCILE}. Give it again if it came from a variable.",
     ),
+    Alert(
+        "WindowsLogTokenInvalid",
+        'max by (instance, state) (blindspot_logs_token_state{state=~"expired|refused|missing"}) == 1',
+        "5m",
+        "A Windows node has no valid token.",
+        "The token of {{ $labels.instance }} is {{ $labels.state }}. One expires when its node has been off, or cut "
+        "off from the API server, for too long, and one is refused once its ServiceAccount has been deleted.",
+        "Records for a LokiStack wait in the node's buffer, and other records lack their pod's labels.",
+        f"{_VERIFY} The hop `token` has the cause.",
+        f"Run {_RECONCILE}, which gives the node a new token.",
+    ),
+    Alert(
+        "WindowsLogTokenNotRenewed",
+        'max by (instance) (blindspot_logs_token_state{state="failing"}) == 1',
+        "1h",
+        "A Windows node cannot renew its token.",
+        "The API server does not give {{ $labels.instance }} a new token.",
+        "None until the token expires, which is at most 30 days after its last renewal.",
+        f"{_VERIFY} The hop `token` has the API server's answer.",
+        f"Mend the node's way to the API server. If its rights are gone, run {_RECONCILE}.",
+    ),
+    certificate_expiring("WindowsLogMetricsCertificateExpiring", "windows_logging", "windows-logging"),
 ]
 
 

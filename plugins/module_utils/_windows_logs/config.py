@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from .._core.errors import MissingLibraryError
-from .pipeline import DOCKER_HOST, DOCKER_PORT, STATE_FORMAT, Pipeline
+from . import accounts
+from .pipeline import DOCKER_HOST, DOCKER_PORT, STATE_FORMAT, TOKEN_FILE, Pipeline
 from .tails import tails
 
 try:
@@ -27,6 +28,11 @@ STORE_KEY = "credentials/store-client.key"
 STORE_PASSWORD = "credentials/store-password"
 API_CA = "credentials/api-ca.crt"
 API_TOKEN = "credentials/api-token"
+METRICS_FILES = {
+    "cert_file": "credentials/metrics.crt",
+    "key_file": "credentials/metrics.key",
+    "logins_file": "credentials/metrics-logins",
+}
 
 # For Docker's daemon.json. Without the asynchronous mode, no container starts while fluentd is down.
 DOCKER_LOG_OPTIONS = {
@@ -86,12 +92,21 @@ def configuration(pipeline: Pipeline) -> str:
             "cluster_id": pipeline.cluster_id,
             "api_url": api and api.url,
             "api_ca_file": api and api.ca_cert and f"{pipeline.config_dir}/{API_CA}",
-            "api_token_file": api and f"{pipeline.config_dir}/{API_TOKEN}",
+            "api_token_file": api and api.token and f"{pipeline.config_dir}/{API_TOKEN}",
+            "accounts": api and api.accounts and _accounts(pipeline, api.accounts),
+            "describes_pods": api and api.describes_pods and "true",
         },
+        metrics_files=METRICS_FILES if pipeline.protects_metrics else {},
         routes=routing.routes,
         outputs=routing.outputs,
         buffer_kib=pipeline.buffer_limit_mib * 1024 // len(routing.outputs),
     )
+
+
+def _accounts(pipeline: Pipeline, own: accounts.Accounts) -> dict[str, Any]:
+    """The options of blindspot_identity.rb."""
+    fixed = {"namespace": accounts.NAMESPACE, "seconds": accounts.TOKEN_SECONDS}
+    return {"names": own.names, "file": f"{pipeline.state_dir}/{TOKEN_FILE}", **fixed}
 
 
 @cache

@@ -73,7 +73,7 @@ def _pem_text(name: str, value: Any) -> str:
         raise InputError(f"The file that {name} names is not UTF-8 text. Save it as UTF-8, in PEM's format.") from None
 
 
-def _from_cluster(places: Mapping[str, str], get: Callable[[Ref], Object | None], awaits_token: bool) -> dict[str, str]:
+def _from_cluster(places: Mapping[str, str], get: Callable[[Ref], Object | None]) -> dict[str, str]:
     refs = {name: Ref(SECRET, *place.split("/")[:2]) for name, place in places.items()}
     secrets = {ref: get(ref) for ref in set(refs.values())}
     values = {}
@@ -81,7 +81,7 @@ def _from_cluster(places: Mapping[str, str], get: Callable[[Ref], Object | None]
         key = places[name].rpartition("/")[2]
         if encoded := dig(secrets[ref], "data", key):
             values[name] = base64.b64decode(encoded).decode(errors="replace")
-        elif name != "api_ca_cert" and not (awaits_token and name in _API):
+        elif name != "api_ca_cert":
             raise ClusterError(f"{ref} has no key {key}. Run again once its owner has made it.")
     return values
 
@@ -92,16 +92,12 @@ def gather(
     listed: Collection[str] | None,
     places: Mapping[str, str],
     get: Callable[[Ref], Object | None],
-    awaits_token: bool = False,
 ) -> Gathered:
-    """In check mode it `awaits_token`, and does without the API if that token has yet to be made."""
     values = {name: value for name, value in given.items() if not inputs.is_blank(value)}
     if listed is not None:
         values = {name: value for name, value in values.items() if name in listed or name not in STORE_FILES}
     texts = {name: _pem_text(prefix + name, values[name]) for name in _PEM if name in values}
-    values.update(inputs.read_all(prefix, {**texts, **_from_cluster(places, get, awaits_token)}, _READERS))
-    if "api_token" in places and "api_token" not in values:
-        values = {name: value for name, value in values.items() if not name.startswith("api_")}
+    values.update(inputs.read_all(prefix, {**texts, **_from_cluster(places, get)}, _READERS))
     if "api_ca_cert" in values:
         certificates.expiries(f"{prefix}api_ca_cert", values["api_ca_cert"])
     kept = [name for name in listed or () if name in STORE_FILES and name not in values]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from .._core import health
 from .._core.objects import Object
+from . import node_token
 from .settings import ROLE
 
 _RESEND = "Remove that cause, and run blindspot.openshift.windows_logging_resend."
@@ -50,7 +51,11 @@ def warnings(status: Object, state_dir: str) -> Iterator[health.Hop]:
 
     if status.get("metadata") == "failing":
         detail = f"records lack pod labels: {status['metadata_error']}"
-        yield warning("metadata", detail, f"Check {ROLE}_api_url from the node.")
+        about_token = node_token.RECONCILE if status.get("token") else "Give it a valid api_token."
+        fix = f"The API server refuses the node's token. {about_token}"
+        yield warning(
+            "metadata", detail, fix if status.get("metadata_code") == 401 else f"Check {ROLE}_api_url from the node."
+        )
     for name, output in outputs(status):
         if output.get("refused_streams") and not output["failing"]:
             detail = f"{name} takes some streams and refuses {output['refused_streams']}, as {output['last_refusal']}"

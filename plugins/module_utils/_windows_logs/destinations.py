@@ -19,6 +19,15 @@ from .pipeline import Store
 from .routing import Routing
 from .store_probe import OutOfReachError, StoreProbe
 
+_LOGINS = {
+    "key": "client key",
+    "password": "password",
+    "token": "token",
+    "headers": "headers",
+    "query": "URL's query",
+    "proxy": "proxy's URL",
+}
+
 
 @dataclass(frozen=True)
 class Destinations:
@@ -36,7 +45,6 @@ class Destinations:
         listed: Collection[str] | None,
         get: Get,
         ask: Ask,
-        verifies: bool,
     ) -> Destinations:
         """`given` has the secret settings too. `listed` names those that the node is to have, if not the given ones."""
         found = cls()
@@ -58,11 +66,21 @@ class Destinations:
             credentials.inline_secrets(given, listed),
             f"{settings.ROLE}_secrets",
             uses_cluster_proxy=True,
-            awaits_token=not verifies,
         )
         forwarded, types = chosen.translation.routing(references), chosen.translation.types
         described = [{"name": one.name, "type": types[one.name], "url": one.url} for one in forwarded.outputs]
         return replace(found, forwarded=forwarded, described=[*found.described, *described])
+
+    @property
+    def credentials(self) -> list[str]:
+        """Those that a node gets and that we cannot revoke, in words."""
+        outputs = [*(self.store.routing.outputs if self.store else ()), *self.forwarded.outputs]
+        return [
+            f"the {title} for {output.name}"
+            for output in outputs
+            for kind, title in _LOGINS.items()
+            if kind in output.credentials
+        ]
 
     def store_probe(self, scratch: Path, cluster: Cluster) -> StoreProbe:
         if not self.store or self.kept_files:

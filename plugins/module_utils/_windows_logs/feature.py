@@ -7,18 +7,20 @@ from dataclasses import replace
 from typing import Any
 
 from .._core import health
-from .._core.objects import SECRET, Object, digest_of
-from .._kube import permissions, workloads
+from .._core.objects import NODE, Object, Ref, digest_of
+from .._core.sources import Source
+from .._kube import workloads
 from .._kube.alerts import console_url
 from .._kube.reader import Reader
-from .._lifecycle.edits import AwaitSecret
+from .._lifecycle.edits import AwaitObject
 from .._lifecycle.feature import Context, Edits, Paths
-from .._windows import jobs, networks, roster
-from .._windows.feature import PREPARED, WindowsFeature
+from .._windows import jobs, networks, port_keys, roster
+from .._windows.feature import CERTIFICATE, LOGIN, PREPARED, WindowsFeature
 from .._windows.jobs import Job
 from .._windows.nodes import Node
 from .._windows.planning import Ask, Planner
-from . import choice, discover, objects, settings
+from . import accounts, choice, discover, objects, settings, shared_tokens
+from .accounts import READS_PODS, WRITES_LOGS, Accounts
 from .settings import ROLE, VARIABLES
 
 _SCRAPE_FIX = (
@@ -29,18 +31,8 @@ _FOLLOWING = ("forwarder", "outputs", "pod_metadata")  # the settings that decid
 _LOKI_QUERY = '{log_type="infrastructure", kubernetes_host="NODE"} | json, under Observe > Logs'
 
 
-def _uses_token(given: Mapping[str, Any]) -> bool:
-    return bool(VARIABLES.value(given, "pod_metadata"))
-
-
 def _metrics_port(given: Mapping[str, Any]) -> int | None:
     return VARIABLES.value(given, "metrics_port") if VARIABLES.value(given, "metrics") else None
-
-
-def _target(entry: Object | None) -> Object | None:
-    return (
-        {"ip": entry["ip"], "port": entry["metrics_port"], "tls": False} if entry and "metrics_port" in entry else None
-    )
 
 
 def _stopped(job: Job, entry: Object | None, error: choice.UnfollowableError) -> Job:
@@ -80,7 +72,9 @@ class LoggingPlanner(Planner):
             accept = f"Mend that, or accept it by running blindspot.openshift.{ROLE}."
             job = replace(job, failure=f"{job.host} sends only the other pipelines. {' '.join(news)} {accept}")
         runtime, is_docker = VARIABLES.value(given, "runtime"), node.runtime == "docker"
-        token = f"{objects.TOKEN.namespace}/{objects.TOKEN.name}"
+        uses = {READS_PODS: VARIABLES.value(given, "pod_metadata")}
+        uses[WRITES_LOGS] = chosen.translation and chosen.translation.needs_writer
+        rights = [right for right, is_used in uses.items() if is_used]
         facts = {
             "notes": chosen.notes,
             "forwarder": chosen.place if is_automatic else "",
@@ -88,15 +82,17 @@ class LoggingPlanner(Planner):
             "unfollowed": sorted(unfollowed),
             "metrics_port": _metrics_port(given),
             "allowed_sources": networks.allowed(ROLE, given, ask) if _metrics_port(given) else None,
-            "writer": bool(chosen.translation and chosen.translation.needs_writer),
+            **(port_keys.places(objects.TARGETS) if _metrics_port(given) else {}),
+            "rights": rights,
+            "accounts": Accounts.of(job.node, rights).names if rights else [],
             "runtime": runtime if runtime != "auto" else "docker" if is_docker else "containerd",
             "docker_version": node.runtime_version if is_docker else "",
-            "api_url": given.get("api_url") or ask("api", discover.api_url) if _uses_token(given) else None,
-            "from_secrets": {"api_token": f"{token}/token", "api_ca_cert": f"{token}/ca.crt"}
-            if _uses_token(given)
-            else {},
+            "api_url": given.get("api_url") or ask("api", discover.api_url) if rights else None,
         }
         return replace(job, facts=facts, choice=chosen)
+
+    def source(self, given: Mapping[str, Any]) -> Source:
+        return settings.source(given)
 
     def node_options(self, job: Job, in_force: Mapping[str, Any], variables: Mapping[str, Any]) -> Object:
         requests = {name: variables.get(name) for name in settings.REQUESTS if not job.run.reconciles}
@@ -111,47 +107,74 @@ class LoggingPlanner(Planner):
         return settings.lasting_gem(recorded, given) if settings.is_gem(recorded) else super().lasting(recorded, given)
 
     def entry(self, job: Job) -> Object:
-        own = {key: job.facts.get(key) for key in ("writer", "metrics_port", "forwarder", "unfollowed")}
-        return {"version": settings.version(job.given), **{key: value for key, value in own.items() if value}}
+        own = {key: job.facts.get(key) for key in ("metrics_port", "forwarder", "unfollowed", "credentials")}
+        own["writer"] = WRITES_LOGS in job.facts.get("rights", ())  # an earlier release goes by this
+        own["tls"] = bool(own["metrics_port"])
+        always = {"version": settings.version(job.given), "rights": job.facts.get("rights", [])}
+        return {**always, **{key: value for key, value in own.items() if value}}
 
 
 class Logging(WindowsFeature):
     role = ROLE
     variables = VARIABLES
     planner = LoggingPlanner()
+    targets = objects.TARGETS
+    removal_options = f" -e {ROLE}_discard_undelivered=true"  # without its tokens, it can deliver no more
     query = "systemd.t.SYSTEMD_UNIT:kubelet.service AND hostname:NODE, in the log store"
 
     @classmethod
-    def prerequisites(cls, job: Job) -> set[str]:
-        return cls.provides({"given": job.given, **cls.planner.entry(job)}) if job.action == jobs.INSTALL else set()
+    def provides(cls, entry: Object) -> set[str]:
+        return {*entry.get("rights", ()), *((CERTIFICATE, LOGIN) if entry.get("tls") else ())}
 
     @classmethod
-    def provides(cls, entry: Object) -> set[str]:
-        uses = {"token": _uses_token(entry["given"]), "writer": entry.get("writer")}
-        return {key for key, used in uses.items() if used}
+    def target(cls, entry: Object) -> Object | None:
+        port = entry.get("metrics_port")
+        return {"ip": entry["ip"], "port": port, "tls": entry.get("tls", False)} if port else None
+
+    def remains(self, entry: Object) -> str:
+        if "rights" not in entry:
+            return f"fluentd {entry['version']}, its outputs' credentials, and the tokens that all nodes shared"
+        kept = [*entry.get("credentials", ())]
+        kept += ["the key of the certificate that all nodes' collectors share"] if entry.get("tls") else []
+        still_valid = f", and with these credentials, which still work: {'; '.join(kept)}" if kept else ""
+        return f"fluentd {entry['version']}, whose own tokens no longer work{still_valid}"
 
     def own_objects(self, context: Context, state: Object) -> Sequence[Object]:
         entries = [entry for _name, entry in sorted(state["nodes"].items())]
         images = [
             VARIABLES.value(one["given"], "event_router_image") for one in entries if one["given"].get("event_router")
         ]
-        image = images[0] if images and not discover.foreign_routers(context.facts) else None
-        scraped = {name: target for name, entry in state["nodes"].items() if (target := _target(entry))}
-        tokens = set(state).union(*map(self.provides, entries))
-        wanted = objects.objects(tokens, image)
+        has_router = images and not discover.foreign_routers(context.facts)
+        wanted = [*self._access(context, state), *(objects.event_router(images[0]) if has_router else ())]
         # Once the last node has gone, the alerts must stay to tell of its successor.
-        if not scraped and (entries or not _target(roster.model(state))):
+        is_watched = any(map(self.target, entries or filter(None, [roster.model(state)])))
+        if not is_watched and not any(CERTIFICATE in one["needs"] for one in roster.awaited(state).values()):
             return objects.with_namespace(wanted)
-        unwatched = {*roster.left_out(state), *state["nodes"].keys() - scraped.keys()}
-        watching = objects.monitoring(scraped, unwatched, console_url(context.facts))
-        return objects.with_namespace([*wanted, *watching], is_monitored=True)
+        unwatched = {*roster.left_out(state), *(name for name, one in state["nodes"].items() if not self.target(one))}
+        watching = objects.alerting_objects(unwatched, console_url(context.facts))
+        return objects.with_namespace([*wanted, *self.scrape_objects(context, state), *watching], is_monitored=True)
+
+    def _access(self, context: Context, state: Object) -> list[Object]:
+        facts, has_node = context.facts, {**roster.entries(state), **roster.awaited(state)}
+        rights = {name: needs & accounts.CLUSTER_ROLES.keys() for name, needs in self.needs_by_node(state).items()}
+        # A rendered node has not moved yet.
+        on_nodes = roster.entries(context.recorded if context.run.renders else state)
+        shared = sorted({*shared_tokens.rights_in_use(one for name, one in on_nodes.items() if name in rights)})
+        uids = {item["metadata"]["name"]: item["metadata"]["uid"] for item in facts.items(NODE)}
+        own = (name for name in sorted(rights) if rights[name] and (name in uids or not has_node[name]["has_node"]))
+        return [
+            *accounts.cluster_roles({*shared}.union(*rights.values())),
+            *(item for right in shared for item in shared_tokens.objects(facts, right)),
+            *(item for name in own for item in accounts.objects(name, uids.get(name), rights[name])),
+            *(accounts.SHORT_LIVES.objects(facts) if any(rights.values()) else ()),
+        ]
 
     def edits(self, context: Context, state: Object | None) -> Edits:
-        if not self.needed:
-            return Edits()
-        # The step that renders says what the lack of a token means.
-        issued = [AwaitSecret(objects.TOKENS[key], "token") for key in sorted(self.needed) if self.stage == PREPARED]
-        return Edits(after=issued, needs=permissions.to(context.facts.cluster, "get", SECRET, objects.NAMESPACE))
+        edits = super().edits(context, state)
+        if not (rights := self.needed & accounts.CLUSTER_ROLES.keys()):
+            return edits
+        roles = [AwaitObject(Ref.of(role)) for role in accounts.cluster_roles(rights) if self.stage == PREPARED]
+        return Edits(after=[*roles, *edits.after], needs=[*edits.needs, accounts.TO_ISSUE])
 
     def destinations(self, context: Context, state: Object) -> Sequence[str]:
         def place(output: Object) -> str:
@@ -166,7 +189,13 @@ class Logging(WindowsFeature):
     def summary(self, result: Object, prepared: Sequence[str] = ()) -> Object:
         summary = super().summary(result, prepared)
         notes = dict.fromkeys(note for job in self.jobs if job.adds_node for note in job.facts["notes"])
-        query = _LOKI_QUERY if any(job.facts.get("writer") for job in self.jobs) else "" if notes else summary["query"]
+        query = (
+            _LOKI_QUERY
+            if any(WRITES_LOGS in job.facts.get("rights", ()) for job in self.jobs)
+            else ""
+            if notes
+            else summary["query"]
+        )
         return {**summary, "lines": [*summary["lines"], *notes], "query": summary["query"] and query}
 
     def arrival(self, context: Context, state: Object, now: Reader) -> Paths:
@@ -178,7 +207,7 @@ class Logging(WindowsFeature):
             yield "the event router", self.cluster_hops(context, now)
 
     def node_hops(self, now: Reader, name: str, entry: Object) -> Iterator[health.Hop]:
-        if target := _target(entry):
+        if target := self.target(entry):
             yield from objects.TARGETS.hops(now, name, target, _SCRAPE_FIX)
 
     def cluster_hops(self, context: Context, now: Reader) -> Iterator[health.Hop]:

@@ -17,7 +17,7 @@ from .._core.errors import ClusterError
 from .._core.objects import Ref
 from .._kube import manifests
 from .._kube.client import Cluster
-from .objects import NAMESPACE
+from .accounts import NAMESPACE
 from .routing import Output
 from .store_probe import OutOfReachError
 

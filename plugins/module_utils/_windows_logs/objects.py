@@ -1,47 +1,27 @@
-"""The objects of `windows_logging`: the nodes' tokens, the scrape and alerts of fluentd, and the event router."""
+"""The objects of `windows_logging`: the alerts about fluentd, and the event router."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Collection
 
-from .._core.objects import DEPLOYMENT, SECRET, Object, Ref
+from .._core.objects import DEPLOYMENT, Object, Ref
 from .._kube import alerts as alerting
 from .._kube import manifests
 from .._kube.manifests import manifest
 from .._kube.pod_program import RESTRICTED
-from .._windows.targets import Nodes, Targets
+from .._windows.targets import Targets
 from . import alerts
+from .accounts import NAMESPACE
 from .settings import METRICS_PORT
 
-NAMESPACE = "openshift-windows-logging"
 TARGETS = Targets("windows-logging", NAMESPACE, METRICS_PORT)
-TOKEN = Ref(SECRET, NAMESPACE, "windows-logging-token")
-WRITER_TOKEN = Ref(SECRET, NAMESPACE, "windows-logs-writer-token")
-TOKENS = {"token": TOKEN, "writer": WRITER_TOKEN}  # by their keys in the record
 # The Linux collector recognises the router's output by this name.
 EVENT_ROUTER = Ref(DEPLOYMENT, NAMESPACE, "eventrouter")
 EVENT_ROUTER_LABELS = {"component": "eventrouter"}
-_RULES = {
-    TOKEN: manifests.rule("", "pods namespaces", "get"),
-    WRITER_TOKEN: manifests.rule("loki.grafana.com", "application infrastructure", "create", ["logs"]),
-}
 
 
-def _token(secret: Ref) -> list[Object]:
-    # A node has no kubelet-projected token, so it gets one that lasts until this Secret is deleted.
-    account = secret.name.removesuffix("-token")
-    annotations = {"kubernetes.io/service-account.name": account}
-    return [
-        manifest("v1", "ServiceAccount", account, NAMESPACE),
-        manifest(
-            "v1", "Secret", secret.name, NAMESPACE, annotations=annotations, type="kubernetes.io/service-account-token"
-        ),
-        *manifests.grant(manifests.account(account, NAMESPACE), f"blindspot-{account}", "", [_RULES[secret]]),
-    ]
-
-
-def _event_router(image: str) -> list[Object]:
+def event_router(image: str) -> list[Object]:
     name = EVENT_ROUTER.name
     container = {
         "name": "kube-eventrouter",
@@ -71,15 +51,9 @@ def _event_router(image: str) -> list[Object]:
     ]
 
 
-def objects(tokens: Collection[str], event_router_image: str | None) -> list[Object]:
-    wanted = [item for key, secret in TOKENS.items() if key in tokens for item in _token(secret)]
-    return [*wanted, *(_event_router(event_router_image) if event_router_image else [])]
-
-
-def monitoring(scraped: Nodes, unwatched: Collection[str], console: str) -> list[Object]:
+def alerting_objects(unwatched: Collection[str], console: str) -> list[Object]:
     """`unwatched` are the nodes that have no metrics on purpose."""
-    wanted = [*alerts.ALWAYS, alerts.not_collected(unwatched)]
-    return [*TARGETS.objects(scraped), *alerting.objects(TARGETS.name, NAMESPACE, wanted, console)]
+    return alerting.objects(TARGETS.name, NAMESPACE, [*alerts.ALWAYS, alerts.not_collected(unwatched)], console)
 
 
 def with_namespace(wanted: list[Object], is_monitored: bool = False) -> list[Object]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from .._core import inputs
+from .accounts import Accounts
 from .routing import ALL_PODS, NODE_LOGS, STORE_NAME, Output, Route, Routing
 
 STATE_FORMAT = 1
@@ -12,6 +13,7 @@ STATUS_FORMAT = 1
 SERVICE_NAME = "elasticsearch.openshift-logging.svc"
 SERVICE_NAMES = (SERVICE_NAME, f"{SERVICE_NAME}.cluster.local", "elasticsearch.openshift-logging")
 WRITE_ALIASES = ("infra-write", "app-write")
+TOKEN_FILE = "token"  # in the state folder
 DOCKER_HOST, DOCKER_PORT = "127.0.0.1", 24224
 
 
@@ -64,8 +66,10 @@ class Store:
 @dataclass(frozen=True)
 class KubernetesApi:
     url: str
-    token: str = field(repr=False)
+    token: str | None = field(default=None, repr=False)  # a fixed one, in place of `accounts`
     ca_cert: str | None = field(default=None, repr=False)
+    accounts: Accounts | None = None  # whose tokens the node renews
+    describes_pods: bool = True
 
 
 @dataclass(frozen=True)
@@ -92,6 +96,7 @@ class Pipeline:
     api: KubernetesApi | None = None
     buffer_limit_mib: int = 512
     metrics_port: int | None = None
+    protects_metrics: bool = False  # with the files that `win_fluentd` adds
     forwarded: Routing = field(default_factory=Routing)
 
     @property

@@ -50,6 +50,7 @@ class Output:
     drops: bool = False  # when its buffer is full
     threads: int = 3
     retry_seconds: tuple[int, int] = (1, 10)
+    is_writer: bool = False  # it sends the token of the node's own account for writing
     is_store: bool = False  # that of the es_ settings, whose files stay where release 0.1.0 finds them
 
     def file(self, kind: str) -> str:

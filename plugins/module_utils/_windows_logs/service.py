@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from datetime import datetime, timezone
 from pathlib import Path
@@ -13,15 +13,16 @@ from typing import Any, Callable
 
 from .._core import certificates, health
 from .._core.errors import InputError, NodeError
-from .._windows import msi
-from .._windows.download import Downloader
+from .._windows import msi, port_keys
+from .._windows.download import Downloader, InstallerFile
 from .._windows.firewall import ONLY_ITSELF, FirewallRule
 from .._windows.nodes import merge_networks
-from .._windows.program import SLOTS, NodeProgram
+from .._windows.port_keys import PortKeys
+from .._windows.program import SLOTS, Delivery, NodeProgram
 from .._windows.remote import Remote
 from .._windows.state import Observation, Service
 from . import config as render
-from . import delivery, docker, docker_daemon, gem, gem_file, settings
+from . import delivery, docker, docker_daemon, gem, gem_file, node_token, settings
 from . import pipeline as log_pipeline
 from .gem import SERVICE, Gem
 from .settings import ROLE
@@ -31,6 +32,7 @@ RULE_NAME = "blindspot-windows-logging"
 # Any user may create these before the MSI does, and then put Ruby code where the service finds it.
 _PACKAGE_FOLDERS = (r"C:\opt", r"C:\opt\fluent")
 _STATUS = "state/status.json"
+_TOKEN = f"state/{log_pipeline.TOKEN_FILE}"
 _STATUS_MAX_AGE = 20
 _LOGS = ("state/log/fluentd-supervisor-0.log", "state/log/fluentd-0.log")
 _ERROR = re.compile(r"^(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d [-+]\d{4}) \[(?:error|fatal)\]: (.+)", re.M)
@@ -39,11 +41,10 @@ _CREDENTIAL = re.compile(r"credentials/store-(?:(.+)\.)?(ca\.crt|client\.crt|cli
 _TITLES = {"ca.crt": "CA", "client.crt": "client certificate", "client.key": "client key", "token": "token"}
 
 
-def _version_of(path: Path, given: Mapping[str, Any], wanted: str | None) -> str:
-    source = settings.source(given)
+def _version_of(file: InstallerFile, given: Mapping[str, Any], wanted: str | None) -> str:
     if settings.is_gem(given):
-        return gem_file.version_of(path, source, wanted)
-    return msi.version_of(path, source, settings.UPGRADE_CODE, wanted)
+        return gem_file.version_of(file.path, file.source, wanted)
+    return msi.version_of(file.path, file.source, settings.UPGRADE_CODE, wanted)
 
 
 def version_of_named_installer(given: Mapping[str, Any], downloader: Downloader) -> str | None:
@@ -53,7 +54,7 @@ def version_of_named_installer(given: Mapping[str, Any], downloader: Downloader)
         settings.check_version(given)
         return None  # the record may have the rest
     if {"package_url", "checksum"} & set(given):
-        version = _version_of(downloader.fetch(settings.source(given)), given, given.get("version"))
+        version = _version_of(downloader.examine(settings.source(given)), given, given.get("version"))
     settings.check_version({**given, "version": version} if version else given)
     return version
 
@@ -90,6 +91,8 @@ class Fluentd(NodeProgram):
     keeps_state = True
     measures_backlog = False  # only a removal needs that
     readable_files = (render.CONFIG,)
+    live_files = tuple(render.METRICS_FILES.values())
+    state_secrets = (_TOKEN,)
 
     def __init__(
         self,
@@ -97,10 +100,13 @@ class Fluentd(NodeProgram):
         downloader: Downloader,
         configuration: Callable[[str], dict[str, bytes | None]],
         hint: str = "",
+        keys: PortKeys | None = None,
+        issuer: node_token.Issuer | None = None,
     ) -> None:
         """`configuration` gives the files for a folder on the node. `hint` is for when no record arrives."""
         super().__init__(settings.source(given), downloader)
         self._given, self._configuration, self._hint = given, configuration, hint
+        self._keys, self._issuer = keys, issuer
         self._is_gem = settings.is_gem(given)
         self.version = settings.version(given)
         if "metrics_port" in given:
@@ -175,11 +181,22 @@ class Fluentd(NodeProgram):
         else:
             super().uninstall(remote, seen)
 
-    def check_installer(self, path: Path) -> None:
-        _version_of(path, self._given, self.version)
+    def check_installer(self, file: InstallerFile) -> None:
+        _version_of(file, self._given, self.version)
 
     def files(self, slot: str) -> dict[str, bytes | None]:
-        return self._configuration(self._forward(slot))
+        files = self._configuration(self._forward(slot))
+        if not self._keys:
+            return files
+        digests = "".join(f"{hashlib.sha256(login.header.encode()).hexdigest()}\n" for login in self._keys.logins)
+        return {**files, **dict(zip(self.live_files, (self._keys.certificate, self._keys.key, digests.encode())))}
+
+    def deliveries(self, seen: Observation) -> Sequence[Delivery]:
+        issuer, service = self._issuer, self.service(seen)
+        status = self.status(seen) if service and service.running else {}
+        if not issuer or not node_token.is_needed(status, issuer.uids, seen.time):
+            return ()
+        return [Delivery("give it a new token", _TOKEN, lambda: issuer.issue().encode())]
 
     def launched(self, service: Service, slot: str) -> Service:
         # On Windows, fluentd writes fluentd-0.log and fluentd-supervisor-0.log beside the name that -o gives.
@@ -210,8 +227,9 @@ class Fluentd(NodeProgram):
         return f"it has shown no life for {age:.0f} s; {log}" if age > _STATUS_MAX_AGE else None
 
     def delivery_problem(self, seen: Observation) -> str | None:
-        problems = (delivery.problem(name, output, self._hint) for name, output in delivery.outputs(self.status(seen)))
-        return next(filter(None, problems), None)
+        status = self.status(seen)
+        problems = (delivery.problem(name, output, self._hint) for name, output in delivery.outputs(status))
+        return node_token.problem(status) or next(filter(None, problems), None)
 
     def own_error(self, remote: Remote, since: int, now: int) -> str:
         texts = self.read(remote, list(map(self.path, _LOGS))).values()
@@ -228,6 +246,7 @@ class Fluentd(NodeProgram):
         return super().warnings(before, after) + [f"{detail}. {fix}" for detail, fix in fixes]
 
     def hops(self, seen: Observation) -> Iterator[health.Hop]:
+        yield from node_token.hops(self.status(seen))
         yield from self._drift_hops(seen)
         yield from self._side_hops(seen)
         if seen.firewall != ([self.firewall_rule] if self.firewall_rule else []):
@@ -244,6 +263,9 @@ class Fluentd(NodeProgram):
             for name, data in self.files(slot).items()
             if data is not None and present.get(name) != hashlib.sha256(data).hexdigest()
         ]
+        if self._keys:
+            yield from port_keys.hops(stale, render.METRICS_FILES["cert_file"], render.METRICS_FILES["logins_file"])
+            stale = [name for name in stale if name not in self.live_files]
         state = health.BROKEN if self.status(seen).get("failing") else health.WARNING
         if replaced := list(filter(None, map(_title, stale))):
             yield health.check(
@@ -270,4 +292,5 @@ class Fluentd(NodeProgram):
                 fix = f"Renew it. {health.RERUN}"
                 state = health.BROKEN if days < 0 else health.WARNING
                 yield health.check("certificate", problem if days <= EXPIRY_WARNING_DAYS else None, fix, problem, state)
+        yield from node_token.warnings(status)
         yield from delivery.warnings(status, self.path("state"))

@@ -92,8 +92,8 @@ VARIABLES = Table(
     *pipeline_options.SOURCES,
     options.flag(
         "pod_metadata",
-        "Whether log records get their pod's labels and their namespace's UID. For that, each node gets a token that "
-        "may read pods and namespaces.",
+        "Whether log records get their pod's labels and their namespace's UID. For that, each node's own account may "
+        "read pods and namespaces.",
         True,
     ),
     options.text(
@@ -126,7 +126,7 @@ VARIABLES = (
     .guarding(options.always, "pod_metadata", "metrics", "event_router", *FORWARDER.options)
     .guarding(options.always, *(name for name in STORE.options if name != "es_product"))
     .guarding(options.unless_off("metrics"), "metrics_port", "allowed_sources")
-    .guarding(options.unless_off("pod_metadata"), "api_url")
+    .guarding(options.always, "api_url")
     .guarding(options.while_given("event_router"), "event_router_image")
 )
 REQUESTS = ("restart_docker", "discard_undelivered")  # each is for one run, and is no setting to record

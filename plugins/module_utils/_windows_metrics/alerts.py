@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from .._kube.alerts import ON_A_READY_NODE, Alert, verify
-from .._windows.alerts import expected_nodes
+from .._windows.alerts import certificate_expiring, expected_nodes
 from .rules import JOB
 from .settings import ROLE
 
@@ -25,6 +25,7 @@ ALWAYS = [
         f"{verify(ROLE)} It tells a stopped service from a firewall, a changed address and an expired certificate.",
         "Run `ansible-playbook blindspot.openshift.reconcile`, which starts the service and follows a new address.",
     ),
+    certificate_expiring("WindowsExporterCertificateExpiring", ROLE, JOB),
 ]
 ON_REQUEST = [
     Alert(

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from .._core import health
-from .._core.objects import NODE, SECRET, Object
-from .._kube import permissions
+from .._core.objects import NODE, Object
+from .._core.sources import Source
 from .._kube.alerts import console_url
 from .._kube.reader import Reader
-from .._lifecycle.edits import AwaitSecret
-from .._lifecycle.feature import Context, Edits, Paths
-from .._windows import jobs, networks, roster
-from .._windows.feature import PREPARED, WindowsFeature
+from .._lifecycle.feature import Context, Paths
+from .._windows import jobs, networks, port_keys, roster
+from .._windows.feature import CERTIFICATE, LOGIN, WindowsFeature
 from .._windows.jobs import Job
 from .._windows.nodes import Node
 from .._windows.planning import Ask, Planner
 from . import checks, discover, objects
 from .rules import JOB
-from .settings import ROLE, VARIABLES, Settings
+from .settings import ROLE, VARIABLES, Settings, source
 
 _BY_WMCO = "the Windows Machine Config Operator manages this node, and runs its own exporter"
 
@@ -39,8 +39,11 @@ class MonitoringPlanner(Planner):
         if not settings.install:
             return replace(job, action=jobs.SKIP if verifies else jobs.REGISTER)
         sources = networks.allowed(ROLE, job.given, ask)
-        certificate = f"{objects.CERTIFICATE.namespace}/{objects.CERTIFICATE.name}"
-        return replace(job, facts={"allowed_sources": sources, "tls_secret": certificate})
+        places = port_keys.places(objects.TARGETS) if settings.tls else {}
+        return replace(job, facts={"allowed_sources": sources, **places})
+
+    def source(self, given: Mapping[str, Any]) -> Source:
+        return source(given)
 
     def entry(self, job: Job) -> Object:
         settings = Settings.of(job.given)
@@ -51,19 +54,24 @@ class Monitoring(WindowsFeature):
     role = ROLE
     variables = VARIABLES
     planner = MonitoringPlanner()
+    targets = objects.TARGETS
     query = f"up{{job='{JOB}', namespace='{objects.NAMESPACE}'}}"
 
     @classmethod
-    def prerequisites(cls, job: Job) -> set[str]:
-        return {"certificate"} if job.action == jobs.INSTALL and job.given.get("tls") else set()
+    def provides(cls, entry: Object) -> set[str]:
+        return {CERTIFICATE, *([LOGIN] if entry["given"].get("install", True) else [])} if entry["tls"] else set()
 
     @classmethod
-    def provides(cls, entry: Object) -> set[str]:
-        return {"certificate"} if entry["tls"] else set()
+    def target(cls, entry: Object) -> Object:
+        return entry
+
+    def remains(self, entry: Object) -> str:
+        key = ", and the key of the certificate that all nodes' exporters share" if entry["tls"] else ""
+        return f"the exporter {entry['version']}{key}"
 
     def own_objects(self, context: Context, state: Object) -> Sequence[Object]:
         elsewhere, console = discover.recorded_by_wmco(context.facts), console_url(context.facts)
-        return objects.objects(state, elsewhere, console)
+        return objects.objects(state, self.scrape_objects(context, state), elsewhere, console)
 
     def paths(self, context: Context, state: Object, now: Reader) -> Paths:
         yield from super().paths(context, state, now)
@@ -71,16 +79,6 @@ class Monitoring(WindowsFeature):
         for node in map(Node.of, now.items(NODE)) if context.run.operation == "verify" else ():
             if node.wmco and (node.name in named or not context.run.limited):
                 yield node.name, checks.of_wmco(now, node.name)
-
-    def edits(self, context: Context, state: Object | None) -> Edits:
-        if not self.needed:
-            return Edits()
-        fix = "Check it with `oc get clusteroperator service-ca`."
-        issued = AwaitSecret(
-            objects.CERTIFICATE, "tls.key", f"The service CA has not made {objects.CERTIFICATE}. {fix}"
-        )
-        needs = permissions.to(context.facts.cluster, "get", SECRET, objects.NAMESPACE)
-        return Edits(after=[issued] if self.stage == PREPARED else [], needs=needs)
 
     def arrival(self, context: Context, state: Object, now: Reader) -> Paths:
         worked = [job.node for job in self.jobs if job.action != jobs.SKIP]

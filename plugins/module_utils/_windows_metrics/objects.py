@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from .._core.objects import SECRET, Object, Ref
+from .._core.objects import Object
 from .._kube import alerts as alerting
 from .._kube import manifests
 from .._kube.manifests import MONITORING, manifest
@@ -16,16 +16,16 @@ from .settings import DEFAULT_PORT
 NAMESPACE = "openshift-windows"
 NAME = rules.JOB
 TARGETS = Targets(NAME, NAMESPACE, DEFAULT_PORT)
-CERTIFICATE = Ref(SECRET, NAMESPACE, f"{NAME}-tls")
 
 
-def objects(state: roster.State, recorded_elsewhere: Mapping[str, str], console: str) -> list[Object]:
+def objects(
+    state: roster.State, scraping: Sequence[Object], recorded_elsewhere: Mapping[str, str], console: str
+) -> list[Object]:
     nodes, always = roster.entries(state), [*alerts.ALWAYS, alerts.not_monitored(roster.left_out(state))]
-    has_tls = "certificate" in roster.prepared(state) or any(node["tls"] for node in nodes.values())
     requested = alerts.ON_REQUEST if any(node["given"].get("alerts") for node in nodes.values()) else []
     return [
         manifest("v1", "Namespace", NAMESPACE, labels=manifests.PLATFORM_MONITORED),
-        *TARGETS.objects(nodes, CERTIFICATE.name if has_tls else ""),
+        *scraping,
         manifest(MONITORING, "PrometheusRule", NAME, NAMESPACE, spec={"groups": [rules.group(recorded_elsewhere)]}),
         *alerting.objects(NAME, NAMESPACE, [*always, *requested], console),
     ]

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from .._core import health
-from .._windows import command_line, msi
-from .._windows.download import Downloader
+from .._windows import command_line, msi, port_keys
+from .._windows.download import Downloader, InstallerFile
 from .._windows.firewall import FirewallRule, open_to_others, untouchable
+from .._windows.port_keys import PortKeys
 from .._windows.program import SLOTS, NodeProgram
 from .._windows.remote import Remote
 from .._windows.snapshots import ORIGINAL
 from .._windows.state import Observation, Service
-from . import event_log, own_flags, settings
+from . import event_log, own_flags, settings, web_config
 from .settings import ROLE, Settings
 
 RULE_NAME = "blindspot-windows-exporter"
@@ -37,21 +36,19 @@ def version_of_named_installer(given: Mapping[str, Any], downloader: Downloader)
         return None
     if "version" in given:
         Settings.of(given)  # its refusals say more than a failed download would
-    source = settings.source(given)
-    return msi.version_of(downloader.fetch(source), source, settings.UPGRADE_CODE, given.get("version"))
+    found = downloader.examine(settings.source(given))
+    return msi.version_of(found.path, found.source, settings.UPGRADE_CODE, given.get("version"))
 
 
 class Exporter(NodeProgram):
     role = ROLE
     upgrade_code = settings.UPGRADE_CODE
     service_names = ("windows_exporter", "wmi_exporter")
-    readable_files = ("web.yaml",)
+    live_files = ("tls.crt", "tls.key", "web.yaml")
 
-    def __init__(
-        self, given: Mapping[str, Any], sources: list[str], certificate: Mapping[str, bytes], downloader: Downloader
-    ) -> None:
+    def __init__(self, given: Mapping[str, Any], sources: list[str], keys: PortKeys, downloader: Downloader) -> None:
         super().__init__(settings.source(given), downloader)
-        self._settings, self._certificate = Settings.of(given), certificate
+        self._settings, self._keys = Settings.of(given), keys
         self.version = self._settings.version
         self.title = settings.program_name(self.version)
         self.firewall_rule = FirewallRule.admitting(RULE_NAME, self._settings.port, sources)
@@ -59,11 +56,12 @@ class Exporter(NodeProgram):
 
     def query(self) -> dict[str, Any]:
         probe = {"port": self._settings.port, "tls": self._settings.tls, "lines": _HEALTH_LINES}
+        probe.update({"authorization": self._keys.logins[0].header} if self._keys.logins else {})
         query = super().query()
         return {**query, "read": [*query["read"], own_flags.STOCK_CONFIG], "firewall": _RULE_NAMES, "probe": probe}
 
-    def check_installer(self, path: Path) -> None:
-        msi.version_of(path, self._source, self.upgrade_code, self.version)
+    def check_installer(self, file: InstallerFile) -> None:
+        msi.version_of(file.path, file.source, self.upgrade_code, self.version)
 
     def installer_properties(self) -> str:
         """The MSI starts the service at once, and that first start must not offer another port or plain HTTP."""
@@ -79,8 +77,8 @@ class Exporter(NodeProgram):
     def files(self, slot: str) -> dict[str, bytes | None]:
         if not self._settings.tls:
             return {}
-        paths = {"cert_file": self.path(f"{slot}/tls.crt"), "key_file": self.path(f"{slot}/tls.key")}
-        return {**self._certificate, "web.yaml": json.dumps({"tls_server_config": paths}).encode()}
+        web = web_config.text(self.path(f"{slot}/tls.crt"), self.path(f"{slot}/tls.key"), self._keys.logins)
+        return {"tls.crt": self._keys.certificate, "tls.key": self._keys.key, "web.yaml": web.encode()}
 
     def _flags(self, slot: str, has_config_file: bool = False) -> dict[str, str | None]:
         """A configuration file, which is the admin's, can set whatever no flag sets."""
@@ -168,10 +166,7 @@ class Exporter(NodeProgram):
             yield health.check("firewall", problem, detail=" ".join(self._rule.sources), state=health.WARNING)
         if self._settings.tls:
             slot = self.slot(self.service(seen)) or SLOTS[0]
-            stale = not self.has_files(seen, slot)
-            yield health.check(
-                "certificate", "the service CA has issued a newer one" if stale else None, state=health.WARNING
-            )
+            yield from port_keys.hops(self.stale_files(seen, slot), "tls.crt", "web.yaml")
 
 
 def _collectors(seen: Observation) -> dict[str, str]:

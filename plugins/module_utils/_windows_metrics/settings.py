@@ -85,7 +85,9 @@ VARIABLES = Table(
         inputs.version,
     ),
     options.text(
-        "checksum", "The installer's SHA-256. You need not give it for the default URL and version.", inputs.sha256
+        "checksum",
+        "The installer's SHA-256. You need not give it for the version that this release pins.",
+        inputs.sha256,
     ),
     options.number("port", "The exporter's port.", 1, 65535, DEFAULT_PORT),
     options.listing(
@@ -96,7 +98,12 @@ VARIABLES = Table(
         default=["defaults"],
     ),
     options.ALLOWED_SOURCES,
-    options.flag("tls", "Whether to serve HTTPS, with a certificate from the service CA.", False),
+    options.flag(
+        "tls",
+        "Whether to serve HTTPS, with a certificate from the service CA, and to ask for a generated password. Without "
+        "it, an exporter before 0.16 and a node that is only registered are scraped over plain HTTP.",
+        True,
+    ),
     options.flag("alerts", "Whether to add alerts about the disks and the memory of all Windows nodes.", False),
     options.flag(
         "install",
@@ -130,12 +137,12 @@ def full_version(version: str) -> str:
 def source(given: Mapping[str, Any]) -> sources.Source:
     version = full_version(given.get("version", pins.WINDOWS_EXPORTER_VERSION))
     template = given.get("msi_url", pins.WINDOWS_EXPORTER_URL)
-    is_pinned = template == pins.WINDOWS_EXPORTER_URL and version == pins.WINDOWS_EXPORTER_VERSION
-    return sources.Source(
-        template.replace("{version}", version).replace("{name}", program_name(version)),
-        given.get("checksum", pins.WINDOWS_EXPORTER_SHA256 if is_pinned else None),
-        ROLE,
-    )
+    location = template.replace("{version}", version).replace("{name}", program_name(version))
+    # Otherwise the file has yet to say which version it is.
+    is_known = "{version}" in template or given.get("version") == version
+    if is_known and version == pins.WINDOWS_EXPORTER_VERSION and "checksum" not in given:
+        return sources.Source(location, pins.WINDOWS_EXPORTER_SHA256, ROLE, sources.Voucher.RELEASE)
+    return sources.Source(location, given.get("checksum"), ROLE)
 
 
 def _collectors(wanted: list[str], version: str) -> tuple[str, ...]:
@@ -175,12 +182,13 @@ class Settings:
             raise InputError(f"{ROLE}_version is {version}. The oldest exporter that this role handles is 0.9.0.")
         if given.get("tls") and _line(version) < _FIRST_WITH_TLS:
             raise InputError(f"{ROLE}_tls needs the exporter 0.16 or newer, not {version}. Raise {ROLE}_version.")
+        install = VARIABLES.value(given, "install")
         return cls(
             version=version,
             port=VARIABLES.value(given, "port"),
             collectors=_collectors(given.get("collectors") or ["defaults"], version),
-            tls=VARIABLES.value(given, "tls"),
-            install=VARIABLES.value(given, "install"),
+            tls=given.get("tls", install and _line(version) >= _FIRST_WITH_TLS),
+            install=install,
         )
 
     @property

@@ -92,8 +92,8 @@
 # The disk space for undelivered records, which the outputs share equally.
 # windows_logging_buffer_limit_mib: 512
 
-# Whether log records get their pod's labels and their namespace's UID. For that, each node gets a token that
-# may read pods and namespaces.
+# Whether log records get their pod's labels and their namespace's UID. For that, each node's own account may
+# read pods and namespaces.
 # windows_logging_pod_metadata: true
 
 # The URL of the API server, as the node reaches it. Without it, the role uses the cluster's internal address.

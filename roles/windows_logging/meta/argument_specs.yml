@@ -151,7 +151,7 @@ argument_specs:
         default: 512
       windows_logging_pod_metadata:
         description: Whether log records get their pod's labels and their namespace's UID. For that, each
-          node gets a token that may read pods and namespaces. Its reset is guarded.
+          node's own account may read pods and namespaces. Its reset is guarded.
         type: bool
         default: true
       windows_logging_api_url:

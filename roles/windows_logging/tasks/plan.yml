@@ -42,6 +42,8 @@
     wait_timeout: "{{ blindspot_wait_timeout | default(omit) }}"
     cache_dir: "{{ blindspot_cache_dir | default(omit) }}"
     installers_dir: "{{ blindspot_installers_dir | default(omit) }}"
+    require_checksums: "{{ blindspot_require_checksums | default(omit) }}"
+    forget_nodes: "{{ blindspot_forget_nodes | default(omit) }}"
     objects: "{{ blindspot_objects | default(omit) }}"
     reset: "{{ blindspot_reset | default(omit) }}"
     operation: "{{ __blindspot_operation | default(omit) }}"

@@ -20,7 +20,7 @@
 # Without it, the version is that of the MSI that you name, or else the one that this release pins.
 # windows_monitoring_version:
 
-# The installer's SHA-256. You need not give it for the default URL and version.
+# The installer's SHA-256. You need not give it for the version that this release pins.
 # windows_monitoring_checksum:
 
 # The exporter's port.
@@ -33,8 +33,9 @@
 # The networks that the firewall admits. Without it, the cluster's node and pod networks.
 # windows_monitoring_allowed_sources:
 
-# Whether to serve HTTPS, with a certificate from the service CA.
-# windows_monitoring_tls: false
+# Whether to serve HTTPS, with a certificate from the service CA, and to ask for a generated password. Without
+# it, an exporter before 0.16 and a node that is only registered are scraped over plain HTTP.
+# windows_monitoring_tls: true
 
 # Whether to add alerts about the disks and the memory of all Windows nodes.
 # windows_monitoring_alerts: false

@@ -29,7 +29,7 @@ argument_specs:
           the one that this release pins. Its reset is guarded.
         type: str
       windows_monitoring_checksum:
-        description: The installer's SHA-256. You need not give it for the default URL and version.
+        description: The installer's SHA-256. You need not give it for the version that this release pins.
         type: str
       windows_monitoring_port:
         description: The exporter's port. Its reset is guarded.
@@ -48,9 +48,11 @@ argument_specs:
         type: list
         elements: str
       windows_monitoring_tls:
-        description: Whether to serve HTTPS, with a certificate from the service CA. Its reset is guarded.
+        description: Whether to serve HTTPS, with a certificate from the service CA, and to ask for a
+          generated password. Without it, an exporter before 0.16 and a node that is only registered are
+          scraped over plain HTTP. Its reset is guarded.
         type: bool
-        default: false
+        default: true
       windows_monitoring_alerts:
         description: Whether to add alerts about the disks and the memory of all Windows nodes.
         type: bool

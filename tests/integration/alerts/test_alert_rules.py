@@ -10,6 +10,7 @@ from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift im
 from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift.mirror import objects as mirror
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube.alerts import objects
 from ansible_collections.blindspot.openshift.plugins.module_utils._systemd import alerts as systemd
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows import scrape_login
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs import alerts as logs
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_metrics import alerts as metrics
 
@@ -47,6 +48,7 @@ SUCCESS, EXPIRY = (
     "blindspot_logs_credential_expiry_timestamp_seconds",
 )
 MIRROR = f'{{job="{mirror.PROGRAM}"}}'
+TOKEN = 'blindspot_logs_token_state{{instance="n",state="{}"}}'
 FLEET, DISCOVERY = "hypershift_fleet_api_up", "blindspot_agent_discovery_up"
 REFUSED = 'blindspot_agent_keys_refused{plane="clusters-new"}'
 
@@ -67,6 +69,11 @@ def buffered(values):
 
 def disk(free):
     return {f"windows_logical_disk_free_bytes{DISK}": free, f"windows_logical_disk_size_bytes{DISK}": "1000x80"}
+
+
+def expiring(job):
+    series = f'{scrape_login.EXPIRY}{{job="{job}"}}'
+    return [{series: "864000x80"}], [{series: "864000x20 8640000x60"}]
 
 
 def memory(available):
@@ -116,6 +123,13 @@ CASES = {
         [{f"blindspot_logs_lost_total{OUTPUT}": "3x10 _x2 0x70"}],
     ),
     "WindowsLogCredentialExpiring": ([{EXPIRY: "864000x80"}], [{EXPIRY: "864000x20 8640000x60"}]),
+    "WindowsLogTokenInvalid": (
+        [{TOKEN.format(state): UP} for state in ("expired", "refused", "missing")],
+        [{TOKEN.format("ok"): UP, TOKEN.format("refused"): "0x9 1x3 0x70"}],
+    ),
+    "WindowsLogTokenNotRenewed": ([{TOKEN.format("failing"): UP}], [{TOKEN.format("failing"): "0x9 1x30 0x40"}]),
+    "WindowsExporterCertificateExpiring": expiring("windows-exporter"),
+    "WindowsLogMetricsCertificateExpiring": expiring("windows-logging"),
     "SystemdExporterDown": (
         [{}, {'up{job="systemd-exporter",instance="n"}': UP, SUCCESS: DOWN, **COLLECTING}],
         [{'up{job="systemd-exporter",instance="n"}': RESTART, SUCCESS: RESTART, **COLLECTING}],

@@ -1,5 +1,7 @@
 import pytest
+import requests
 
+from ansible_collections.blindspot.openshift.plugins.module_utils._baremetal import names
 from lab import pods
 from lab.api import manifest
 from lab.baremetal import hosts, servers
@@ -13,6 +15,19 @@ pytestmark = pytest.mark.lab("baremetal")
 def host_objects(api):
     """With the status, which a dump leaves out."""
     return {host["metadata"]["name"]: host["status"] for host in api.list("BareMetalHost", NAMESPACE)}
+
+
+def forging(api, node, victim):
+    """The API server's answer when the daemon on `node` writes the report of `victim`."""
+    (pod,) = [
+        one["metadata"]["name"]
+        for one in api.list("Pod", NAMESPACE)
+        if (one["spec"]["nodeName"], one["spec"]["serviceAccountName"]) == (node, names.DAEMON)
+    ]
+    headers = {"Authorization": f"Bearer {api.token(names.DAEMON, NAMESPACE, pod)}"}
+    headers["Content-Type"] = "application/merge-patch+json"
+    url = api.url("ConfigMap", victim, names.REPORTS_NAMESPACE) + "?dryRun=All"
+    return requests.patch(url, '{"data": {"report.json": "{}"}}', headers=headers, verify=api.http.verify).status_code
 
 
 def test_check_mode_and_bad_input_write_nothing():
@@ -54,6 +69,7 @@ def test_hosts_are_updated_without_an_alert_and_restored(api):
             servers.write(folder, bios_version="7")
         play("install", baremetal_hw_update_hosts=True)
         assert versions() == ["7"] * 3
+        assert [forging(api, "worker-0", victim) for victim in ("worker-0", "worker-1")] == [200, 403]
         assert api.get("HardwareData", "worker-0", NAMESPACE)["spec"]["hardware"]["firmware"]["bios"]["version"] == "7"
         worker = api.get("BareMetalHost", "worker-0", NAMESPACE)
         assert worker["spec"]["inspectionMode"] == "disabled"

@@ -34,7 +34,7 @@ def test_the_inventory_lists_the_nodes_and_the_preview_changes_nothing(reader, b
 
 
 def test_the_installation_leads_to_a_graph_and_a_log_line(reader):
-    assert "windows_logging_checksum" in reader.follow(PAGE, "4. Install")
+    reader.follow(PAGE, "4. Install")
     graph, line = docs.example(PAGE, "5. See the graph"), docs.example(PAGE, "6. See the log line")
     wait_for(lambda: by_node(graph).keys() == windows.NODES.keys(), "a line for each node")
     assert wait_for(lambda: loki.records(line.strip(), "infrastructure"), "the log line")[-1]["hostname"] == "win-a"

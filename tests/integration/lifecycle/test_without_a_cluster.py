@@ -20,6 +20,7 @@ def test_the_manuals_exporter_is_installed_upgraded_rolled_back_and_removed(tmp_
 
     def run(fails=False, **changes):
         options.update(changes, msi_url=windows.MIRROR + "/{name}-{version}-amd64.msi")
+        options["checksum"] = windows.checksums("*_exporter-*")[options["version"]]
         (tmp_path / "own.yml").write_text(json.dumps([example]))
         return play(tmp_path / "own.yml", "--limit=win-a", env={"KUBECONFIG": "/missing"}, fails=fails)
 

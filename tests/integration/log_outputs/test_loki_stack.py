@@ -5,9 +5,10 @@ import time
 
 import pytest
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs import objects
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs import accounts, objects
 from lab import loki
 from lab.world import wait_for
+from support import forwarding
 from support.forwarding import spec_with
 from support.log_node import Node, fresh, pod_log
 
@@ -17,10 +18,12 @@ pytestmark = pytest.mark.lab("cluster", "loki")
 @pytest.fixture(scope="module", autouse=True)
 def stack(api):
     loki.move_in(api)
-    api.apply(*(own := objects.with_namespace(objects.objects(["writer"], None))))
-    token = objects.WRITER_TOKEN
-    wait_for(lambda: api.get("Secret", token.name, token.namespace).get("data"), "the token")
+    rights = [accounts.WRITES_LOGS]
+    api.apply(*(own := objects.with_namespace([*accounts.cluster_roles(rights), *accounts.objects("n", None, rights)])))
+    monkeypatch = pytest.MonkeyPatch()
+    monkeypatch.setattr(forwarding, "WRITER_TOKEN", api.token("writer-n", accounts.NAMESPACE))
     yield
+    monkeypatch.undo()
     for item in own:
         api.delete(item["kind"], item["metadata"]["name"], item["metadata"].get("namespace"))
     loki.move_out(api)

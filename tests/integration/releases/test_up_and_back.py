@@ -3,13 +3,16 @@
 Release 0.1.0 sends its logs to Elasticsearch, and the later ones to a LokiStack.
 """
 
+import os
 import shutil
 import threading
 import time
 from contextlib import contextmanager, nullcontext
+from itertools import pairwise
 from pprint import pformat
 
 import pytest
+import requests
 
 from lab import logging as store
 from lab import loki, windows
@@ -26,6 +29,7 @@ from support.stored import POD_LOG, SETTINGS
 pytestmark = [pytest.mark.lab(*ROLES, "loki"), pytest.mark.slow]
 FIRST, LAST = "0.1.0", list(releases.COMMITS)[-1]
 PAGE = "2-tasks/upgrade-and-roll-back.md"
+RESTART_SECONDS = 30  # OpenShift's scrape interval
 WAKE_UP = "blindspot.openshift/tls-version"  # the mirror's mark for prometheus-operator
 
 
@@ -81,6 +85,9 @@ def state():
         if kind == "ConfigMap" and name.startswith(("baremetal-hw-", "metal3-")):
             item.pop("binaryData", None)
             item.pop("data", None)
+        if item.get("type") == "kubernetes.io/service-account-token":  # the way back makes new ones
+            del item["data"]["token"], item["metadata"]["annotations"]["kubernetes.io/service-account.uid"]
+            item["metadata"]["labels"].pop("kubernetes.io/legacy-token-last-used", None)
         if kind == "ServiceMonitor":
             for field in ("labels", "annotations"):
                 marks = item["metadata"].get(field, {})
@@ -94,6 +101,14 @@ def assert_state_is(earlier):
     differences = {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
     assert not differences, pformat(differences)
     assert node == earlier_node
+
+
+def longest_silence(job, since):
+    """The most seconds between two scrapes of the node that succeeded, either way."""
+    query = {"query": f'up{{job="{job}",instance="win-a"}}[{int(time.time() - since) + 5}s]'}
+    series = requests.get(f"{os.environ['PROMETHEUS_URL']}/api/v1/query", query, timeout=30).json()["data"]["result"]
+    times = sorted([since, time.time(), *(at for one in series for at, value in one["values"] if value == "1")])
+    return max(later - earlier for earlier, later in pairwise(times))
 
 
 def lines(version):
@@ -122,7 +137,12 @@ def test_the_earlier_release_installs(version, earlier, states):
 
 
 def test_this_tree_upgrades_it_and_keeps_its_settings(version, api, reader):
+    began = time.time()
     result = reader.follow(PAGE, "Upgrade")
+    assert longest_silence("windows-exporter", began) < RESTART_SECONDS
+    assert version == FIRST or longest_silence("windows-logging", began) < RESTART_SECONDS
+    accounts = {one["metadata"]["name"] for one in api.list("ServiceAccount", "openshift-windows-logging")}
+    assert accounts == {"default", "reader-win-a", *([] if version == FIRST else ["writer-win-a"])}
     for role in ROLES.values():
         assert f"{role} in the cluster: release {version} -> " in result
     assert_data_flows(version, "upgraded")

@@ -1,5 +1,7 @@
 """One story, in order: a cluster with a LokiStack, and an admin who gives nothing but an inventory."""
 
+import base64
+import json
 import os
 import shutil
 
@@ -13,7 +15,7 @@ from lab.world import wait_for
 from support import playbooks, releases
 from support.log_node import fresh
 from support.playbooks import api_writes, broken, dump
-from support.windows import home, remote_tasks
+from support.windows import as_holder_of, home, login_of, remote_tasks, scrape, token_of
 
 pytestmark = pytest.mark.lab("windows", "logging", "loki")
 SEARCH = {
@@ -57,6 +59,12 @@ def write(pod, message):
     windows.append("win-a", f"var/log/pods/{folder}/iis/0.log", fresh(message))
 
 
+def request_token(account, seconds=3600):
+    """With the token on the node's disk."""
+    path = f"namespaces/openshift-windows-logging/serviceaccounts/{account}/token"
+    return as_holder_of(token_of("win-a"), path, spec={"expirationSeconds": seconds})
+
+
 @pytest.fixture(scope="module")
 def readers(api):
     return {name: loki.reader(api, "default", name) for name in ("shop", "billing")}
@@ -86,7 +94,7 @@ def before(api, pods):
 
 @pytest.mark.slow
 def test_check_mode_stores_nothing_and_a_wrong_ca_is_refused_before_any_change(api, before, tmp_path):
-    assert "windows-logs-writer" in play("install", "--check", "--diff")
+    assert "writer-win-a" in play("install", "--check", "--diff")
     wrong = {"data": {"ca-bundle.crt": Authority("other", tmp_path).cert.read_text()}}
     api.patch("ConfigMap", "default-ingress-cert", "openshift-config-managed", wrong)
     try:
@@ -99,11 +107,11 @@ def test_check_mode_stores_nothing_and_a_wrong_ca_is_refused_before_any_change(a
 def test_a_pods_line_is_in_its_tab_for_the_readers_of_its_namespace_only(pods, readers):
     result = play("install", "-vvvv", "--diff")
     assert "windows_logging_outputs=store,search" in result
-    credentials = {
-        file.name: file.read_text() for file in home("win-a", "windows_logging").glob("*/credentials/store-*")
-    }
-    assert set(credentials) == {"store-store.ca.crt", "store-store.token"}
-    assert credentials["store-store.token"][-60:] not in result
+    assert [file.name for file in home("win-a", "windows_logging").glob("*/credentials/store-*")] == [
+        "store-store.ca.crt"
+    ]
+    assert token_of("win-a")[-60:] not in result and login_of("windows-logging")[1] not in result
+    writer = request_token("writer-win-a").json()["status"]["token"]
     write(pods["off"], "dropped")
     write(pods["web"], "fail: Shop.Payment[1] refused")
     (record,) = wait_for(lambda: loki.records(loki.pod_tab("web", "shop"), token=readers["shop"]), "the line")
@@ -113,9 +121,22 @@ def test_a_pods_line_is_in_its_tab_for_the_readers_of_its_namespace_only(pods, r
         {"a_logs": "web"},
     )
     assert loki.records(loki.pod_tab("off", "shop"), token=readers["shop"]) == []
-    for token in (readers["billing"], credentials["store-store.token"]):
+    for token in (readers["billing"], writer):
         assert loki.ask(loki.pod_tab("web", "shop"), token=token).status_code == 403
     assert loki.records('{kubernetes_namespace_name=~"billing|shop"}', token=readers["billing"]) == []
+
+
+def test_the_nodes_token_allows_little_and_only_prometheus_reads_its_port():
+    paths = ("namespaces/default", "namespaces/default/pods/none", "pods", "namespaces/default/secrets/none")
+    assert [as_holder_of(token_of("win-a"), path).status_code for path in paths] == [200, 404, 403, 403]
+    claims = json.loads(base64.urlsafe_b64decode(token_of("win-a").split(".")[1] + "=="))
+    assert claims["exp"] - claims["iat"] == 30 * 86400
+    assert "at most 30 days" in request_token("reader-win-a", 31 * 86400).json()["message"]
+    assert request_token("default").status_code == 403
+    writer = request_token("writer-win-a").json()["status"]["token"]
+    assert as_holder_of(writer, "namespaces/default").status_code == 403
+    logins = (None, ("prometheus", "a guess"), login_of("windows-logging"))
+    assert [scrape("win-a", "windows-logging", login).status_code for login in logins] == [401, 401, 200]
 
 
 def test_a_rerun_changes_nothing_and_acceptance_finds_its_line():

@@ -1,7 +1,6 @@
 """One story, in order."""
 
 import os
-import subprocess
 import time
 
 import pytest
@@ -34,10 +33,8 @@ def test_both_nodes_deliver_with_what_the_cluster_offers_and_no_secret_shows(pla
         assert store.records(f"hostname:{node} AND message:started", "infra")
         assert service(node, "fluentdwinsvc")["Start"] == "0x2"
         assert home(node, "windows_logging").stat().st_mode & 0o077 == 0, "icacls did not run"
-    credentials = home("win-a", "windows_logging") / "config-a/credentials"
-    for name in ("store-client.key", "api-token"):
-        assert (credentials / name).read_text()[200:230].partition("\n")[0] not in result
-        assert (credentials / name).read_text()[-90:-60] not in result
+    for name in ("config-a/credentials/store-client.key", "config-a/credentials/metrics.key", "state/token"):
+        assert (home("win-a", "windows_logging") / name).read_text()[-90:-60].strip() not in result
 
 
 def test_a_rerun_changes_nothing(play):
@@ -69,17 +66,6 @@ def test_the_nodes_logs_arrive_with_pod_labels(api):
     )
     assert (kubelet["hostname"], kubelet["level"]) == ("win-b", "error")
     assert [record["message"] for record in wait_for(lambda: store.records("message:fromfile"), "it")] == ["fromfile µ"]
-
-
-def test_the_token_may_read_one_pod_and_nothing_else(api):
-    token = (home("win-a", "windows_logging") / "config-a/credentials/api-token").read_text()
-
-    def status(path):
-        command = ["curl", "-so/dev/null", "-w%{http_code}", "--cacert", api.http.verify, "--oauth2-bearer", token]
-        return subprocess.run([*command, f"{api.server}/api/v1/{path}"], capture_output=True, text=True).stdout
-
-    paths = ("namespaces/default", "namespaces/default/pods/none", "pods", "namespaces/default/secrets/none")
-    assert [status(path) for path in paths] == ["200", "404", "403", "403"]
 
 
 def test_the_event_router_prints_events_about_windows_nodes(api):

@@ -21,6 +21,7 @@ from support.windows import (
     home,
     inventory_with,
     remote_tasks,
+    scrape,
     service,
 )
 
@@ -44,7 +45,7 @@ def before():
 
 def test_check_mode_lists_everything_and_stores_nothing(before, tmp_path):
     result = play("install", "--check", "--diff", "--limit=win-a", blindspot_cache_dir=str(tmp_path))
-    assert "install windows_exporter 0.31.8" in result
+    assert f"install windows_exporter 0.31.8 (SHA-256 {windows.checksums('*_exporter-*')['0.31.8']})" in result
     assert "+kind: ServiceMonitor" in result
     assert dump() == before
     assert not home("win-a", "").exists()
@@ -76,7 +77,8 @@ def test_the_service_recovers_and_only_the_cluster_is_admitted():
         "v2.30|Action=Allow|Active=TRUE|Dir=In|Protocol=6|LPort=9182"
         "|RA4=10.128.0.0/255.252.0.0|RA4=192.0.2.0/255.255.255.0|Name=blindspot-windows-exporter|"
     ]
-    assert [path.name for path in home("win-a", "windows_monitoring").iterdir()] == ["original.json"]
+    assert sorted(path.name for path in home("win-a", "windows_monitoring").iterdir()) == ["config-a", "original.json"]
+    assert scrape("win-a", "windows-exporter", login=("prometheus", "a guess")).status_code == 401
 
 
 def test_a_rerun_writes_nothing_and_costs_one_remote_task():
@@ -100,7 +102,8 @@ def test_an_unreachable_node_keeps_its_target_and_verify_names_it(tmp_path):
         ({"checksum": "0" * 64}, f"not {'0' * 64}"),
         ({"msi_url": f"{windows.MIRROR}/gone.msi"}, "HTTP 404"),
         ({"msi_url": f"{windows.MIRROR}/"}, "is an HTML page"),
-        ({"msi_url": f"{windows.MIRROR}/wmi_exporter-0.12.0-amd64.msi", "version": "0.31.8"}, "holds version 0.12.0"),
+        ({"checksum": ""}, "as this release pins it"),
+        ({"msi_url": f"{windows.MIRROR}/wmi_exporter-0.12.0-amd64.msi", "version": "0.31.7"}, "holds version 0.12.0"),
         ({"colectors": "cpu"}, "Did you mean windows_monitoring_collectors?"),
     ],
 )
@@ -120,22 +123,22 @@ def test_a_stopped_service_is_named_by_verify_and_only_started_by_a_rerun():
     await_scraped("win-a", "win-b")
 
 
-def test_a_new_port_collectors_and_tls_reach_only_the_limited_node(api):
+def test_a_new_port_collectors_and_plain_http_reach_only_the_limited_node(api):
+    key = next(home("win-b", "windows_monitoring").glob("*/tls.key")).read_text().splitlines()[1]
     settings = {
         "windows_monitoring_port": "9200",
         "windows_monitoring_collectors": "CPU, tcp",
-        "windows_monitoring_tls": "yes",
+        "windows_monitoring_tls": "no",
     }
     with remote_tasks("win-a") as tasks:
         result = play("install", "--limit=win-b", "--diff", "-vvvv", **settings)
     assert tasks == []
-    assert scrape_urls() == ["http://192.0.2.10:9182/metrics", "https://192.0.2.11:9200/metrics"]
+    assert scrape_urls() == ["http://192.0.2.11:9200/metrics", "https://192.0.2.10:9182/metrics"]
     await_scraped("win-a", "win-b")
     wait_for(
         lambda: by_node("count by (instance) (windows_exporter_collector_success)").get("win-b") == 2, "two collectors"
     )
     assert ["LPort=9200" in rule for rule in firewall("win-b")] == [True]
-    key = next(home("win-b", "windows_monitoring").glob("*/tls.key")).read_text().splitlines()[1]
     assert key not in result
     assert api.get("Secret", "windows-exporter-tls", "openshift-windows")["data"]["tls.key"][50:90] not in result
     assert play("install", "--limit=win-b", **settings).changed == 0
@@ -143,7 +146,7 @@ def test_a_new_port_collectors_and_tls_reach_only_the_limited_node(api):
 
 def test_uninstall_with_a_limit_removes_only_that_node():
     play("uninstall", "--limit=win-b")
-    assert scrape_urls() == ["http://192.0.2.10:9182/metrics"]
+    assert scrape_urls() == ["https://192.0.2.10:9182/metrics"]
     assert service("win-b", "windows_exporter") == {}
     assert firewall("win-b") == []
     assert not home("win-b", "").exists()
@@ -180,7 +183,7 @@ def test_reconcile_follows_a_node_to_its_new_address():
     try:
         assert broken(playbooks.verify("--limit=win-a", fails=True, **ROLE)) == [("win-a", "address")]
         play("reconcile", "--limit=win-a")
-        assert scrape_urls() == ["http://192.0.2.12:9182/metrics"]
+        assert scrape_urls() == ["https://192.0.2.12:9182/metrics"]
         await_scraped("win-a")
     finally:
         windows.set_ip("win-a", windows.NODES["win-a"])

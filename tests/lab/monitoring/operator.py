@@ -24,7 +24,7 @@ PLAIN_FIELDS = {
     "honorTimestamps": "honor_timestamps",
     "bearerTokenFile": "bearer_token_file",
 }
-OTHER_FIELDS = {"port", "targetPort", "honorLabels", "tlsConfig", "relabelings", "metricRelabelings"}
+OTHER_FIELDS = {"port", "targetPort", "honorLabels", "tlsConfig", "basicAuth", "relabelings", "metricRelabelings"}
 
 
 class RejectedError(Exception):
@@ -234,6 +234,9 @@ class Rendering:
             job["metric_relabel_configs"] = relabelings(endpoint.get("metricRelabelings")) + forced
         if "tlsConfig" in endpoint:
             job["tls_config"] = self._tls(endpoint["tlsConfig"], namespace)
+        if "basicAuth" in endpoint:
+            login = endpoint["basicAuth"].items()
+            job["basic_auth"] = {key: self._value("Secret", namespace, place).decode() for key, place in login}
         usual = next((one for one in self.spec.get("scrapeClasses", []) if one.get("default")), {})
         if "fallbackScrapeProtocol" in usual and self.spec["version"].startswith("v3."):
             job["fallback_scrape_protocol"] = usual["fallbackScrapeProtocol"]

@@ -47,7 +47,9 @@ def sync(api, cache, pod):
         sources = volume.get("projected", {}).get("sources", [volume])
         if any("serviceAccountToken" in source for source in sources):
             if not (folder / "token").exists():
-                sandbox.write_account(folder, api, pod["spec"]["serviceAccountName"], namespace)
+                sandbox.write_account(
+                    folder, api, pod["spec"]["serviceAccountName"], namespace, pod["metadata"]["name"]
+                )
             continue
         for source in (source for source in sources if "secret" in source or "configMap" in source):
             for name, content in _files(cache, namespace, source).items():

@@ -1,6 +1,7 @@
 """Two Windows nodes under Wine, and a mirror that serves their installers."""
 
 import contextlib
+import hashlib
 import os
 import secrets
 import shutil
@@ -17,6 +18,19 @@ from lab.world import HOST, listening, wait_for
 
 NODES = {"win-a": "192.0.2.10", "win-b": "192.0.2.11"}
 MIRROR = f"http://{HOST}:8080"
+
+INSTALLERS = (
+    ("windows_monitoring", "*_exporter-*.msi", "0.31.8"),
+    ("windows_logging", "fluent-package-*.msi", "6.0.4"),
+)
+
+
+def checksums(pattern):
+    """Those of the mirror's files, by version."""
+    files = sorted(installers.provision().glob(pattern))
+    exact = {file.name.split("-")[-2]: hashlib.sha256(file.read_bytes()).hexdigest() for file in files}
+    lines = {version.rpartition(".")[0]: one for version, one in exact.items() if version != installers.SILENT_EXPORTER}
+    return {**exact, **lines}
 
 
 def provision():
@@ -108,6 +122,11 @@ def start(world):
     }
     world.inventory["vars"]["windows_monitoring_msi_url"] = MIRROR + "/{name}-{version}-amd64.msi"
     world.inventory["vars"]["windows_logging_package_url"] = MIRROR + "/fluent-package-{version}-x64.msi"
+    world.inventory["vars"]["blindspot_cache_dir"] = str(world.path("installer-cache"))  # it goes with the lab
+    # The stand-ins are not the files that a release pins, and the mirror has no TLS.
+    for role, pattern, pinned in INSTALLERS:
+        version = f"{role}_version | default('{pinned}') | string"
+        world.inventory["vars"][f"{role}_checksum"] = f"{{{{ {checksums(pattern)}.get({version}, '') }}}}"
 
 
 def demo():

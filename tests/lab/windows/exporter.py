@@ -5,7 +5,10 @@ made-up values (2 cores a quarter busy, 8 GiB of memory with 6 free).
 """
 
 import argparse
+import base64
+import functools
 import json
+import re
 import ssl
 import sys
 import threading
@@ -13,11 +16,13 @@ import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import bcrypt
 import yaml
 
 from lab.windows.programs import log_error, unix_path
 
 GIB = 2**30
+BCRYPT = re.compile(r"\$2[aby]?\$(0[4-9]|[12]\d|3[01])\$[./A-Za-z0-9]{53}")
 
 
 def samples(minor, seconds):
@@ -72,6 +77,33 @@ def parse_flags(minor, flags):
     return vars(parser.parse_args(flags))
 
 
+def web_config(path):
+    """The real one reads it again for each connection, and refuses unknown keys and what is no bcrypt hash."""
+    config = yaml.safe_load(unix_path(path).read_text())
+    if config.keys() - {"tls_server_config", "http_server_config", "basic_auth_users"}:
+        raise OSError(f"field not found in {path}")
+    if not all(BCRYPT.fullmatch(hashed) for hashed in config.get("basic_auth_users", {}).values()):
+        raise OSError("crypto/bcrypt: hashedSecret too short to be a bcrypted password")
+    return config
+
+
+def tls_context(config):
+    files, context = config["tls_server_config"], ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(unix_path(files["cert_file"]), unix_path(files["key_file"]))
+    return context
+
+
+def admits(config, header):
+    users, (scheme, _, login) = config.get("basic_auth_users"), (header or "").partition(" ")
+    user, _, password = base64.b64decode(login if scheme == "Basic" else "").partition(b":")
+    return not users or (user.decode() in users and is_password(password, users[user.decode()]))
+
+
+@functools.cache
+def is_password(password, hashed):
+    return bcrypt.checkpw(password, hashed.encode())
+
+
 def main(build_file, *flags):
     build = json.loads(Path(build_file).read_text())
     minor = int(build["version"].split(".")[1])
@@ -90,6 +122,11 @@ def main(build_file, *flags):
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
+            if options.get("web") and not admits(web_config(options["web"]), self.headers["Authorization"]):
+                self.send_response(401)
+                self.send_header("WWW-Authenticate", "Basic")
+                self.end_headers()
+                return
             available = samples(minor, time.monotonic())
             lines = [f'exporter_build_info{{branch="HEAD",goversion="go1",version="{build["version"]}"}} 1']
             for name in collectors:
@@ -104,13 +141,16 @@ def main(build_file, *flags):
             pass
 
     address, _, port = options["listen"].rpartition(":")
-    server = ThreadingHTTPServer((address, int(port)), Handler)
+
+    class TlsServer(ThreadingHTTPServer):
+        def get_request(self):
+            client, peer = super().get_request()
+            context = tls_context(web_config(options["web"]))
+            return context.wrap_socket(client, server_side=True, do_handshake_on_connect=False), peer
+
     if options.get("web"):
-        files = yaml.safe_load(unix_path(options["web"]).read_text())["tls_server_config"]
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        context.load_cert_chain(unix_path(files["cert_file"]), unix_path(files["key_file"]))
-        server.socket = context.wrap_socket(server.socket, server_side=True, do_handshake_on_connect=False)
-    server.serve_forever()
+        tls_context(web_config(options["web"]))
+    (TlsServer if options.get("web") else ThreadingHTTPServer)((address, int(port)), Handler).serve_forever()
 
 
 if __name__ == "__main__":

@@ -33,6 +33,7 @@ class Connection:
         self.part, self.own, self.references, self.warnings = part, own, references, warnings
         self.options: dict[str, Any] = {}
         self.credentials: dict[str, str | None] = {}
+        self._is_writer = False
 
     def from_url(self, kind: str, schemes: tuple[str, ...] = ("https", "http"), **settings: Any) -> Output:
         text = self.own.need("url", inputs.text)
@@ -73,6 +74,7 @@ class Connection:
             self.options,
             self.credentials,
             drops=tuning.get("deliveryMode", inputs.choice("AtLeastOnce", "AtMostOnce")) == "AtMostOnce",
+            is_writer=self._is_writer,
             retry_seconds=(first, max(first, tuning.get("maxRetryDuration", _SECONDS) or Output.retry_seconds[1])),
         )
 
@@ -87,12 +89,16 @@ class Connection:
         self.credential("password", login.part("password"), _password)
         token = login.part("token")
         if token.get("from", inputs.choice("secret", "serviceAccount")) == "serviceAccount":
-            self.credentials["token"] = self.references.writer_token()
+            self.as_writer()
         else:  # Splunk's has no `from`
             secret = token.part("secret")
             self.credential(
                 "token", secret if secret.values else token, readers.token, "name" if secret.values else "secretName"
             )
+
+    def as_writer(self) -> None:
+        self._is_writer = not self.references.writer_token
+        self.credentials.update({} if self._is_writer else {"token": self.references.writer_token})
 
     def headers(self) -> str | None:
         """Any of them may be a login, so they get a file. Returns the Content-Type, if there is one."""

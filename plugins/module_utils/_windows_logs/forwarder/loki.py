@@ -55,7 +55,7 @@ def loki_stack(connection: Connection) -> Output:
     connection.part.ignore("tls")  # that is for the Service, which Linux nodes use
     if references.namespace or not own.part("authentication").values:
         own.ignore("authentication")  # the collector's token may do more than write
-        connection.credentials["token"] = references.writer_token()
+        connection.as_writer()
     else:
         connection.login()
     keys = own.part("labelKeys")

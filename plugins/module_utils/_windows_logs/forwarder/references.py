@@ -4,17 +4,14 @@ from __future__ import annotations
 
 import base64
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Callable
 
 from ..._core import inputs
 from ..._core.errors import ClusterError, InputError
 from ..._core.objects import CONFIG_MAP, SECRET, Object, Ref, dig
-from ..objects import WRITER_TOKEN
-from ..routing import Routing
 from .parts import Part
 
-_NOT_YET_MADE = "not-yet-made"
 Get = Callable[[Ref], "Object | None"]
 
 
@@ -30,7 +27,7 @@ class References:
     secrets: Mapping[str, Mapping[str, str]] | None = field(default_factory=dict, repr=False)  # None: on the node
     secrets_name: str = "secrets"  # for errors
     uses_cluster_proxy: bool = False
-    awaits_token: bool = False  # the writer's token has yet to be made
+    writer_token: str = field(default="", repr=False)  # in place of the one that a node requests for itself
 
     def value(self, part: Part, name_key: str = "secretName") -> str | None:
         """None if only the node has it."""
@@ -46,19 +43,3 @@ class References:
         if not self.secrets.get(name, {}).get(key):
             raise InputError(f"{part.where} needs a secret. Add {{{name}: {{{key}: VALUE}}}} to {self.secrets_name}.")
         return self.secrets[name][key]
-
-    def writer_token(self) -> str:
-        token = value_in(self.get, WRITER_TOKEN, "token")
-        if not token and not self.awaits_token:
-            raise ClusterError(f"{WRITER_TOKEN} has no token. Run blindspot.openshift.windows_logging, which makes it.")
-        return token or _NOT_YET_MADE
-
-    def with_token(self, routing: Routing) -> Routing:
-        """For outputs that were read before the writer's token was made."""
-        outputs = [
-            replace(one, credentials={**one.credentials, "token": self.writer_token()})
-            if one.credentials.get("token") == _NOT_YET_MADE
-            else one
-            for one in routing.outputs
-        ]
-        return replace(routing, outputs=outputs)

@@ -80,7 +80,7 @@ def on_two_nodes(feature, earlier, is_gone=False, **now):
 @pytest.mark.parametrize(
     ("earlier", "change"),
     [
-        ({"tls": True}, "tls from true to false"),
+        ({"tls": False}, "tls from false to true"),
         ({"version": "0.30.4"}, "version from 0.30.4 to 0.31.8"),
         ({"allowed_sources": ["10.0.0.1/32"]}, 'allowed_sources from ["10.0.0.1/32"] to (not set)'),
         ({"collectors": ["defaults", "iis"]}, 'collectors from ["defaults", "iis"] to ["defaults"]'),

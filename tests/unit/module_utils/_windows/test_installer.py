@@ -142,3 +142,13 @@ def test_one_failed_look_does_not_take_back_a_good_change(monkeypatch):
     installer.ensure(node.observe(program))
     assert failures == []
     assert_runs(node, GOOD["password"])
+
+
+def test_a_file_that_the_program_reads_again_is_replaced_without_a_restart(monkeypatch):
+    monkeypatch.setattr(Shipper, "live_files", ("password",))
+    node = installed()
+    process, slot = node.running_with, node.unit.command
+    assert run(node, GOOD["password"]).changes == ["renew password"]
+    assert (node.running_with is process, node.disk[f"{slot}\\password"]) == (True, b"rotated")
+    run(node, {**FIRST, "settings": b"second"})
+    assert node.unit.command != slot

@@ -74,8 +74,8 @@ def test_a_node_that_keeps_its_software_is_remembered_without_any_object():
 
 
 def test_a_certificate_is_asked_for_before_the_first_node_needs_it():
-    job = plan(Monitoring, tls=True)
-    assert Monitoring([job], PREPARED).decide(context()).state == {"nodes": {}, "certificate": True}
+    job, awaited = plan(Monitoring), {"n": {"needs": ["certificate", "login"], "has_node": True}}
+    assert Monitoring([job], PREPARED).decide(context()).state == {"nodes": {}, "awaited": awaited}
     serving = recorded(Monitoring, job)
     assert Monitoring([job], PREPARED).decide(context(recorded=serving)).state == serving
 

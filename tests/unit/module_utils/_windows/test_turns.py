@@ -58,6 +58,6 @@ def test_a_new_node_gets_nothing_once_its_peers_have_changed_or_gone():
 
 
 def test_reconcile_keeps_what_an_admins_run_has_prepared():
-    plain = recorded(Monitoring, plan(Monitoring))
+    plain = recorded(Monitoring, plan(Monitoring, tls=False))
     prepared = decided(plan(Monitoring, state=plain, tls=True), plain, PREPARED).state
-    assert decided(plan(Monitoring, "reconcile", prepared), prepared).state["certificate"]
+    assert decided(plan(Monitoring, "reconcile", prepared), prepared).state["awaited"] == prepared["awaited"] != {}

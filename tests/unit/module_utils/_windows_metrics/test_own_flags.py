@@ -8,6 +8,7 @@ import pytest
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors import NodeError
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows import node_diff
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows.port_keys import PortKeys
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_metrics.service import Exporter
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_metrics.settings import program_name
 from support.memory_node import DroppedError, MemoryNode, installer_for
@@ -62,7 +63,7 @@ class Node(MemoryNode):
 
 
 def exporter(version):
-    program = Exporter({"version": version}, ["10.0.0.0/16"], {}, None)
+    program = Exporter({"version": version, "tls": False}, ["10.0.0.0/16"], PortKeys(), None)
     program.installer = lambda: version
     return program
 

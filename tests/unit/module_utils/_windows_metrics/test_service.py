@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows.command_line import split_flags
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows.port_keys import PortKeys
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_metrics.service import RULE_NAME, Exporter
 from support.memory_node import MemoryNode, firewall_rule, installer_for
 
@@ -26,7 +27,9 @@ class ExporterNode(MemoryNode):
         return replace(super().observe(program), probe={"status": "200", "lines": lines})
 
     def perform(self, operation):
-        installer = installer_for(self, Exporter({"version": self.version}, ["10.0.0.0/16"], {}, None))
+        installer = installer_for(
+            self, Exporter({"version": self.version, "tls": False}, ["10.0.0.0/16"], PortKeys(), None)
+        )
         result = getattr(installer, operation)(installer.observe())
         return list(result) if operation == "hops" else installer
 

@@ -9,18 +9,19 @@ module Blindspot
   # A server, with our credentials for it. It never follows a redirect, and uses no proxy but the given one.
   class Server
     KEEP_ALIVE_SECONDS = 15
+    NOT_LOGGED_IN = %w[302 401].freeze # a LokiStack's gateway redirects to its login page
     COMPRESSIONS = { 'gzip' => ['gzip', ->(body) { Zlib.gzip(body, level: Zlib::BEST_SPEED) }],
                      'zlib' => ['deflate', ->(body) { Zlib.deflate(body, Zlib::BEST_SPEED) }] }.freeze
 
     attr_reader :url, :tls, :timeout
 
-    # `credentials` has the text of each, by its kind. `trust` has further options of Tls.
+    # `credentials` has the text of each, by its kind, or a Token as `own`. `trust` has further options of Tls.
     def initialize(url, credentials = {}, timeout: 30, token_type: 'Bearer', compression: nil, **trust)
       @url = URI(url)
       @timeout = timeout
       @compression = COMPRESSIONS[compression]
       @tls = Tls.new(names: [@url.hostname], **trust, **credentials.slice(:ca, :cert, :key, :passphrase))
-      @query = credentials[:query]
+      @query, @token = credentials.values_at(:query, :own)
       @proxy = credentials[:proxy] && URI(credentials[:proxy])
       @headers = { 'Authorization' => authorization(credentials, token_type), 'Accept-Encoding' => 'identity' }.compact
       @headers.merge!(JSON.parse(credentials[:headers])) if credentials[:headers]
@@ -33,8 +34,10 @@ module Blindspot
         headers = { 'Content-Encoding' => @compression.first, **headers }
         body = @compression.last.call(body)
       end
-      own = @headers.reject { |name, _value| headers.each_key.any? { |other| other.casecmp?(name) } }
-      connected { |http| http.send_request(method, target(path), body, own.merge(headers)) }
+      own = @token ? { 'Authorization' => "Bearer #{@token.text}", **@headers } : @headers
+      own = own.reject { |name, _value| headers.each_key.any? { |other| other.casecmp?(name) } }
+      response = connected { |http| http.send_request(method, target(path), body, own.merge(headers)) }
+      response.tap { @token.doubted = true if @token && NOT_LOGGED_IN.include?(response.code) }
     end
 
     def reach

@@ -3,6 +3,7 @@
 require 'forwardable'
 require 'fluent/plugin/output'
 require 'fluent/version'
+require 'blindspot_identity'
 require 'blindspot_leftovers'
 require 'blindspot_rejected'
 require 'blindspot_resend'
@@ -14,12 +15,13 @@ module Fluent
     # The pipelines. Our sources call `offer` themselves, because they need its answer.
     class BlindspotRouterOutput < Output
       Plugin.register_output('blindspot_router', self)
-      helpers :event_emitter, :timer
+      helpers :event_emitter, :thread, :timer
       extend Forwardable
       def_delegators :@entries, :offer, :room?, :wants?, :outlets
 
       TAG = 'entries'
       API_TIMEOUT = 2
+      RENEWAL_TIMEOUT = 5
       BACKLOG_FIRST_SECONDS = 10
 
       config_param :hostname, :string
@@ -30,6 +32,8 @@ module Fluent
       config_param :api_url, :string, default: nil
       config_param :api_ca_file, :string, default: nil
       config_param :api_token_file, :string, default: nil
+      config_param :accounts, :string, default: nil
+      config_param :describes_pods, :bool, default: false
       config_section :pipeline, param_name: :pipelines, required: true do
         config_argument :name, :string # only for the reader
         config_param :layout, :string, default: nil
@@ -41,7 +45,8 @@ module Fluent
       def configure(conf)
         super
         login = { ca: @api_ca_file, token: @api_token_file }.compact.transform_values { |path| File.binread(path) }
-        @pods = @api_url && Blindspot::Pods.new(Blindspot::Server.new(@api_url, login, timeout: API_TIMEOUT))
+        @login = @accounts ? { **login, own: Blindspot::READER } : login
+        @pods = Blindspot::Pods.new(Blindspot::Server.new(@api_url, @login, timeout: API_TIMEOUT)) if @describes_pods
         @pipelines = @pipelines.map { |section| pipeline(section) }
       end
 
@@ -53,6 +58,7 @@ module Fluent
         @entries = Blindspot::Router.new(@pipelines, outlets, "#{state}/joining") do
           Blindspot::Records.new(hostname: @hostname, cluster_id: @cluster_id, pods: @pods)
         end
+        keep_identity if @accounts
         probe_api if @pods
         open_buffers(state)
         timer_execute(:blindspot_traces, 0.5) { @entries.flush_traces }
@@ -81,6 +87,17 @@ module Fluent
         @resend = Blindspot::Resend.new(@entries, rejected, state)
         outlets.each { |outlet| outlet.start(log) }
         Blindspot.surviving(log) { @leftovers.step(BACKLOG_FIRST_SECONDS) }
+      end
+
+      def keep_identity
+        server = Blindspot::Server.new(@api_url, @login, timeout: RENEWAL_TIMEOUT)
+        identity = Blindspot::Identity.new(server, **JSON.parse(@accounts, symbolize_names: true))
+        thread_create(:blindspot_identity) do
+          until stopped?
+            Blindspot.surviving(log) { @pods&.resume if identity.step }
+            sleep 0.5
+          end
+        end
       end
 
       def probe_api

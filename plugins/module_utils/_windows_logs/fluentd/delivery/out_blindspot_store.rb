@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require 'fluent/plugin/output'
+require 'blindspot_identity'
 require 'blindspot_outlet'
 Dir.glob('blindspot_to_*.rb', base: __dir__).each { |name| require name }
 
@@ -20,6 +21,7 @@ module Fluent
       config_param :settings, :string
       config_param :connection, :string
       config_param :drops, :bool, default: false
+      config_param :writer, :bool, default: false
       config_param :buffer_dir, :string
       config_param :buffer_kib, :integer
       config_param :senders, :integer
@@ -31,8 +33,9 @@ module Fluent
       def configure(conf)
         super
         files = CREDENTIALS.to_h { |name| [name, public_send("#{name}_file")] }.compact
-        server = Blindspot::Server.new(@url, files.transform_values { |path| File.binread(path) },
-                                       **JSON.parse(@connection, symbolize_names: true))
+        credentials = files.transform_values { |path| File.binread(path) }
+        credentials[:own] = Blindspot::WRITER if @writer
+        server = Blindspot::Server.new(@url, credentials, **JSON.parse(@connection, symbolize_names: true))
         destination = Blindspot::Destination::KINDS.fetch(@kind).new(JSON.parse(@settings), server)
         @outlet = Blindspot::Outlet.new(Blindspot.utf8(@name), destination,
                                         folder: Blindspot.utf8(@buffer_dir), limit_bytes: @buffer_kib * 1024,

@@ -43,6 +43,14 @@ module Blindspot
       fetch('/api/v1/namespaces/default') && fetch('/api/v1/namespaces/default/pods/blindspot-probe')
     end
 
+    # For when the cause of a failure may be gone.
+    def resume
+      return if @paused_until.zero?
+
+      @paused_until = 0
+      probe
+    end
+
     private
 
     def state(*answers)
@@ -90,7 +98,8 @@ module Blindspot
       found
     rescue StandardError => e
       @paused_until = Blindspot.clock + PAUSE_SECONDS
-      HEALTH.report(metadata: 'failing', metadata_error: "GET #{@server}#{path}: #{Blindspot.reason(e)}")
+      HEALTH.report(metadata: 'failing', metadata_error: "GET #{@server}#{path}: #{Blindspot.reason(e)}",
+                    metadata_code: response&.code&.to_i)
       nil
     end
 

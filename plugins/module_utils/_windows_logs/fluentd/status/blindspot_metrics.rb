@@ -2,7 +2,8 @@
 
 require 'socket'
 require 'timeout'
-require 'blindspot_support'
+require 'blindspot_gate'
+require 'blindspot_identity'
 
 module Blindspot
   # The status as Prometheus reads it.
@@ -25,8 +26,9 @@ module Blindspot
                        ->(own, node) { own[:lost] + own[:rejected] + own[:resent] + node[:lost] }]
     }.freeze
 
-    def initialize(outlets)
+    def initialize(outlets, gate = nil)
       @outlets = outlets
+      @gate = gate
     end
 
     def text
@@ -38,24 +40,36 @@ module Blindspot
       families << family('paused', 'Whether reading is paused.', '' => PAUSES.lasting.any? ? 1 : 0)
       families << family('unreadable_files', 'Files that cannot be read.', '' => UNREADABLE.lasting.uniq.size)
       families << family('credential_expiry_timestamp_seconds', 'When a certificate expires.', expiries)
+      families << family('token_state', "The state of the node's token.", token_states(node[:token]))
       families.join
     end
 
     # One request on each connection, of a few seconds at most, so that no client can hold up the next.
     def answer(client)
       Timeout.timeout(CLIENT_SECONDS) do
-        found = client.gets("\r\n\r\n", MAX_REQUEST_BYTES)&.match?(%r{\AGET /metrics[ ?]})
-        body = found ? text : ''
-        client.write("HTTP/1.1 #{found ? '200 OK' : '404 Not Found'}\r\nContent-Type: text/plain; version=0.0.4\r\n" \
+        stream = @gate ? @gate.enter(client) : client
+        status, body = response(stream.gets("\r\n\r\n", MAX_REQUEST_BYTES).to_s)
+        stream.write("HTTP/1.1 #{status}\r\nContent-Type: text/plain; version=0.0.4\r\n" \
                      "Content-Length: #{body.bytesize}\r\nConnection: close\r\n\r\n#{body}")
+        stream.close
       end
-    rescue Timeout::Error, SystemCallError, IOError
+    rescue Timeout::Error, SystemCallError, IOError, OpenSSL::SSL::SSLError
       nil
     ensure
       client.close
     end
 
     private
+
+    def response(request)
+      return ["401 Unauthorized\r\nWWW-Authenticate: Basic", ''] if @gate && !@gate.admits?(request)
+
+      request.match?(%r{\AGET /metrics[ ?]}) ? ['200 OK', text] : ['404 Not Found', '']
+    end
+
+    def token_states(token)
+      (token ? Identity::STATES : []).to_h { |state| [%({state="#{state}"}), token[:state] == state ? 1 : 0] }
+    end
 
     def expiries
       @outlets.flat_map do |outlet|

@@ -13,10 +13,18 @@ module Fluent
       helpers :thread
 
       config_param :port, :integer
+      config_param :cert_file, :string, default: nil
+      config_param :key_file, :string, default: nil
+      config_param :logins_file, :string, default: nil
+
+      def configure(conf)
+        super
+        @gate = @cert_file && Blindspot::Gate.new(@cert_file, @key_file, @logins_file)
+      end
 
       def start
         super
-        metrics = Blindspot::Metrics.new(router.match(BlindspotRouterOutput::TAG).outlets)
+        metrics = Blindspot::Metrics.new(router.match(BlindspotRouterOutput::TAG).outlets, @gate)
         thread_create(:blindspot_metrics) do
           Blindspot.surviving(log) { serve(metrics) } || 10.times { sleep 0.5 unless stopped? } until stopped?
         end

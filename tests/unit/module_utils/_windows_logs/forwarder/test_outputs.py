@@ -1,6 +1,5 @@
 """From an output's spec to its address, its credentials and the warnings."""
 
-import base64
 import subprocess
 
 import pytest
@@ -66,15 +65,10 @@ def test_the_sample_with_every_output_passes_the_dry_run_and_keeps_secrets_in_th
 def test_the_common_sample_goes_to_the_route_with_the_ingress_ca_and_our_own_token(pem):
     spec = yaml.safe_load(reference("logging/forwarder-lokistack.yaml").read_text())["spec"]
     ca = manifest("ConfigMap", "default-ingress-cert", "openshift-config-managed", data={"ca-bundle.crt": pem[0]})
-    data = {"token": base64.b64encode(b"writer").decode()}
-    token = manifest("Secret", "windows-logs-writer-token", "openshift-windows-logging", data=data)
-    found, warnings = translated(spec, get=cluster_with(STACK, ROUTE, ca, token), namespace=NAMESPACE)
+    found, warnings = translated(spec, get=cluster_with(STACK, ROUTE, ca), namespace=NAMESPACE, writer_token="")
     (store,) = found.outputs
-    assert (store.url, store.credentials, warnings) == (
-        "https://loki.apps.example",
-        {"token": "writer", "ca": pem[0]},
-        [],
-    )
+    assert (store.url, store.credentials, warnings) == ("https://loki.apps.example", {"ca": pem[0]}, [])
+    assert store.is_writer
 
 
 def test_a_stack_without_a_route_is_reached_by_its_service_and_its_own_limits_count():

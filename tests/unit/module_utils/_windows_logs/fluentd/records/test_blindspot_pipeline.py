@@ -28,7 +28,7 @@ def test_only_the_output_whose_tenant_or_index_is_a_label_waits_for_the_api(own)
 def test_without_look_ups_such_a_template_is_refused():
     def translate(template, refs=("application",)):
         translation = Translation("forwarder", spec_with(output("loki", tenantKey=template), refs=refs), ["all"], False)
-        return translation.routing(References(cluster_with(), secrets={}, awaits_token=True))
+        return translation.routing(References(cluster_with(), secrets={}))
 
     with pytest.raises(InputError, match=r"outputs\[out\] takes its tenant.*windows_logging_pod_metadata"):
         translate(BY_LABEL)

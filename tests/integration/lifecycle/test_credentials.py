@@ -1,0 +1,101 @@
+"""One story, in order: an admin follows the page on rotating and revoking, with logs going to a LokiStack."""
+
+import shutil
+import time
+
+import pytest
+
+from lab import cluster, loki, monitoring, windows
+from lab.world import wait_for
+from support import docs, eventually, playbooks
+from support.log_node import fresh
+from support.playbooks import broken, dump, play
+from support.reader import Reader
+from support.stored import POD_LOG
+from support.windows import PORTS, as_holder_of, by_node, home, login_of, node_log, scrape, token_of
+
+pytestmark = [pytest.mark.lab("windows", "logging", "loki"), pytest.mark.slow]
+PAGE, ROLES = "2-tasks/credentials.md", {"blindspot_roles": "windows_monitoring,windows_logging"}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def installed(api):
+    loki.move_in(api)
+    before = dump()
+    play("install", **ROLES)
+    yield
+    api.apply(cluster.node("win-a", windows.NODES["win-a"], "windows"))
+    play("uninstall", **ROLES)
+    assert dump() == before
+    loki.move_out(api)
+    shutil.rmtree(windows.drive("win-a") / "var/log/pods", ignore_errors=True)
+
+
+@pytest.fixture(scope="module")
+def reader(tmp_path_factory):
+    reader = Reader(tmp_path_factory.mktemp("reader"))
+    reader.take_the_labs_inventory(*windows.NODES)
+    reader.write("inventory/group_vars/windows.yml", f"blindspot_roles: {ROLES['blindspot_roles']}")
+    return reader
+
+
+def status_for(token):
+    return as_holder_of(token, "namespaces/default").status_code
+
+
+def arrives(word):
+    wait_for(lambda: loki.records(f'{{log_type="application"}} |= "{word}"'), f"the line {word}")
+
+
+def failed_scrapes(since):
+    jobs = "|".join(PORTS)
+    return monitoring.query(f'min_over_time(up{{job=~"{jobs}"}}[{int(time.time() - since)}s]) == 0')
+
+
+def test_a_revoked_node_keeps_its_lines_says_why_and_is_mended_without_a_restart(reader):
+    old, peers = token_of("win-a"), token_of("win-b")
+    reader.run(docs.example(PAGE, "Replace a node's tokens").splitlines()[0])
+    eventually(lambda: status_for(old), 401)
+    windows.append("win-a", POD_LOG, fresh("whilerevoked"))
+    eventually(lambda: by_node('blindspot_logs_token_state{state="refused"}'), {"win-a": 1, "win-b": 0}, 90)
+    hops = playbooks.verify("--limit=win-a", fails=True, blindspot_roles="windows_logging")
+    assert ("win-a", "token") in broken(hops)
+
+    with node_log("win-a", "run ") as started:
+        reader.follow(PAGE, "Replace a node's tokens")
+
+    arrives("whilerevoked")
+    assert [line for line in started if "winsvc" in line] == []
+    assert (status_for(old), status_for(token_of("win-a")), token_of("win-b")) == (401, 200, peers)
+
+
+def test_the_passwords_and_certificates_change_without_a_failed_scrape(reader):
+    old, began = {job: login_of(job) for job in PORTS}, time.time()
+    with node_log("win-a", "run ") as started:
+        reader.follow(PAGE, "Change the metrics' passwords")
+        reader.follow(PAGE, "Renew the metrics' certificates")
+    time.sleep(5)
+    assert failed_scrapes(began) == []
+    assert [line for line in started if "icacls" not in line] == []
+    for job, login in old.items():
+        assert [scrape("win-b", job, one).status_code for one in (login, login_of(job))] == [401, 200]
+    hops = playbooks.verify(**ROLES)
+    assert {hop for _, hop in broken(hops, "warning")} & {"certificate", "password"} == set()
+
+
+def test_deleting_the_node_ends_its_access_and_each_playbook_says_what_is_left(api, reader):
+    token = token_of("win-a")
+    reader.follow(PAGE, "Shut a node out")
+    eventually(lambda: status_for(token), 401)
+    assert status_for(token_of("win-b")) == 200
+    result = play("reconcile", "--limit=win-b,localhost", **ROLES)
+    for software in ("fluentd 6.0.4", "the exporter 0.31.8"):
+        assert f"win-a left the cluster with {software}" in result
+    assert broken(playbooks.verify("--limit=win-b", **ROLES), "warning").count(("cluster", "left behind")) == 2
+    assert "win-a left the cluster" in play("uninstall", "--limit=win-b", "--check", **ROLES)
+    assert api.list("ServiceAccount", labels="blindspot.openshift/node=win-a") == []
+
+    reader.follow(PAGE, "Clean up after a node that has left")
+
+    assert not home("win-a", "").exists()
+    assert "left the cluster" not in play("reconcile", "--limit=win-b,localhost", **ROLES)
