@@ -97,7 +97,18 @@ releases:
         - windows_logging - delivery is retried by stream, and each output has its own read positions. So a pod, tenant
           or index that a store refuses holds up no other, and neither does an output that is dead.
         - Runs take turns, and a slow one no longer undoes what another has changed meanwhile.
+        - windows_logging - ``windows_logging_masks`` replaces card numbers, passwords and your own patterns on the node,
+          and ``windows_logging_record_transformer`` sets and removes fields.
+        - windows_logging - an extra file can have the ``format`` ``w3c`` or ``json``, and a ``name``. An event keeps its
+          named data. A forwarder's rate limits are followed, and OTLP records get their trace's IDs.
       breaking_changes:
+        - windows_logging - the event channel ``Security`` is audit logs, where it went to the readers of infrastructure
+          logs. If you list it, give the forwarder an audit pipeline and follow its output, or have the alias
+          ``audit-write`` in Elasticsearch.
+        - windows_logging - a line gets the level that a Linux node would give it, so more lines have one. Dots and
+          slashes in the keys of ``openshiftLabels`` become underscores, as on Linux. Check your queries for both.
+        - windows_logging - an extra file's path with date fields, a range, a choice in braces or several paths is
+          refused, because it matched nothing. Write ``*``, or give each path an entry.
         - The controller needs ``bcrypt``, so run ``pip install -r requirements.txt`` again.
         - windows_monitoring - the exporter serves TLS and asks for a password. If something else scrapes it over plain
           HTTP, set ``windows_monitoring_tls`` to false before you upgrade. If you had set it to true, give that scraper
@@ -192,6 +203,8 @@ releases:
           CR.
         - render - it refuses a symbolic link in the rendered folder.
       bugfixes:
+        - windows_logging - a stack trace stays one record when its message has more lines or its frames are translated,
+          and ``Shift_JIS``, ``latin1`` and ``GB2312`` mean Windows' code pages.
         - reconcile - a Node that is made again gets its own settings back, and one that was uninstalled stays out. With
           ``reconcile-rights.yml``, it can put every object back.
         - reconcile - it no longer turns user workload monitoring on again, resets the metrics set of HyperShift's

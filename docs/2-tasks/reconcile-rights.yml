@@ -85,7 +85,7 @@ rules:
     resources: [lokistacks]
     verbs: [get]
   - apiGroups: [loki.grafana.com]
-    resources: [application, infrastructure]
+    resources: [application, audit, infrastructure]
     resourceNames: [logs]
     verbs: [create]
   - apiGroups: [route.openshift.io]

@@ -19,7 +19,7 @@ from ..module_utils._windows_logs.folder import synchronize
 from ..module_utils._windows_logs.forwarder import values
 from ..module_utils._windows_logs.forwarder.references import Get, References
 from ..module_utils._windows_logs.forwarder.translation import ALL, Translation
-from ..module_utils._windows_logs.pipeline import KubernetesApi, Pipeline
+from ..module_utils._windows_logs.pipeline import KubernetesApi, Pipeline, reads_audit
 from ..module_utils._windows_logs.routing import Routing
 from ..plugin_utils import _scratch
 from ..plugin_utils._job_action import JobAction
@@ -113,7 +113,7 @@ class ActionModule(JobAction):
         if isinstance(spec, str):
             title, namespace = f"ClusterLogForwarder {spec}", spec.partition("/")[0]
             spec = discover.ready_forwarder(self.ask("forwarders", discover.forwarders), spec)["spec"]
-        translation = Translation(title, spec, self.given.get("outputs") or [ALL], asks_api)
+        translation = Translation(title, spec, self.given.get("outputs") or [ALL], asks_api, reads_audit(self.given))
         secrets = credentials.inline_secrets(self.secrets, self.given.get("credentials"))
         uses_proxy = bool(self.given.get("cluster_proxy"))
         token = self.secrets.get("writer_token", "")

@@ -185,6 +185,14 @@ options:
 
     STORE = r"""
 options:
+  event_channels:
+    description: The Windows event channels to follow. C(Security) counts as audit logs. For fluentd on
+      Linux, there must be none.
+    type: list
+    elements: str
+    default:
+      - Application
+      - System
   es_scheme:
     description: Whether the store speaks TLS.
     type: str

@@ -58,19 +58,26 @@ options:
       - containerd
       - docker
     default: containerd
-  event_channels:
-    description: The Windows event channels to follow. For fluentd on Linux, there must be none.
-    type: list
-    elements: str
-    default:
-      - Application
-      - System
   extra_files:
-    description: More files to follow, with one record on each line. An entry is an absolute path, in
-      which C(*) is the only wildcard, or a mapping with C(path) and C(encoding), such as C(UTF-16LE)
-      or C(Windows-1252). Without one, it is UTF-8.
+    description: 'More files to follow, with one record on each line. An entry is an absolute path, in
+      which C(*) is the only wildcard, or a mapping with C(path) and any of these: C(encoding), which
+      is UTF-8 by default; C(format), which is C(line), C(w3c) or C(json); and C(name), the identifier
+      that its records get.'
     type: list
     elements: raw
+    default: []
+  masks:
+    description: What to replace in every record before it reaches the node's disk. An entry is C(cards),
+      C(passwords), or a mapping with C(pattern) and C(replacement).
+    type: list
+    elements: raw
+    default: []
+  record_transformer:
+    description: Fields to set or remove, through fluentd's plugin of that name. An entry has C(record),
+      C(remove_keys) and C(sources), which are any of C(kubelet), C(node), C(pods), C(events), C(extra_files),
+      and by default all.
+    type: list
+    elements: dict
     default: []
   buffer_limit_mib:
     description: The disk space for undelivered records, which the outputs share equally.

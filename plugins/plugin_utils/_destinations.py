@@ -13,7 +13,7 @@ from ..module_utils._windows_logs.destinations import Destinations
 from . import _scratch
 from ._cluster_action import ClusterAction
 
-TABLES = (settings.STORE, settings.FORWARDER, settings.VARIABLES.only("pod_metadata"))
+TABLES = (settings.STORE, settings.FORWARDER, settings.VARIABLES.only("pod_metadata", "event_channels"))
 
 
 def checked(

@@ -62,11 +62,14 @@ class Work(NamedTuple):
     filters: tuple = ()
     weight: int = 1  # the ordinary lines that one record stands for
     unit: str = "line"
+    settings: tuple = ()  # the node's
 
 
 WORKS = {
     "loki": Work(),
     **{kind: Work(kind) for kind in ("elasticsearch", "otlp", "http", "splunk", "syslog")},
+    "masks": Work(settings=(("masks", ["cards", "passwords"]),)),
+    "transformer": Work(settings=(("record_transformer", [{"record": {"site": "east"}}]),)),
     "parse": Work(record=json_request, filters=({"type": "parse"},)),
     "traces": Work(record=stack_trace, filters=({"type": "detectMultilineException"},), weight=10, unit="10 lines"),
     "long": Work(record=long_line, weight=500, unit="line of 100 kB"),
@@ -93,7 +96,9 @@ def peak_mib(pid):
 def ours(folder, api, receiver, work):
     own = output(work.kind, url=receiver.url, **FIELDS.get(work.kind, {}))
     spec = spec_with(own, filters=[*work.filters, *FILTERS], refs=["application"])
-    with Node(folder, forwarder=spec, secrets={"splunk": {"hec": "token"}}, **api.settings) as node:
+    with Node(
+        folder, forwarder=spec, secrets={"splunk": {"hec": "token"}}, **api.settings, **dict(work.settings)
+    ) as node:
         node.start()
         yield node.process.pid
 
@@ -162,6 +167,11 @@ def compare(names, lines, rounds):
     for (_, name), figures in runs.items():
         own_time, own_memory = medians(figures)
         print(f"{name}: {own_time:,.1f} µs for each {WORKS[name].unit}; {own_memory:.0f} MiB at the peak")
+        if name == "masks" and (ours, "loki") in runs:
+            ratio = own_time / medians(runs[ours, "loki"])[0]
+            print(
+                f"  CPU time, with both masks / without: {ratio:.2f} (must: 1.5, {'met' if ratio <= 1.5 else 'missed'})"
+            )
         if name == "loki":
             print(f"  peak MiB: {own_memory:.0f} ({verdict(own_memory, 94, 75)})")
         if name == "loki" and peer_time:

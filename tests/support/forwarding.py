@@ -50,17 +50,17 @@ def cluster_with(*objects):
     return {Ref.of(item): item for item in objects}.get
 
 
-def translated(spec, secrets=None, get=None, **options):
+def translated(spec, secrets=None, get=None, has_audit=False, **options):
     """The routing, and the warnings."""
-    translation = Translation("forwarder", spec, ["all"], asks_api=True)
+    translation = Translation("forwarder", spec, ["all"], asks_api=True, has_audit=has_audit)
     references = References(
         get or cluster_with(STACK, ROUTE), secrets=secrets or {}, **{"writer_token": WRITER_TOKEN, **options}
     )
     return translation.routing(references), translation.warnings
 
 
-def routing(spec, secrets=None, get=None):
-    return translated(spec, secrets, get)[0]
+def routing(spec, secrets=None, get=None, has_audit=False):
+    return translated(spec, secrets, get, has_audit)[0]
 
 
 def pod_line(message="hello", namespace="shop", name="web", container="app", **fields):

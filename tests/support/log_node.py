@@ -68,9 +68,8 @@ class Node:
         self.settings.update(settings)
         own = {name: value for name, value in self.settings.items() if name not in ("forwarder", "secrets")}
         spec, secrets = map(self.settings.get, ("forwarder", "secrets"))
-        self.pipeline = read_pipeline(
-            own, spec and routing(spec, secrets, Cluster.connect({}).get if "KUBECONFIG" in os.environ else None)
-        )
+        get = Cluster.connect({}).get if "KUBECONFIG" in os.environ else None
+        self.pipeline = read_pipeline(own, spec and routing(spec, secrets, get, "Security" in own["event_channels"]))
         self.config = Path(self.pipeline.config_dir)
         synchronize(self.config, render(self.pipeline), check_mode=False)
 

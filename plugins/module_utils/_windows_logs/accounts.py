@@ -18,11 +18,16 @@ NAMESPACE = "openshift-windows-logging"
 SERVICE_ACCOUNT = Kind("", "ServiceAccount")
 TOKEN_SECONDS = 30 * 86400
 NODE_LABEL = "blindspot.openshift/node"
-READS_PODS, WRITES_LOGS = "reads pods", "writes logs"
-CLUSTER_ROLES = {READS_PODS: "blindspot-windows-logging", WRITES_LOGS: "blindspot-windows-logs-writer"}
+READS_PODS, WRITES_LOGS, WRITES_AUDIT = "reads pods", "writes logs", "writes audit logs"
+CLUSTER_ROLES = {
+    READS_PODS: "blindspot-windows-logging",
+    WRITES_LOGS: "blindspot-windows-logs-writer",
+    WRITES_AUDIT: "blindspot-windows-audit-writer",
+}
 _RULES = {
     READS_PODS: manifests.rule("", "pods namespaces", "get"),
     WRITES_LOGS: manifests.rule("loki.grafana.com", "application infrastructure", "create", ["logs"]),
+    WRITES_AUDIT: manifests.rule("loki.grafana.com", "audit", "create", ["logs"]),
 }
 TO_ISSUE = Need(Permission("create", "", "serviceaccounts/token", NAMESPACE))
 SHORT_LIVES = Policy(
@@ -75,12 +80,20 @@ def binding(name: str, right: str, account: str) -> Object:
 def objects(node: str, uid: str | None, rights: Collection[str]) -> list[Object]:
     """`uid` is that of its Node, if it has one."""
     accounts = Accounts.of(node, rights)
-    holders = {READS_PODS: accounts.reader, WRITES_LOGS: accounts.writer}
+    holders = {
+        READS_PODS: (accounts.reader, accounts.reader),
+        WRITES_LOGS: (accounts.writer, accounts.writer),
+        WRITES_AUDIT: (f"audit-{accounts.writer}", accounts.writer),
+    }
     renewal = manifests.rule("", "serviceaccounts/token", "create", accounts.names)
     items = [
         *(manifest("v1", SERVICE_ACCOUNT.name, name, NAMESPACE) for name in accounts.names),
         *manifests.grant(manifests.account(accounts.reader, NAMESPACE), accounts.reader, NAMESPACE, [renewal]),
-        *(binding(f"blindspot-windows-{holders[one]}", one, holders[one]) for one in holders if one in rights),
+        *(
+            binding(f"blindspot-windows-{name}", one, account)
+            for one, (name, account) in holders.items()
+            if one in rights
+        ),
     ]
     marks: dict[str, Any] = {"labels": {NODE_LABEL: short_name(node)}, "annotations": {UNRENDERED: "true"}}
     marks.update({"ownerReferences": [{"apiVersion": "v1", "kind": "Node", "name": node, "uid": uid}]} if uid else {})

@@ -13,6 +13,7 @@ from .._windows.planning import Ask
 from . import discover
 from .forwarder.translation import ALL, Translation
 from .forwarder.values import AUTO, NONE
+from .pipeline import reads_audit
 from .settings import ROLE, VARIABLES
 
 _CHOOSE_AGAIN = f"To choose again, run blindspot.openshift.{ROLE} with -e blindspot_reset={ROLE}_forwarder"
@@ -51,12 +52,12 @@ def _how_to_add(found: Translation) -> str:
 def choose(given: Mapping[str, Any], named: Collection[str], ask: Ask) -> Choice:
     """`named` also has the names of the secret settings."""
     setting, has_host = VARIABLES.value(given, "forwarder"), "es_host" in named
-    asks_api = VARIABLES.value(given, "pod_metadata")
+    abilities = VARIABLES.value(given, "pod_metadata"), reads_audit(given)
 
     def translated(forwarder: Object) -> Choice:
         place, spec = forwarder["place"], forwarder["spec"]
         try:
-            found = Translation(f"ClusterLogForwarder {place}", spec, given.get("outputs"), asks_api)
+            found = Translation(f"ClusterLogForwarder {place}", spec, given.get("outputs"), *abilities)
         except InputError as error:
             raise UnfollowableError(str(error)) from None
         return _usable(
@@ -65,7 +66,7 @@ def choose(given: Mapping[str, Any], named: Collection[str], ask: Ask) -> Choice
 
     if isinstance(setting, dict):
         return _usable(
-            Choice(has_host, Translation(f"{ROLE}_forwarder", setting, given.get("outputs", [ALL]), asks_api), "")
+            Choice(has_host, Translation(f"{ROLE}_forwarder", setting, given.get("outputs", [ALL]), *abilities), "")
         )
     if setting not in (AUTO, NONE):
         return translated(discover.ready_forwarder(ask("forwarders", discover.forwarders), setting))

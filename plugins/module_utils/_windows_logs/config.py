@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from .._core.errors import MissingLibraryError
-from . import accounts
+from . import accounts, masks, transformer
 from .pipeline import DOCKER_HOST, DOCKER_PORT, STATE_FORMAT, TOKEN_FILE, Pipeline
 from .tails import tails
 
@@ -77,6 +77,7 @@ def render(pipeline: Pipeline) -> dict[str, str]:
 
 def configuration(pipeline: Pipeline) -> str:
     routing, api = pipeline.routing, pipeline.api
+    sections = list(transformer.sections(pipeline.record_transformer))
     state = f"{pipeline.state_dir}/v{STATE_FORMAT}"
     return _template((SOURCES / "fluentd.conf.j2").read_text(encoding="utf-8")).render(
         pipeline=pipeline,
@@ -94,8 +95,11 @@ def configuration(pipeline: Pipeline) -> str:
             "api_ca_file": api and api.ca_cert and f"{pipeline.config_dir}/{API_CA}",
             "api_token_file": api and api.token and f"{pipeline.config_dir}/{API_TOKEN}",
             "accounts": api and api.accounts and _accounts(pipeline, api.accounts),
+            "masks": masks.for_node(pipeline.masks),
+            "transformed": list(dict.fromkeys(section.source for section in sections)),
             "describes_pods": api and api.describes_pods and "true",
         },
+        sections=sections,
         metrics_files=METRICS_FILES if pipeline.protects_metrics else {},
         routes=routing.routes,
         outputs=routing.outputs,

@@ -73,6 +73,10 @@ def warnings(status: Object, state_dir: str) -> Iterator[health.Hop]:
         yield warning("lost", detail, f"Keep rotated files for longer, or raise {ROLE}_buffer_limit_mib. {_COUNTED}")
     if status.get("unreadable"):
         yield warning("reading", "; ".join(status["unreadable"]), "Remove that cause; reading resumes by itself.")
+    if status.get("unmatched"):
+        detail = f"no file matches {', '.join(status['unmatched'])}"
+        fix = f"Correct {ROLE}_extra_files. Only * is a wildcard, and a folder's files are FOLDER\\*.log."
+        yield warning("extra files", detail, fix)
     if status.get("stranded_bytes"):
         detail = (
             f"{status['stranded_bytes']} bytes were buffered under an earlier configuration, and no pipeline takes them"

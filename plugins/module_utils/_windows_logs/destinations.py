@@ -15,7 +15,7 @@ from . import credentials, discover, settings, store
 from .choice import Choice
 from .forwarder.references import Get, References
 from .gateway_probe import GatewayProbe
-from .pipeline import Store
+from .pipeline import Store, reads_audit
 from .routing import Routing
 from .store_probe import OutOfReachError, StoreProbe
 
@@ -57,6 +57,7 @@ class Destinations:
                 settings.STORE.prefix, {**own, **filled.settings}, listed, filled.from_secrets, get
             )
             checked = credentials.store_of(settings.STORE.prefix, gathered)
+            checked = replace(checked, takes_audit=reads_audit(given))
             found = cls(checked, Routing(), gathered.kept_files, filled.described(checked), [filled.described(checked)])
         if not chosen.translation:
             return found

@@ -20,7 +20,7 @@ from .._windows.jobs import Job
 from .._windows.nodes import Node
 from .._windows.planning import Ask, Planner
 from . import accounts, choice, discover, objects, settings, shared_tokens
-from .accounts import READS_PODS, WRITES_LOGS, Accounts
+from .accounts import READS_PODS, WRITES_AUDIT, WRITES_LOGS, Accounts
 from .settings import ROLE, VARIABLES
 
 _SCRAPE_FIX = (
@@ -74,6 +74,7 @@ class LoggingPlanner(Planner):
         runtime, is_docker = VARIABLES.value(given, "runtime"), node.runtime == "docker"
         uses = {READS_PODS: VARIABLES.value(given, "pod_metadata")}
         uses[WRITES_LOGS] = chosen.translation and chosen.translation.needs_writer
+        uses[WRITES_AUDIT] = chosen.translation and chosen.translation.writes_audit
         rights = [right for right, is_used in uses.items() if is_used]
         facts = {
             "notes": chosen.notes,

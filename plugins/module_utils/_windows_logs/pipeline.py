@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from .._core import inputs
+from .._core.objects import Object
 from .accounts import Accounts
-from .routing import ALL_PODS, NODE_LOGS, STORE_NAME, Output, Route, Routing
+from .routing import ALL_PODS, AUDIT_LOGS, NODE_LOGS, STORE_NAME, Output, Route, Routing
 
 STATE_FORMAT = 1
 STATUS_FORMAT = 1
@@ -15,6 +18,10 @@ SERVICE_NAMES = (SERVICE_NAME, f"{SERVICE_NAME}.cluster.local", "elasticsearch.o
 WRITE_ALIASES = ("infra-write", "app-write")
 TOKEN_FILE = "token"  # in the state folder
 DOCKER_HOST, DOCKER_PORT = "127.0.0.1", 24224
+
+
+def reads_audit(given: Mapping[str, Any]) -> bool:
+    return "security" in map(str.lower, given.get("event_channels", ()))
 
 
 @dataclass(frozen=True)
@@ -30,6 +37,7 @@ class Store:
     client_key: str | None = field(default=None, repr=False)
     username: str | None = None
     password: str | None = field(default=None, repr=False)
+    takes_audit: bool = False
 
     @property
     def url(self) -> str:
@@ -45,7 +53,7 @@ class Store:
     @property
     def write_aliases(self) -> tuple[str, ...]:
         """What must exist in the store before records can arrive."""
-        return WRITE_ALIASES if self.layout == "aliases" else ()
+        return (*WRITE_ALIASES, *["audit-write"] * self.takes_audit) if self.layout == "aliases" else ()
 
     @property
     def routing(self) -> Routing:
@@ -60,7 +68,8 @@ class Store:
             {kind: text for kind, text in given.items() if text},
             is_store=True,
         )
-        return Routing([Route("everything", [NODE_LOGS, ALL_PODS], [], [STORE_NAME], self.layout)], [output])
+        sources = [NODE_LOGS, ALL_PODS, *[AUDIT_LOGS] * self.takes_audit]
+        return Routing([Route("everything", sources, [], [STORE_NAME], self.layout)], [output])
 
 
 @dataclass(frozen=True)
@@ -76,6 +85,8 @@ class KubernetesApi:
 class ExtraFile:
     path: str  # `*` is the only wildcard
     encoding: str = "UTF-8"
+    format: str = "line"
+    name: str = ""  # in place of the file's
 
 
 @dataclass(frozen=True)
@@ -93,6 +104,8 @@ class Pipeline:
     runtime: str = "containerd"  # or "docker"
     event_channels: tuple[str, ...] = ("Application", "System")
     extra_files: tuple[ExtraFile, ...] = ()
+    masks: Sequence[Any] = ()
+    record_transformer: Sequence[Object] = ()
     api: KubernetesApi | None = None
     buffer_limit_mib: int = 512
     metrics_port: int | None = None

@@ -8,9 +8,10 @@ from typing import Any
 from .._core import inputs, options, pem
 from .._core.errors import InputError
 from .._core.options import Table
-from .pipeline import SERVICE_NAME, ExtraFile, KubernetesApi, Pipeline, Store
+from . import masks, transformer
+from .pipeline import SERVICE_NAME, ExtraFile, KubernetesApi, Pipeline, Store, reads_audit
 from .readers import WINDOWS_PATH, api_url, directory, event_channels, extra_files_as_data, line, token, username
-from .routing import STORE_NAME, Routing
+from .routing import AUDIT_LOGS, STORE_NAME, Routing
 
 PRODUCTS = ("auto", "elasticsearch5", "elasticsearch6", "elasticsearch7", "elasticsearch8", "opensearch")
 _PEM = "as PEM text or a file on the controller"
@@ -53,17 +54,34 @@ SOURCES = Table(
     "",
     options.listing(
         "event_channels",
-        "The Windows event channels to follow. For fluentd on Linux, there must be none.",
+        "The Windows event channels to follow. `Security` counts as audit logs. For fluentd on Linux, there must be "
+        "none.",
         lambda name, value: list(event_channels(name, value)),
         default=list(Pipeline.event_channels),
     ),
     options.listing(
         "extra_files",
         "More files to follow, with one record on each line. An entry is an absolute path, in which `*` is the only "
-        "wildcard, or a mapping with `path` and `encoding`, such as `UTF-16LE` or `Windows-1252`. "
-        "Without one, it is UTF-8.",
+        "wildcard, or a mapping with `path` and any of these: `encoding`, which is UTF-8 by default; `format`, which "
+        "is `line`, `w3c` or `json`; and `name`, the identifier that its records get.",
         extra_files_as_data,
         elements="raw",
+        default=[],
+    ),
+    options.listing(
+        "masks",
+        "What to replace in every record before it reaches the node's disk. An entry is `cards`, `passwords`, or a "
+        "mapping with `pattern` and `replacement`.",
+        masks.read,
+        elements="raw",
+        default=[],
+    ),
+    options.listing(
+        "record_transformer",
+        "Fields to set or remove, through fluentd's plugin of that name. An entry has `record`, `remove_keys` and "
+        f"`sources`, which are any of {', '.join(f'`{one}`' for one in transformer.SOURCES)}, and by default all.",
+        transformer.read,
+        elements="dict",
         default=[],
     ),
     options.number(
@@ -121,6 +139,7 @@ def pipeline_of(values: Mapping[str, Any], store: Store | None, forwarded: Routi
     """`values` have been read with OPTIONS."""
     if store and STORE_NAME in [output.name for output in forwarded.outputs]:
         raise InputError(f"The store of es_host is called {STORE_NAME}, like an output. Leave out one of them.")
+    require_fit("", values, bool(store), forwarded)
     if api := _section(values, "api_"):
         inputs.require("", values, ("api_url", "api_token"), " for looking up pods")
     own = {
@@ -133,6 +152,23 @@ def pipeline_of(values: Mapping[str, Any], store: Store | None, forwarded: Routi
     return Pipeline(store=store, api=KubernetesApi(**api) if api else None, forwarded=forwarded, **own)
 
 
+def require_fit(prefix: str, values: Mapping[str, Any], has_store: bool, forwarded: Routing) -> None:
+    """Refuse the settings of sources that these outputs cannot serve."""
+    if reads_audit(values) and not has_store and not any(AUDIT_LOGS in route.inputs for route in forwarded.routes):
+        raise InputError(
+            f"{prefix}event_channels has Security, whose events are audit logs, but no followed output takes those. "
+            f"Give the forwarder a pipeline with the input audit, and list its output in {prefix}outputs. Or take "
+            "Security out."
+        )
+    removed = {field for entry in values.get("record_transformer", ()) for field in entry.get("remove_keys", ())}
+    for output in forwarded.outputs:
+        if needed := sorted(removed & output.routing_fields):
+            raise InputError(
+                f"{prefix}record_transformer removes {needed[0]}, from which the output {output.name} takes its "
+                "tenant or index. Take it out of remove_keys."
+            )
+
+
 def store_of(prefix: str, values: Mapping[str, Any]) -> Store:
     """`values` have been read with STORE. Errors put `prefix` before their names."""
     inputs.require(prefix, values, ("es_host",))
@@ -140,7 +176,7 @@ def store_of(prefix: str, values: Mapping[str, Any]) -> Store:
         for key in pair:
             if key in values:
                 inputs.require(prefix, values, pair, f" with {prefix}{key}")
-    store = Store(**_section(values, "es_"))
+    store = Store(**_section(values, "es_"), takes_audit=reads_audit(values))
     if store.scheme == "http" and (store.ca_cert or store.client_cert or store.server_name):
         raise InputError(f"{prefix}es_scheme is http, which uses no certificates. Write https, or leave them out.")
     return store

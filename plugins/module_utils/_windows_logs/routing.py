@@ -18,7 +18,7 @@ CREDENTIALS = {
     **{kind: kind for kind in ("passphrase", "username", "password", "token", "query", "headers", "proxy")},
 }
 STORE_NAME = "elasticsearch"  # of the output that the es_ settings describe
-NODE_LOGS = {"source": "node"}
+NODE_LOGS, AUDIT_LOGS = {"source": "node"}, {"source": "auditd"}
 ALL_PODS = {"source": "container", "includes": ["*/*/*"], "excludes": [], "selector": []}
 
 
@@ -55,6 +55,12 @@ class Output:
 
     def file(self, kind: str) -> str:
         return f"credentials/store-{'' if self.is_store else f'{self.name}.'}{CREDENTIALS[kind]}"
+
+    @property
+    def routing_fields(self) -> set[str]:
+        """Those at the top of a record that decide its tenant or index."""
+        parts = (part for name in ("tenant", "index") for part in self.settings.get("templates", {}).get(name, ()))
+        return {path[0] for part in parts if isinstance(part, dict) for path in part.get("paths", ())}
 
     @property
     def buffer(self) -> str:

@@ -123,6 +123,7 @@ VARIABLES = Table(
 )
 VARIABLES = (
     VARIABLES.guarding(options.always, "node_ip", "version", "runtime", "event_channels", "extra_files")
+    .guarding(options.always, "masks", "record_transformer")
     .guarding(options.always, "pod_metadata", "metrics", "event_router", *FORWARDER.options)
     .guarding(options.always, *(name for name in STORE.options if name != "es_product"))
     .guarding(options.unless_off("metrics"), "metrics_port", "allowed_sources")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from dataclasses import dataclass
 
+from . import readers
 from .pipeline import Pipeline
 
 # Rotated names count too, so that a rotation while fluentd is down loses nothing.
@@ -19,6 +20,8 @@ class Tail:
     patterns: tuple[str, ...]
     excluded: tuple[str, ...] = ()
     encoding: str = "UTF-8"
+    identifier: str = ""
+    is_expected: bool = False  # an admin has named it, and is told if no file matches
 
 
 def _within(folder: str, names: tuple[str, ...] = _LOGS) -> list[str]:
@@ -53,5 +56,6 @@ def tails(pipeline: Pipeline) -> list[Tail]:
     for position, file in enumerate(pipeline.extra_files):
         name = "extra-" + hashlib.sha256(file.path.encode()).hexdigest()[:12]
         taken = (*kubelet, *pods, links_to_pods, *(one for one in extras[:position] if _may_overlap(one, file.path)))
-        result.append(Tail(name, "plain", (file.path,), taken, file.encoding))
+        encoding = readers.encoding("encoding", file.encoding)  # an earlier release may have recorded another name
+        result.append(Tail(name, file.format, (file.path,), taken, encoding, file.name, is_expected=True))
     return result

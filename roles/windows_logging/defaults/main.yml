@@ -81,13 +81,22 @@
 # for them, and leaves a node that still has some.
 # windows_logging_discard_undelivered: false
 
-# The Windows event channels to follow. For fluentd on Linux, there must be none.
+# The Windows event channels to follow. `Security` counts as audit logs. For fluentd on Linux, there must be
+# none.
 # windows_logging_event_channels: [Application, System]
 
 # More files to follow, with one record on each line. An entry is an absolute path, in which `*` is the only
-# wildcard, or a mapping with `path` and `encoding`, such as `UTF-16LE` or `Windows-1252`. Without one, it is
-# UTF-8.
+# wildcard, or a mapping with `path` and any of these: `encoding`, which is UTF-8 by default; `format`, which is
+# `line`, `w3c` or `json`; and `name`, the identifier that its records get.
 # windows_logging_extra_files: []
+
+# What to replace in every record before it reaches the node's disk. An entry is `cards`, `passwords`, or a
+# mapping with `pattern` and `replacement`.
+# windows_logging_masks: []
+
+# Fields to set or remove, through fluentd's plugin of that name. An entry has `record`, `remove_keys` and
+# `sources`, which are any of `kubelet`, `node`, `pods`, `events`, `extra_files`, and by default all.
+# windows_logging_record_transformer: []
 
 # The disk space for undelivered records, which the outputs share equally.
 # windows_logging_buffer_limit_mib: 512

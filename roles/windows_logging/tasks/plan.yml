@@ -24,6 +24,8 @@
     discard_undelivered: "{{ windows_logging_discard_undelivered | default(omit) }}"
     event_channels: "{{ windows_logging_event_channels | default(omit) }}"
     extra_files: "{{ windows_logging_extra_files | default(omit) }}"
+    masks: "{{ windows_logging_masks | default(omit) }}"
+    record_transformer: "{{ windows_logging_record_transformer | default(omit) }}"
     buffer_limit_mib: "{{ windows_logging_buffer_limit_mib | default(omit) }}"
     pod_metadata: "{{ windows_logging_pod_metadata | default(omit) }}"
     api_url: "{{ windows_logging_api_url | default(omit) }}"

@@ -109,10 +109,10 @@ def test_settings_change_while_the_baseline_stays(api):
         play("install", baremetal_hw_update_hosts=True)
         ((port, _value),) = query('baremetal_hw_nic_info{source="live",nic="eno2"}')
         assert "addresses" not in port
-        assert "restore BareMetalHost" in play("install", "--check")
+        assert "restore BareMetalHost" in play("install", "--check", blindspot_reset="all")
         assert host_objects(api) != before
 
-        play("install", baremetal_hw_daemon=False, baremetal_hw_alert_duration="20s")
+        play("install", baremetal_hw_daemon=False, baremetal_hw_alert_duration="20s", blindspot_reset="all")
         assert host_objects(api) == before
         assert not api.get("RoleBinding", f"{COLLECTOR}-hosts", NAMESPACE) and not api.list("DaemonSet", NAMESPACE)
         until(lambda: not query('baremetal_hw_system_info{source="live"}'))

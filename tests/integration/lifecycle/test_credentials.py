@@ -1,5 +1,7 @@
 """One story, in order: an admin follows the page on rotating and revoking, with logs going to a LokiStack."""
 
+import base64
+import json
 import shutil
 import time
 
@@ -59,7 +61,7 @@ def test_a_revoked_node_keeps_its_lines_says_why_and_is_mended_without_a_restart
     windows.append("win-a", POD_LOG, fresh("whilerevoked"))
     eventually(lambda: by_node('blindspot_logs_token_state{state="refused"}'), {"win-a": 1, "win-b": 0}, 90)
     hops = playbooks.verify("--limit=win-a", fails=True, blindspot_roles="windows_logging")
-    assert ("win-a", "token") in broken(hops)
+    assert "reader-win-a is missing" in next(hop["detail"] for hop in hops if hop["state"] == "broken")
 
     with node_log("win-a", "run ") as started:
         reader.follow(PAGE, "Replace a node's tokens")
@@ -67,6 +69,25 @@ def test_a_revoked_node_keeps_its_lines_says_why_and_is_mended_without_a_restart
     arrives("whilerevoked")
     assert [line for line in started if "winsvc" in line] == []
     assert (status_for(old), status_for(token_of("win-a")), token_of("win-b")) == (401, 200, peers)
+
+
+def test_a_node_that_was_off_until_its_token_expired_keeps_its_lines_and_gets_a_new_one():
+    """No API server grants less than ten minutes, so the token is made older. That also ends its signature."""
+    assert windows.run("win-a", "net stop fluentdwinsvc").returncode == 0
+    header, claims, signature = token_of("win-a").split(".")
+    aged = {**json.loads(base64.urlsafe_b64decode(claims + "==")), "iat": 1, "exp": 601}
+    claims = base64.urlsafe_b64encode(json.dumps(aged).encode()).decode().rstrip("=")
+    (home("win-a", "windows_logging") / "state/token").write_text(f"{header}.{claims}.{signature}")
+    windows.append("win-a", POD_LOG, fresh("whileoff"))
+    assert windows.run("win-a", "net start fluentdwinsvc").returncode == 0
+    eventually(lambda: by_node('blindspot_logs_token_state{state="expired"}'), {"win-a": 1, "win-b": 0}, 90)
+    only = {"blindspot_roles": "windows_logging"}
+    (hop,) = [hop for hop in playbooks.verify("--limit=win-a", fails=True, **only) if hop["state"] == "broken"]
+    assert (hop["hop"], "expired" in hop["detail"]) == ("token", True)
+
+    play("reconcile", "--limit=win-a", **only)
+
+    arrives("whileoff")
 
 
 def test_the_passwords_and_certificates_change_without_a_failed_scrape(reader):

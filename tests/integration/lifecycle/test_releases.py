@@ -35,6 +35,14 @@ def older_pins(code):
     pins.write_text(pins.read_text().replace('"0.31.8"', '"0.30.9"').replace('"6.0.4"', '"6.0.3"'))
 
 
+def older_checksums():
+    """The lab's inventory has those of the versions that this tree pins."""
+    return {
+        "windows_monitoring_checksum": windows.checksums("windows_exporter-*.msi")["0.30.9"],
+        "windows_logging_checksum": windows.checksums("fluent-package-*.msi")["6.0.3"],
+    }
+
+
 def newer_objects(code):
     with (code / "_windows_metrics/objects.py").open("a") as file:
         file.write(NEWER_OBJECTS)
@@ -54,7 +62,7 @@ def test_a_rollback_equals_a_fresh_install_and_uninstall_leaves_nothing(tmp_path
     older, newer = release(tmp_path / "older", "1.0.0", older_pins), release(tmp_path / "newer", "2.0.0", newer_objects)
     untouched = dump(), [everything.node_state(node) for node in windows.NODES]
 
-    play("install", env=older, blindspot_roles=everything.roles(), windows_monitoring_port=9300)
+    play("install", env=older, blindspot_roles=everything.roles(), windows_monitoring_port=9300, **older_checksums())
     assert_data_flows(older, "0.30.9", "installed")
     fresh = dump(), [everything.node_state(node) for node in windows.NODES]
 
@@ -70,7 +78,7 @@ def test_a_rollback_equals_a_fresh_install_and_uninstall_leaves_nothing(tmp_path
         for playbook in ("install", "upgrade"):
             assert "blindspot.openshift.downgrade" in play(playbook, env=older, fails=True)
     assert writes == []
-    play("downgrade", env=older, blindspot_batch_size=2)
+    play("downgrade", env=older, blindspot_batch_size=2, **older_checksums())
     assert_data_flows(older, "0.30.9", "downgraded")
     assert (dump(), [everything.node_state(node) for node in windows.NODES]) == fresh
 

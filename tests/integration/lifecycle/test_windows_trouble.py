@@ -175,7 +175,7 @@ def test_a_rerun_converges_after_winrm_drops(busy):
         dropped.unlink()
     play("install", "--limit=win-a")
     await_scraped("win-a")
-    assert [path.name for path in home("win-a", "windows_monitoring").iterdir()] == ["original.json"]
+    assert {path.name for path in home("win-a", "windows_monitoring").iterdir()} == {"original.json", "config-a"}
     play("uninstall", "--limit=win-a")
 
 
@@ -191,7 +191,9 @@ def test_fluentd_from_a_gem_and_its_hops(tmp_path):
     try:
         assert "install fluentd 1.19.2" in play("install", "--limit=win-a", **options)
         # The lab's inventory names an MSI, which a user of the gem would not.
-        inventory = inventory_with(tmp_path, win_a={"windows_logging_package_url": template})
+        inventory = inventory_with(
+            tmp_path, win_a={"windows_logging_package_url": template, "windows_logging_checksum": ""}
+        )
         moving = {"role": "windows_logging", "inventory": inventory}
         assert play("downgrade", "--limit=win-a", **moving).changed == 0
         assert "1.19.2 -> 1.19.3" in play("upgrade", "--limit=win-a", windows_logging_version="1.19.3", **moving)

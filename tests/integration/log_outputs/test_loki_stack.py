@@ -8,7 +8,7 @@ import pytest
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs import accounts, objects
 from lab import loki
 from lab.world import wait_for
-from support import forwarding
+from support import events, forwarding
 from support.forwarding import spec_with
 from support.log_node import Node, fresh, pod_log
 
@@ -104,3 +104,23 @@ def test_100000_lines_arrive_across_rotation_a_restart_and_an_outage(tmp_path):
         status = node.wait_for_status(lambda status: not status["buffered_bytes"])
         assert (status["rejected"], status["lost"]) == (0, 0)
         assert sorted(set(map(int, messages(node)))) == list(range(100_000))
+
+
+def test_audit_logs_wait_for_the_right_to_their_tenant(api, tmp_path):
+    spec, right = spec_with(loki.OUTPUT, refs=["audit", "infrastructure"]), accounts.WRITES_AUDIT
+    grant = [*accounts.cluster_roles([right]), accounts.binding("audit", right, "writer-n")]
+    with Node(tmp_path, forwarder=spec, event_channels=["Security"]) as node:
+        now = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime())
+        events.give(
+            node, {**events.FAILED_LOGON, "message": events.FAILED_LOGON["message"].replace("2026-02-02T19:14:03", now)}
+        )
+        node.start()
+        node.wait_for_status(lambda status: "403" in (status["last_error"] or ""))
+        api.apply(*grant)
+        try:
+            (record,) = node.wait(lambda: loki.records('{log_type="audit"}', "audit"), "the event")
+        finally:
+            for item in grant:
+                api.delete(item["kind"], item["metadata"]["name"])
+    assert record["windows_event"]["outcome"] == "failure"
+    assert loki.records('{log_type="infrastructure"} |= "failed to log on"', "infrastructure") == []

@@ -114,7 +114,7 @@ def test_each_output_gets_its_own_records_once(release, way, tmp_path, monkeypat
         ca = manifest("ConfigMap", "default-ingress-cert", "openshift-config-managed", data=bundle)
         objects = [forwarding.STACK, {**forwarding.ROUTE, "spec": {"host": gateway}}, ca]
         get = forwarding.cluster_with(*objects)
-        monkeypatch.setattr(log_node, "routing", lambda spec, secrets, _get: forwarding.routing(spec, secrets, get))
+        monkeypatch.setattr(log_node, "routing", lambda spec, secrets, *_: forwarding.routing(spec, secrets, get))
         with log_node.Node(tmp_path, **json.loads(text)) as node:
             if way == "back":
                 earlier = stored.with_own_code(releases.released(release.name, tmp_path / "release"))

@@ -6,40 +6,20 @@ import socket
 import pytest
 
 from lab.world import listening
+from support import events
 from support.log_node import LogNode
 
-# windows_eventlog2 needs Windows. This takes its place, fails once, and emits one event.
-EVENT_LOG = """
-require 'fluent/plugin/input'
-class EventLog < Fluent::Plugin::Input
-  Fluent::Plugin.register_input('windows_eventlog2', self)
-  helpers :storage, :timer
-  config_param :tag, :string
-  config_param :channels, :array
-  config_param :read_existing_events, :bool
-  config_param :preserve_qualifiers_on_hash, :bool, default: false
-
-  def start
-    super
-    turns = 0
-    timer_execute(:read, 0.1) { (turns += 1) == 1 ? raise(IOError, 'the channel is busy') : turns == 2 && emit }
-  end
-
-  def emit
-    id = @preserve_qualifiers_on_hash ? 7034 : (0xC000 << 16) + 7034
-    router.emit(@tag, Fluent::EventTime.now, { 'Channel' => @channels.first, 'Level' => '2', 'EventID' => id.to_s,
-      'ProviderName' => 'Service Control Manager', 'TimeCreated' => '2026/02/02 19:14:03.5000000',
-      'ProcessID' => '600', 'EventRecordID' => '9', 'Description' => "It ended.\\r\\nTwice.\\r\\n" })
-  end
-end
-"""
+CHANNEL = "It's #{1+1}/Operational"
+# Its first timer fails once.
+BUSY = "super\n    timer_execute(:busy, 0.1, repeat: false) { raise IOError, 'the channel is busy' }\n"
 
 
 @pytest.fixture(scope="module")
 def node(tmp_path_factory):
-    settings = {"runtime": "docker", "es_layout": "daily", "event_channels": ["It's #{1+1}/Operational"]}
+    settings = {"runtime": "docker", "es_layout": "daily", "event_channels": [CHANNEL]}
     with LogNode(tmp_path_factory.mktemp("pushed"), **settings) as node:
-        (node.config / "plugins/in_windows_eventlog2.rb").write_text(EVENT_LOG)
+        events.give(node, events.event("It ended.\r\nTwice.\r\n", channel=CHANNEL))
+        (node.config / "plugins/in_windows_eventlog2.rb").write_text(events.PLUGIN.replace("super\n", BUSY))
         node.start()
         node.wait(lambda: listening("127.0.0.1", 24224), "the forward input")
         yield node
@@ -68,7 +48,7 @@ def test_an_event(node):
     (record,) = node.records(1, systemd__u__MESSAGE_ID="7034")
     assert (record["message"], record["level"]) == ("It ended.\nTwice.", "err")
     assert (record["@timestamp"], record["_index"]) == ("2026-02-02T19:14:03.005000+00:00", ".operations.2026.02.02")
-    assert record["systemd"]["u"]["SYSLOG_FACILITY"] == "It's #{1+1}/Operational"
+    assert record["systemd"]["u"]["SYSLOG_FACILITY"] == CHANNEL
 
 
 def test_the_error_in_a_plugins_timer_shows_in_the_status(node):

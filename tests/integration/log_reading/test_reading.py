@@ -23,11 +23,11 @@ EVENT_LOG = """
 require 'fluent/plugin/input'
 class EventLog < Fluent::Plugin::Input
   Fluent::Plugin.register_input('windows_eventlog2', self)
-  helpers :storage, :timer
+  helpers :parser, :storage, :timer
   config_param :tag, :string
   config_param :channels, :array
   config_param :read_existing_events, :bool
-  config_param :preserve_qualifiers_on_hash, :bool
+  config_param :render_as_xml, :bool
 
   def start
     super
@@ -35,7 +35,8 @@ class EventLog < Fluent::Plugin::Input
     timer_execute(:read, 0.2) do
       newest = File.read(File.join(__dir__, '../../events')).to_i
       (bookmarks.get('system') || newest).to_i.succ.upto(newest) do |number|
-        router.emit(@tag, Fluent::EventTime.now, { 'Channel' => 'System', 'Description' => "event #{number}" })
+        event = { 'message' => '<Channel>System</Channel>', 'Description' => "event #{number}" }
+        router.emit(@tag, Fluent::EventTime.now, event)
       end
       bookmarks.put('system', newest.to_s)
     end

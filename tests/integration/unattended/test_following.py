@@ -73,7 +73,7 @@ def test_an_unreachable_node_does_not_stop_a_new_one_from_getting_its_peers_sett
     assert (result.recap["win-a"]["unreachable"], result.recap["win-b"]["failed"]) == (1, 0), result
     await_scraped("win-a", "win-b")
     assert by_node('up{job="windows-logging"}') == {"win-a": 1, "win-b": 1}
-    assert f"{64 * 1024}k" in next(home("win-b", "windows_logging").glob("config-*/fluentd.conf")).read_text()
+    assert f"buffer_kib {64 * 1024}" in next(home("win-b", "windows_logging").glob("config-*/fluentd.conf")).read_text()
 
 
 def test_two_at_once_hand_out_a_changed_forwarder_with_one_restart(api, least):

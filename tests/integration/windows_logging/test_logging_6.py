@@ -165,7 +165,9 @@ def test_another_output_is_added_and_verify_follows_the_node_to_each(pods):
 def test_an_inline_forwarder_keeps_its_secrets_on_the_node_through_an_upgrade(pods):
     spec = {"outputs": [SEARCH], "pipelines": [{"name": "own", "inputRefs": ["application"], "outputRefs": ["search"]}]}
     secrets = {"search": {**login(), "password": "{{ lookup('env', 'LAB_STORE_PASSWORD') }}"}}
-    result = play("install", "-vvvv", windows_logging_forwarder=spec, windows_logging_secrets=secrets)
+    result = play(
+        "install", "-vvvv", blindspot_reset="all", windows_logging_forwarder=spec, windows_logging_secrets=secrets
+    )
     assert login()["password"][:16] not in result.output + str(
         [item for key, item in dump().items() if key[0] == "ConfigMap"]
     )
@@ -178,7 +180,7 @@ def test_an_inline_forwarder_keeps_its_secrets_on_the_node_through_an_upgrade(po
 @pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("fluentd"), reason="fluentd is not on PATH: release 0.1.0 reads no log")
 def test_a_rollback_to_the_first_release_keeps_the_positions_and_the_buffer(pods, tmp_path):
-    play("install")
+    play("install", blindspot_reset="all")
     state = home("win-a", "windows_logging") / "state/v1/outputs"
     with loki.outage():
         write(pods["web"], "heldback")

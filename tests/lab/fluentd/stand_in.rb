@@ -15,7 +15,24 @@ module Fluent
   DEFAULT_PLUGIN_DIR = '/etc/fluent/plugin'
   File::ALT_SEPARATOR ? require_relative('windows_files') : FileWrapper = File
   ConfigError = Class.new(StandardError)
-  EventRouter = Struct.new(:outputs) { def match(tag) = outputs.fetch(tag) }
+  EventRouter = Struct.new(:outputs, :filters) do
+    def match(tag) = outputs.fetch(tag)
+
+    def emit_array(tag, events)
+      own = filters.select { |filter| filter.argument == tag }
+      events = events.map { |time, record| [time, own.reduce(record) { |left, filter| Fluent.transform(filter, left) }] }
+      outputs.find { |pattern, _| File.fnmatch?(pattern.to_s, tag) }.last.process(tag, events)
+    end
+  end
+
+  # As record_transformer does without Ruby. Where that would warn of a placeholder, this raises.
+  def self.transform(filter, record)
+    known = record.transform_keys { |name| %(${record["#{name}"]}) }.merge('${hostname}' => 'the-machine')
+    set = filter.elements('record').first.values.transform_values do |text|
+      text.dup.force_encoding('UTF-8').gsub(/\$\{[^}]+\}|__[A-Z_]+__/) { |placeholder| known.fetch(placeholder) }
+    end
+    record.merge(set).except(*JSON.parse(filter['remove_keys'] || '[]'))
+  end
   Element = Struct.new(:name, :argument, :values, :children) do
     def [](key) = values[key]
     def elements(name) = children.select { |child| child.name == name }
@@ -29,6 +46,7 @@ module Fluent
       def params = @params ||= {}
       def helpers(*) = nil
       def config_argument(*) = nil
+      def config_set_default(*) = nil
 
       def config_param(name, type, **options)
         attr_reader name
@@ -108,8 +126,8 @@ $LOAD_PATH.concat(options['-IX'])
 require options['-rX'].first
 options['-pX'].each { |folder| Fluent::Plugin.add_plugin_dir(folder) }
 
-router = Fluent::EventRouter.new({})
 config = parse(File.binread(options['-cX'].first))
+router = Fluent::EventRouter.new({}, config.elements('filter'))
 plugins = (config.elements('match').reverse + config.elements('source')).filter_map do |element|
   next if element['@type'] == 'forward'
 

@@ -75,7 +75,7 @@ def start(world):
     world.wait_until_ready("store-front", lambda: listening(ADDRESS, PORT))
     world.wait_until_ready("opensearch", lambda: request("GET", "/_cluster/health?wait_for_status=yellow"))
     request("PUT", "/_template/viaq", TEMPLATE)
-    for name in ("app", "infra"):
+    for name in ("app", "audit", "infra"):
         request("PUT", f"/{name}-000001", {"aliases": {name: {}, f"{name}-write": {"is_write_index": True}}})
     if "LAB_KUBECONFIG" in os.environ:
         operator.install(Api(), ADDRESS, PORT)

@@ -127,4 +127,5 @@ module Blindspot
                      stranded_bytes: 0)
   PAUSES = Troubles.new
   UNREADABLE = Troubles.new
+  UNMATCHED = Troubles.new
 end

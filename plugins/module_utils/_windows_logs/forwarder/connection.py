@@ -16,7 +16,7 @@ from ..._kube.address import Address
 from .. import readers
 from ..routing import Output
 from . import fields
-from .parts import Part, UnsupportedError
+from .parts import Part, UnsupportedError, rate_limit
 from .references import References, value_in
 
 _PROXY = Ref(Kind("config.openshift.io", "Proxy"), "", "cluster")
@@ -62,6 +62,7 @@ class Connection:
             self.options["compression"] = "zlib" if compression == "zlib" else "gzip"
         if size := tuning.get("maxWrite", _bytes):
             settings["request_bytes"] = min(size, settings.get("request_bytes") or _MAX_REQUEST_BYTES)
+        settings["rate_limit"] = rate_limit(self.part, "rateLimit")
         templates = settings.get("templates", {})
         if any(fields.template_needs_api(templates.get(name, [])) for name in ("tenant", "index")):
             settings["asks_api"] = True  # its records wait for their pod's labels

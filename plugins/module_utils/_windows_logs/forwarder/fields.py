@@ -18,7 +18,7 @@ _TIME_FORMATS = {
     "date": "%Y-%m-%d",
     "datetime": "%Y-%m-%d_%H-%M-%S",
 }
-LABELS = (["kubernetes", "labels"], ["kubernetes", "namespace_labels"])
+LABELS = (["kubernetes", "labels"], ["kubernetes", "namespace_labels"], ["openshift", "labels"])
 _FROM_THE_FILE_NAME = ("namespace_name", "pod_name", "pod_id", "container_name", "container_iostream", "host")
 
 

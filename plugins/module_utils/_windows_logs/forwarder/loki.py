@@ -59,14 +59,15 @@ def loki_stack(connection: Connection) -> Output:
     else:
         connection.login()
     keys = own.part("labelKeys")
-    keys.ignore("audit")
-    labels = {tenant: _labels(keys, _keys_of(keys, tenant)) for tenant in TENANTS}
+    labels = {tenant: _labels(keys, _keys_of(keys, tenant)) for tenant in (*TENANTS, "audit")}
+    if labels["audit"] == labels["infrastructure"]:  # so the output keeps the buffer of an earlier release
+        del labels["audit"]
     return connection.output(
         "otlp" if is_otel else "loki",
         _gateway(ref, stack, connection),
         gateway=True,
         labels=None if is_otel else labels,
-        line_bytes=min(_limit(stack, tenant, "maxLineSize") or _LINE_BYTES for tenant in TENANTS),
+        line_bytes=min(_limit(stack, tenant, "maxLineSize") or _LINE_BYTES for tenant in (*TENANTS, "audit")),
         max_age_hours=_MAX_AGE_HOURS,
         request_bytes=_REQUEST_BYTES,
     )

@@ -91,3 +91,8 @@ def texts(where: str, value: Any) -> dict[str, str]:
     return {
         str(key): inputs.literal(f"{where}.{key!s:.100}", text) for key, text in inputs.mapping(where, value).items()
     }
+
+
+def rate_limit(part: Part, key: str) -> int | None:
+    """In records a second."""
+    return part.part(key).get("maxRecordsPerSecond", inputs.integer(0, 2**53)) or None

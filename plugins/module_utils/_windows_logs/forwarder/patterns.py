@@ -1,4 +1,4 @@
-"""Turns a drop filter's pattern, which Linux nodes read as Rust does, into one that means the same in Ruby."""
+"""Turns a pattern that is meant as Rust and RE2 read it into one that means the same in Ruby."""
 
 from __future__ import annotations
 
@@ -64,7 +64,9 @@ def _translated(tokens: list[str]) -> str:
 
 def _single(token: str, flags: set[str]) -> str:
     if re2_syntax.REPEAT.fullmatch(token):
-        return token[0] + token[1:].removesuffix("?")  # laziness cannot change whether it matches
+        greedy = token[0] + token[1:].removesuffix("?")
+        is_exact = re.fullmatch(r"\{\d+\}", greedy)  # after which Ruby would read ? as "optional"
+        return f"{greedy}?" if (token != greedy) != ("U" in flags) and not is_exact else greedy
     if token.startswith("["):
         return _class(token)
     if token.startswith("\\"):

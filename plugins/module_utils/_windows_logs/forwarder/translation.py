@@ -9,7 +9,7 @@ from typing import Any
 from ..._core import inputs
 from ..._core.errors import InputError
 from ..._core.objects import dig
-from ..routing import Output, Route, Routing
+from ..routing import AUDIT_LOGS, Output, Route, Routing
 from . import filters, kinds, parts, sources
 from .connection import Connection
 from .parts import Part, UnsupportedError
@@ -22,11 +22,18 @@ _LINUX_ONLY = ("serviceAccount", "collector", "managementState")
 class Translation:
     """Making one reads nothing but the spec. `title` names that in messages."""
 
-    def __init__(self, title: str, spec: Mapping[str, Any], wanted: Collection[str] | None, asks_api: bool) -> None:
+    def __init__(
+        self,
+        title: str,
+        spec: Mapping[str, Any],
+        wanted: Collection[str] | None,
+        asks_api: bool,
+        has_audit: bool = False,
+    ) -> None:
         """Without `wanted`, the outputs of the type lokiStack are followed. `asks_api` says that labels are known."""
         self.title, self.warnings = title, list[str]()
         self.left_out: dict[str, str] = {}  # the pipelines that we cannot follow, each with its warning
-        self._spec, self._asks_api = Part(title, spec), asks_api
+        self._spec, self._asks_api, self._has_audit = Part(title, spec), asks_api, has_audit
         self._outputs = self._spec.named("outputs")
         self.types = {name: part.need("type", inputs.text) for name, part in self._outputs.items()}
         chosen = self._chosen(wanted)
@@ -46,11 +53,18 @@ class Translation:
     @property
     def needs_writer(self) -> bool:
         """Whether an output may use the token of our ServiceAccount."""
+        return any(map(self._is_writer, self.followed))
+
+    @property
+    def writes_audit(self) -> bool:
+        """With that token."""
         return any(
-            self.types[name] == "lokiStack"
-            or dig(self._outputs[name].values, self.types[name], "authentication", "token", "from") == "serviceAccount"
-            for name in self.followed
+            self._is_writer(name) for route in self.routes if AUDIT_LOGS in route.inputs for name in route.outputs
         )
+
+    def _is_writer(self, name: str) -> bool:
+        source = dig(self._outputs[name].values, self.types[name], "authentication", "token", "from")
+        return self.types[name] == "lokiStack" or source == "serviceAccount"
 
     def routing(self, references: References) -> Routing:
         outputs = {name: output for name in self.followed if (output := self._output(name, references))}
@@ -94,7 +108,7 @@ class Translation:
             return None
         try:
             part.require_all_read()
-            found = [source for one in own_inputs for source in sources.read(one, self.warnings)]
+            found = [source for one in own_inputs for source in sources.read(one, self._has_audit, self.warnings)]
             route = Route(name, found, filters.read(list(own_filters)), outputs)
             if route.asks_api and not self._asks_api:
                 raise UnsupportedError("it depends on pod labels, and the node is not set to look those up")

@@ -5,12 +5,13 @@ require 'fluent/plugin/input'
 # Takes the real plugin's settings and emits nothing: Wine has no event log.
 class WindowsEventLogStandIn < Fluent::Plugin::Input
   Fluent::Plugin.register_input('windows_eventlog2', self)
-  helpers :storage
+  helpers :parser, :storage
 
   config_param :tag, :string
   config_param :channels, :array
   config_param :read_existing_events, :bool
-  config_param :preserve_qualifiers_on_hash, :bool, default: false
+  config_param :render_as_xml, :bool, default: false
+  config_section(:parse, param_name: :parser_configs) { config_set_default :@type, 'none' }
 
   def configure(conf)
     super

@@ -49,7 +49,7 @@ def test_secrets_stay_out_of_repr_and_of_certificates():
         ({"state_dir": "state"}, "absolute path"),
         ({"extra_files": ["/a|/b"]}, "Leave out"),
         ({"extra_files": [{"path": "/a", "encoding": "klingon"}]}, "Choose from"),
-        ({"extra_files": ["/a", {"path": "/a", "encoding": "utf16"}]}, "two encodings"),
+        ({"extra_files": ["/a", {"path": "/a", "encoding": "utf16"}]}, "twice, with different settings"),
     ],
 )
 def test_refusals(given, message):

@@ -8,8 +8,11 @@ module Blindspot
     # `lines` has Lines, by source and partition. `set_aside` has records, each with the reason.
     attr_reader :lines, :set_aside, :dropped, :lost, :loss
 
-    def initialize(destination)
+    # Without `rates`, no rate limit applies.
+    def initialize(destination, rates = nil)
       @destination = destination
+      @rates = rates
+      @limit = rates && destination.rate_limit
       @lines = {}
       @set_aside = []
       @dropped = @lost = 0
@@ -24,10 +27,12 @@ module Blindspot
     end
 
     def add(way, record)
+      return lose(1, record.lost) if record.lost
+      return drop if way.rate_limit && over?(way.rate_limit, record.origin.source, record)
       return @set_aside << [way.json(record), way.doubt] if way.doubt
 
       case way.drops?(record)
-      when false then pass(way, record)
+      when false then @limit && over?(@limit, nil, record) ? drop : pass(way, record)
       when true then drop
       else @set_aside << [way.json(record), Pattern::UNDECIDED]
       end
@@ -61,6 +66,10 @@ module Blindspot
     end
 
     private
+
+    def over?(limit, source, record)
+      @rates && !@rates.admit?(limit, source, record)
+    end
 
     def list(source, address)
       return @list if source == @source && address == @address

@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require 'blindspot_fields'
+require 'blindspot_rates'
 require 'blindspot_server'
 require 'blindspot_verdict'
 
@@ -41,6 +42,10 @@ module Blindspot
     # Whether any of those is known only to the Kubernetes API.
     def asks_api?
       @settings['asks_api']
+    end
+
+    def rate_limit
+      @settings['rate_limit']&.then { |records| RateLimit.new(self, records) }
     end
 
     def address_of(way, record)

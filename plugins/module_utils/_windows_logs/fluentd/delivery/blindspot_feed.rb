@@ -20,12 +20,13 @@ module Blindspot
       @pipelines = pipelines
       @joining, @plain = pipelines.partition(&:joins_traces?)
       @records = Hash.new { |known, kind| known[kind] = new_records.call }
+      @rates = Rates.new
       @traces = Joiner.new(Traces.new(nil), traces_file)
     end
 
     # Of all that decides which records this output gets, and with which fields.
     def digest
-      Digest::SHA256.hexdigest(@pipelines.map(&:definition).join)[0, 8]
+      Digest::SHA256.hexdigest(@pipelines.map(&:definition).join + MASKS.definition)[0, 8]
     end
 
     def wants?(entry)
@@ -40,10 +41,12 @@ module Blindspot
     # Returns whether it has buffered any. If it raises Full, NotYet or an error of the disk, it has taken none.
     def take(entries)
       refuse(Records.source_name(entries.first)) if entries.any? && !room?(entries.first) && wants?(entries.first)
-      batch = route(@plain, :plain, entries, Batch.new(@outlet.destination))
-      return store(batch) if @joining.empty?
+      @rates.counting do
+        batch = route(@plain, :plain, entries, new_batch)
+        next store(batch) if @joining.empty?
 
-      @traces.step { |traces| store(route(@joining, :joined, traces.join(entries), batch)) }
+        @traces.step { |traces| store(route(@joining, :joined, traces.join(entries), batch)) }
+      end
     end
 
     # Their lines have left the files' positions behind, so they need no room. A trace that an earlier configuration
@@ -53,7 +56,7 @@ module Blindspot
 
       @traces.step do |traces|
         pipelines = @joining.empty? ? @plain : @joining
-        @outlet.store(route(pipelines, :joined, traces.take_overdue, Batch.new(@outlet.destination)))
+        @rates.counting { @outlet.store(route(pipelines, :joined, traces.take_overdue, new_batch)) }
       end
     end
 
@@ -67,6 +70,10 @@ module Blindspot
     end
 
     private
+
+    def new_batch
+      Batch.new(@outlet.destination, @rates)
+    end
 
     def way(pipeline, origin)
       pipeline.way(origin, @outlet.destination)

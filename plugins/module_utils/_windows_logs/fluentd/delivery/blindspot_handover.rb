@@ -14,6 +14,7 @@ module Blindspot
     # Returns :taken, :waits while its pod's labels are asked for, or :stays if no pipeline to the outputs `names` can
     # take it. Those in `served` have it already. `line` is the record as buffered for the one output in `names`.
     def add(stored, names, served: [], line: nil)
+      line = nil if stored.mask
       @router.synchronize do
         found = names.to_h { |name| [name, usable(@router.feeds[name].ways_of(stored), stored, line)] }.compact
         judged = found.except(*served).flat_map do |name, records|
@@ -52,6 +53,7 @@ module Blindspot
 
     # `verdicts` says for each way whether it drops the record.
     def hand(batch, record, verdicts, stored, line)
+      return batch.lose(1, record.lost) if record.lost
       return batch.drop if verdicts.values.all?
       return batch.set_aside << [verdicts.key(nil).json(record), Pattern::UNDECIDED] unless (way = verdicts.key(false))
 

@@ -24,8 +24,10 @@ module Blindspot
     end
 
     def offer(entries, names = nil)
+      masked = nil
       (names ? @feeds.values_at(*names) : @feeds.values).each_with_object(Offer.new([], {})) do |feed, offer|
-        offer.stored << feed.outlet if synchronize { feed.take(entries) }
+        masked ||= MASKS.apply(entries)
+        offer.stored << feed.outlet if synchronize { feed.take(masked) }
       rescue Full, NotYet, SystemCallError => e
         offer.refused[feed.outlet.name] = e
       end

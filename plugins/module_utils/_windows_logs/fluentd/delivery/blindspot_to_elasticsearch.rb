@@ -10,6 +10,8 @@ module Blindspot
     MAX_REQUEST_BYTES = 4 * 1024 * 1024
     LINE = /\A\{"create":\{"_index":"([^"\t]+)","_id":"[^"\t]+"\}\}\t\{[^\t]*\}\n\z/
     PATH = '/_bulk?filter_path=errors,items.*._index,items.*.status,items.*.error'
+    ALIASES = { 'application' => 'app-write', 'infrastructure' => 'infra-write', 'audit' => 'audit-write' }.freeze
+    DAILY = { 'infrastructure' => '.operations', 'audit' => '.audit' }.freeze
     TYPES = { 'elasticsearch5' => 'com.redhat.viaq.common', 'elasticsearch6' => '_doc' }.freeze
     # These come with status 400 too, but are the store's trouble and no fault of the record.
     PASSING = /index_closed_exception|no write index|maximum (?:normal )?shards open/
@@ -38,11 +40,11 @@ module Blindspot
     def address(way, record)
       return filled(way, record)['index'].gsub(NEEDS_ESCAPING, '_').sub(/\A\z/, '_') if @templates.any?
 
-      infrastructure = way.stored['log_type'] == 'infrastructure'
-      return infrastructure ? 'infra-write' : 'app-write' unless @settings['layout'] == 'daily'
+      type = way.stored['log_type']
+      return ALIASES.fetch(type) unless @settings['layout'] == 'daily'
 
       day = Time.at(record.time / NANOSECONDS).utc.strftime('%Y.%m.%d')
-      return ".operations.#{day}" if infrastructure
+      return "#{DAILY[type]}.#{day}" if DAILY.key?(type)
 
       name, uid = way.stored['kubernetes'].values_at('namespace_name', 'namespace_id')
       uid ? "project.#{name}.#{uid}.#{day}" : ".orphaned.#{day}"

@@ -18,9 +18,10 @@ module Blindspot
 
     private
 
-    # `labels` has the path of each label's field, by log type.
+    # `labels` has the path of each label's field, by log type. Audit logs may have the same as the node's.
     def address(way, record)
-      labels = @settings['labels'][way.stored['log_type']].filter_map do |name, path|
+      paths = @settings['labels'][way.stored['log_type']] || @settings['labels']['infrastructure']
+      labels = paths.filter_map do |name, path|
         value = Fields.text(Fields.varies?(path) ? way.field(record, path) : Fields.dig(way.stored, path))
         [name, Splitting.cut(value, 0, MAX_LABEL_BYTES)] unless value.empty?
       end

@@ -1,6 +1,8 @@
 # frozen_string_literal: true
 
 require 'blindspot_loki_destination'
+require 'blindspot_trace_context'
+require 'blindspot_viaq'
 
 module Blindspot
   # OTLP over HTTP, in JSON, with the attributes that a Linux node sends.
@@ -10,6 +12,7 @@ module Blindspot
     PATH = '/otlp/v1/logs'
     EMPTY = '{"resourceLogs":[]}'
     MAX_ATTRIBUTES = 110 # Loki refuses more than 128, with those of the record
+    MAX_WITH_OWN = 120
     USUAL_END = /\A"container_iostream":"(\w+)","host":"[^"]*"\},"level":"(\w+)","viaq_msg_id":"[^"]*","message":(?=")/
     RESOURCE = {
       %w[openshift cluster_id] => %w[openshift.cluster.uid openshift.cluster_id],
@@ -41,20 +44,21 @@ module Blindspot
     def body(lines)
       resource = JSON.parse(address_in(lines.first)).last
       now = Blindspot.now
-      middles = Hash.new { |known, own| known[own] = middle(*own, now) }
+      middles = Hash.new { |known, own| known[own] = middle(*own, now, MAX_WITH_OWN - resource.size) }
       pieces = [%({"resourceLogs":[{"resource":#{JSON.generate(attributes: attributes(resource))},).b, '"scopeLogs":[{"logRecords":[']
       start = lines.first.index("\t") + 1
       lines.each do |line|
         *own, text = cut_out(line) || parse(line)
-        pieces.push('{"timeUnixNano":"', line.byteslice(start...line.index("\t", start)), middles[own], text, '}}', ',')
+        pieces.push('{"timeUnixNano":"', line.byteslice(start...line.index("\t", start)), middles[own], text, '}',
+                    TraceContext.fields(text), '}', ',')
       end
       pieces[-1] = ']}]}]}'
       pieces.join
     end
 
     # What stands between a record's time and its text.
-    def middle(iostream, level, now)
-      own = attributes('log.iostream' => iostream, 'level' => level)
+    def middle(iostream, level, more, now, room)
+      own = attributes('log.iostream' => iostream, 'level' => level, **flat(more || {}).first(room).to_h)
       fields = { observedTimeUnixNano: now.to_s, severityText: level, attributes: own }.compact
       %(",#{JSON.generate(fields)[1...-1]},"body":{"stringValue":).b
     end
@@ -62,13 +66,18 @@ module Blindspot
     # A pod's usual record ends with all that is needed, which saves parsing it.
     def cut_out(line)
       match = (start = line.index('"container_iostream":"')) && USUAL_END.match(line.byteslice(start, 512))
-      match && [match[1], match[2], line.byteslice((start + match.end(0))...-2)]
+      match && [match[1], match[2], nil, line.byteslice((start + match.end(0))...-2)]
     end
 
     def parse(line)
       record = Fields.parse(record_of(line))
       text = Fields.text(record['message'] || record['structured'])
-      [record.dig('kubernetes', 'container_iostream'), record['level'], JSON.generate(text).b]
+      [record.dig('kubernetes', 'container_iostream'), record['level'],
+       record.except(*Viaq::STANDARD, 'structured'), JSON.generate(text).b]
+    end
+
+    def flat(fields, start = '')
+      fields.flat_map { |name, it| it.is_a?(Hash) ? flat(it, "#{start}#{name}.") : [[start + name, Fields.text(it)]] }
     end
 
     # A request that was taken in part must not be sent again, and the answer does not say which records are missing.

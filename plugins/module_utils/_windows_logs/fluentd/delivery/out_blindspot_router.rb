@@ -9,6 +9,8 @@ require 'blindspot_rejected'
 require 'blindspot_resend'
 require 'blindspot_router'
 require 'blindspot_server'
+require 'blindspot_transformer'
+require 'out_blindspot_transformed'
 
 module Fluent
   module Plugin
@@ -34,6 +36,8 @@ module Fluent
       config_param :api_token_file, :string, default: nil
       config_param :accounts, :string, default: nil
       config_param :describes_pods, :bool, default: false
+      config_param :masks, :string, default: '[]'
+      config_param :transformed, :array
       config_section :pipeline, param_name: :pipelines, required: true do
         config_argument :name, :string # only for the reader
         config_param :layout, :string, default: nil
@@ -47,6 +51,7 @@ module Fluent
         login = { ca: @api_ca_file, token: @api_token_file }.compact.transform_values { |path| File.binread(path) }
         @login = @accounts ? { **login, own: Blindspot::READER } : login
         @pods = Blindspot::Pods.new(Blindspot::Server.new(@api_url, @login, timeout: API_TIMEOUT)) if @describes_pods
+        Blindspot::MASKS.configure(Blindspot.utf8(@masks))
         @pipelines = @pipelines.map { |section| pipeline(section) }
       end
 
@@ -55,9 +60,7 @@ module Fluent
         super
         state = Blindspot.utf8(@state_dir)
         outlets = @pipelines.flat_map(&:outputs).uniq.map { |name| router.match("output.#{name}").outlet }
-        @entries = Blindspot::Router.new(@pipelines, outlets, "#{state}/joining") do
-          Blindspot::Records.new(hostname: @hostname, cluster_id: @cluster_id, pods: @pods)
-        end
+        @entries = Blindspot::Router.new(@pipelines, outlets, "#{state}/joining") { new_records }
         keep_identity if @accounts
         probe_api if @pods
         open_buffers(state)
@@ -71,6 +74,13 @@ module Fluent
       end
 
       private
+
+      def new_records
+        transformer = Blindspot::Transformer.new(@transformed) do |kind, records|
+          BlindspotTransformedOutput.through(router, kind, records)
+        end
+        Blindspot::Records.new(hostname: @hostname, cluster_id: @cluster_id, pods: @pods, transformer:)
+      end
 
       def pipeline(section)
         layout = section.layout

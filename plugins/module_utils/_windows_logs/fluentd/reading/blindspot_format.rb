@@ -2,11 +2,12 @@
 
 # Turns each source's raw input into entries: hashes with a "message" in bytes and, where the source
 # tells, "time" (nanoseconds), "id", "level", "pid", "identifier", "unit", "path", "pod" and "stream".
+# "fields" go to the top of the record, and "kind" names the source where the rest does not.
 
 require 'digest/sha2'
 require 'time'
 require 'zlib'
-require 'blindspot_support'
+require 'blindspot_masks'
 
 module Blindspot
   # Holds the entries whose end has not been seen yet.
@@ -34,12 +35,28 @@ module Blindspot
       held.to_hash.transform_values { |entry| entry.merge('message' => entry['message'].unpack1('m0'), 'due' => due) }
     end
 
+    # Held entries as the disk may have them. No mask can tell a secret in the piece of a line. So a file's is left
+    # out, to be read again, and of Docker's there is only a note.
+    def self.storable(held)
+      return held unless MASKS.active?
+
+      kept = held.reject { |_key, entry| entry['piece'] && entry['path'] }
+      kept.transform_values { |entry| entry['piece'] ? withheld(entry) : MASKS.apply([entry]).first }
+    rescue NotYet
+      kept.transform_values { |entry| withheld(entry) }
+    end
+
+    def self.withheld(entry)
+      entry.merge('message' => '', 'lost' => 'fluentd stopped in mid-line, and masks kept its start off the disk')
+    end
+
     def self.essence(held)
       held.transform_values { |entry| entry.except('due') }
     end
 
-    def initialize(hostname)
+    def initialize(hostname, identifier = nil)
       @hostname = hostname
+      @identifier = identifier
       @waiting = {}
       @id_parts = []
       @unidentified = []
@@ -71,6 +88,9 @@ module Blindspot
       to
     end
 
+    # Before it reads a batch, which starts at the cursor.
+    def approach(_text, _cursor, _batch); end
+
     # About how many entries the text has.
     def count(text)
       text.count("\n")
@@ -92,6 +112,10 @@ module Blindspot
       JSON.generate(Format.packed(@waiting))
     end
 
+    def dump_for_disk
+      JSON.generate(Format.packed(Format.storable(@waiting)))
+    end
+
     def restore(json)
       @waiting = self.class.unpacked(JSON.parse(json))
     end
@@ -110,14 +134,14 @@ module Blindspot
     end
 
     def take(key)
-      @waiting.delete(key)&.tap { |entry| entry.delete('due') }
+      @waiting.delete(key)&.tap { |entry| entry.delete('due') && entry.delete('piece') }
     end
 
     # Runtimes cut long lines anywhere, even inside a character, so pieces are joined as bytes.
     def join_piece(key, text, last, entries)
       entry = take(key) unless @waiting.empty?
       entry ? entry['message'] << text : entry = yield(text)
-      last ? entries << entry : hold(key, entry, entries)
+      last ? entries << entry : hold(key, entry.merge!('piece' => true), entries)
     end
 
     # The same input gets the same ID, so the store drops a line that a crash makes us read twice.

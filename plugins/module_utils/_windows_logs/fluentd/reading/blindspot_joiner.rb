@@ -47,8 +47,9 @@ module Blindspot
 
     def save
       @state = @format.dump
-      Blindspot.replace_file(@path, @state) unless @state == @saved
-      @saved = @state
+      text = MASKS.active? ? @format.dump_for_disk : @state
+      Blindspot.replace_file(@path, text) unless text == @saved
+      @saved = text
     rescue SystemCallError
       nil # the entries are already passed on, so the step must not fail; the next one saves
     end

@@ -74,7 +74,7 @@ module Blindspot
 
     def row_of(file)
       { inode: file.inode, path: file.name, size: file.size, modified: file.modified, signature: file.signature,
-        cursors: file.cursors.transform_values(&:to_a) }
+        cursors: file.saved_cursors.transform_values(&:to_a) }
     end
 
     def file_in(row)
@@ -85,7 +85,7 @@ module Blindspot
     end
 
     def held_of(family, lane)
-      { family: family.name, outputs: lane.outputs, entries: Format.packed(lane.held) }
+      { family: family.name, outputs: lane.outputs, entries: Format.packed(Format.storable(lane.held)) }
     end
 
     def held_in(lines)

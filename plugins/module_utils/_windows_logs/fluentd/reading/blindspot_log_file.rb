@@ -107,6 +107,20 @@ module Blindspot
       outputs.each { |output| @cursors[output] = cursor }
     end
 
+    # The disk keeps the outputs' present cursors until they are released, so that a restart reads on from there.
+    def pin(outputs)
+      @pinned = { **@cursors.slice(*outputs), **@pinned || {} }
+    end
+
+    # Whether any was pinned.
+    def release(outputs)
+      @pinned && outputs.count { |output| @pinned.delete(output) }.positive?
+    end
+
+    def saved_cursors
+      @pinned ? @cursors.merge(@pinned) : @cursors
+    end
+
     # For an archive whose lines were read before it was compressed.
     def pass_over
       advance(@cursors.keys, Cursor.new(@size, nil, 0))

@@ -39,7 +39,7 @@ module Blindspot
 
     def read(lines, path, offset)
       family = Format.family(path)
-      origin = { 'path' => family, 'identifier' => program(family) }.merge(names)
+      origin = { 'path' => family, **names(family) }
       entries = []
       entry = take(family)
       lines.each do |line|
@@ -66,8 +66,8 @@ module Blindspot
       entry['time'] ? identify(entry, entry['time'], origin['path'], offset, line) : entry
     end
 
-    def names
-      {}
+    def names(path)
+      { 'identifier' => program(path) }
     end
 
     def hole?(text, from, to)
@@ -104,12 +104,12 @@ module Blindspot
     end
   end
 
-  # With the names by which queries find a Linux kubelet.
+  # A section of record_transformer gives its records their names.
   class KubeletFormat < NodeFormat
     private
 
-    def names
-      { 'identifier' => 'kubelet', 'unit' => 'kubelet.service' }
+    def names(_path)
+      { 'kind' => 'kubelet' }
     end
   end
 end

@@ -35,6 +35,10 @@ module Blindspot
       @families.values
     end
 
+    def empty?
+      @families.empty?
+    end
+
     def files
       @families.each_value.flat_map(&:files)
     end

@@ -42,6 +42,7 @@ module Blindspot
         batch = text.batch(cursor, batch_bytes(file, lane, cursor), @encoding, loose_end) do |*bytes|
           file.family.format.cut(*bytes)
         end
+        file.family.format.approach(text, cursor, batch) if batch
         file.measure(text)
         file.size = cursor.position if !batch && loose_end && file.loose_end # only zeros or half a character are left
         batch
@@ -66,6 +67,7 @@ module Blindspot
       return if lane.outputs.empty?
 
       cursor = Cursor.new(batch.position, batch.checksum, file.cursors[lane.output].passed + entries.size)
+      file.pin(lane.outputs) if withholds?(held)
       file.advance(lane.outputs, cursor)
       lane.backlog = stored if batch.position < file.size
       commit(family, lane, held, file)
@@ -95,8 +97,14 @@ module Blindspot
       answer.stored
     end
 
+    def withholds?(held)
+      MASKS.active? && held.any? { |_key, entry| entry['piece'] }
+    end
+
     def commit(family, lane, held, file)
       changed = held.any? || lane.held.any?
+      released = withholds?(lane.held) && !withholds?(held) ? family.files.select { _1.release(lane.outputs) } : []
+      (released - [file]).each { |other| @positions.save(other) }
       lane.held = held
       lane.refusal = lane.after_gap = nil
       @positions.save(file, family, (lane if changed))

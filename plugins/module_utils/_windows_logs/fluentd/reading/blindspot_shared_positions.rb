@@ -36,7 +36,8 @@ module Blindspot
     # Yields the old and the new checksum first.
     def save(families)
       @text = families.flat_map(&:files).filter_map { |file| line(file) }.join
-      held = JSON.generate(Format.packed({}.merge(*families.map { |family| family.slowest_lane.held })))
+      slowest = {}.merge(*families.map { |family| family.slowest_lane.held })
+      held = JSON.generate(Format.packed(Format.storable(slowest)))
       Blindspot.replace_file(@joining_path, held) unless held == @held
       @held = held
       yield @checksum, (checksum = Zlib.crc32(@text))
@@ -55,7 +56,7 @@ module Blindspot
 
     # An earlier release would send an archive's raw bytes. It is told of a deleted file, and counts that as lost.
     def line(file)
-      cursor = file.cursors.each_value.min_by(&:position)
+      cursor = file.saved_cursors.each_value.min_by(&:position)
       return if file.inode.nil? || (file.archive && cursor.position >= file.size)
 
       path, inode = file.archive ? [file.path.delete_suffix('.gz'), file.inode ^ FORGOTTEN] : [file.path, file.inode]

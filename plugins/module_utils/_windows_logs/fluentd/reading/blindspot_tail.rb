@@ -38,6 +38,10 @@ module Blindspot
       crowded ? CROWDED_SECONDS : (@next_round - now).clamp(0, ROUND_SECONDS)
     end
 
+    def empty?
+      @positions.empty?
+    end
+
     def close
       @positions.close
       @positions.files.each { |file| @files.close(file) }

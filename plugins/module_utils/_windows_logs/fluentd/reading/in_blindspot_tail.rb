@@ -14,7 +14,7 @@ module Fluent
       helpers :thread
 
       FORMATS = { cri: Blindspot::CriFormat, kubelet: Blindspot::KubeletFormat, node: Blindspot::NodeFormat,
-                  plain: Blindspot::PlainFormat }.freeze
+                  line: Blindspot::PlainFormat, json: Blindspot::JsonFormat, w3c: Blindspot::W3cFormat }.freeze
       KEPT_OPEN = %i[cri kubelet].freeze # their writers do not mind
 
       config_param :line_format, :enum, list: FORMATS.keys
@@ -22,6 +22,8 @@ module Fluent
       config_param :paths, :array
       config_param :excluded, :array, default: []
       config_param :encoding, :string, default: 'UTF-8'
+      config_param :identifier, :string, default: nil
+      config_param :is_expected, :bool, default: false
       config_param :pos_file, :string
       config_param :joining_file, :string
 
@@ -43,7 +45,7 @@ module Fluent
         disk = Blindspot::Disk.new(FileWrapper)
         patterns = [@paths, @excluded].map { |list| list.map { |path| Blindspot.utf8(path) } }
         positions = Blindspot::Positions.new(@pos_file, @joining_file, target.outlets.map(&:name)) do
-          FORMATS[@line_format].new(@hostname)
+          FORMATS[@line_format].new(@hostname, @identifier && Blindspot.utf8(@identifier))
         end
         Blindspot::Tail.new(
           watch: Blindspot::Watch.new(disk, *patterns, gzip: @line_format == :cri), positions: positions,
@@ -51,9 +53,14 @@ module Fluent
         )
       end
 
+      def note_matches(tail)
+        tail.empty? ? Blindspot::UNMATCHED.note(self, Blindspot.utf8(@paths.first)) : Blindspot::UNMATCHED.clear(self)
+      end
+
       def follow(tail)
         until stopped?
           seconds = Blindspot.surviving(log) { tail.step } || 1
+          note_matches(tail) if @is_expected
           seconds.zero? ? Thread.pass : sleep(seconds)
         end
         tail.close

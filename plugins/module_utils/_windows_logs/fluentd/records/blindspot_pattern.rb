@@ -16,11 +16,11 @@ module Blindspot
       @matches = 0
     end
 
-    def match?(regexp, text)
+    def guard
       @watcher ||= Thread.new { watch }
       @matches += 1
       @thread = Thread.current
-      regexp.match?(text)
+      yield
     ensure
       @thread = nil
     end
@@ -45,7 +45,7 @@ module Blindspot
     end
   end
 
-  # A drop filter's pattern. Each text that it cannot judge costs a third of a second, so a source with many of those
+  # An admin's pattern. Each text that it cannot judge costs a third of a second, so a source with many of those
   # has to wait in between, and leaves at least half of the time to the others.
   class Pattern
     UNDECIDED = "a drop filter's pattern takes too long on it"
@@ -56,32 +56,42 @@ module Blindspot
     REMEMBERED = 10_000 # texts, which come again with a batch that had to wait, and for each output
     Overrun = Struct.new(:at, :source)
 
-    def initialize(text)
+    def initialize(text, watchdog = WATCHDOG)
       @regexp = Regexp.new(text)
+      @watchdog = watchdog
       @overruns = []
       @undecided = {}
     end
 
     # True or false, or nil if that cannot be told.
     def match(text, source)
+      in_time(text, source) { @regexp.match?(text) }
+    end
+
+    # The text with the replacement for each match, or nil if that cannot be told.
+    def replace(text, source, replacement)
+      in_time(text, source) { @regexp.match?(text) ? text.gsub(@regexp) { replacement } : text }
+    end
+
+    private
+
+    def in_time(text, source, &)
       return if !@undecided.empty? && @undecided.key?(text.hash)
 
       take_turns(source) unless @overruns.empty?
-      WATCHDOG.match?(@regexp, text)
+      @watchdog.guard(&)
     rescue Watchdog::Overdue
       @overruns << Overrun.new(Blindspot.clock, source)
       @undecided.shift if @undecided.size >= REMEMBERED
       @undecided[text.hash] = nil
     end
 
-    private
-
     def take_turns(source)
       @overruns.shift while @overruns.any? && @overruns.first.at + MOST_FOR_ALL.last < Blindspot.clock
       own = @overruns.select { |overrun| overrun.source == source }
       return unless own.any? && (too_many?(own, *MOST_FOR_ONE) || too_many?(@overruns, *MOST_FOR_ALL))
 
-      raise NotYet, "a drop filter's pattern takes too long on many lines of #{source}"
+      raise NotYet, "a pattern takes too long on many lines of #{source}"
     end
 
     def too_many?(overruns, count, seconds)

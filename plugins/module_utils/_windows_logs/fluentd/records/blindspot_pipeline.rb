@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require 'blindspot_rates'
 require 'blindspot_way'
 
 module Blindspot
@@ -44,10 +45,16 @@ module Blindspot
 
     def new_way(origin, inputs, blind, destination)
       way = Way.new(origin, @model, @filters)
+      way.rate_limit = rate_limit(inputs.select { |input| selects?(input, origin.fields) })
       way.unsure = format(GONE, 'a filter') if blind
       way.unsure ||= format(PRUNED, 'a filter') if origin.stored && deciding_paths(inputs).any? { way.forgot?(_1) }
       way.doubt = way.unsure || unrouted(way, origin, destination)
       way
+    end
+
+    def rate_limit(inputs)
+      limits = inputs.map { |input| input['rate_limit'] }
+      RateLimit.new(self, limits.max) if limits.any? && limits.all?
     end
 
     def unrouted(way, origin, destination)

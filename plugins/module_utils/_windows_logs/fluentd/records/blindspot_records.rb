@@ -7,10 +7,12 @@ module Blindspot
   # What the records of one container's stream, or of one program, have in common. `fields` are ViaQ's, but with the
   # labels' own keys, as filters and templates see them. `ways` caches what each pipeline has made of it.
   # `source` names the container, file or channel, and `stored` says that its records come from an earlier buffer.
-  Origin = Struct.new(:fields, :description, :ways, :source, :stored)
+  # `kind` is the source as record_transformer names it.
+  Origin = Struct.new(:fields, :description, :ways, :source, :stored, :kind)
 
-  # `stamp` is its time, moved just enough to differ from that of the record before it.
-  Record = Struct.new(:origin, :time, :stamp, :message, :level, :id, :sequence, :structured, :structured_json)
+  # `stamp` is its time, moved just enough to differ from that of the record before it. `lost` says why it
+  # must not be sent.
+  Record = Struct.new(:origin, :time, :stamp, :message, :level, :id, :sequence, :lost, :structured, :structured_json)
 
   # Turns entries into records.
   class Records
@@ -18,9 +20,11 @@ module Blindspot
     MAX_CHARACTERS = 1_000_000 # six bytes each at worst, in JSON, which fits a buffer chunk
     MAX_ORIGINS = 2000
     NODE_KEYS = %w[path pid unit identifier channel event_id stored_as].freeze
+    NODE = { 'log_type' => 'infrastructure', 'log_source' => 'node' }.freeze
+    AUDIT = { 'log_type' => 'audit', 'log_source' => 'auditd' }.freeze
     NOTHING = Pods::Description.new({}, :gone).freeze
     # What an origin's last record leaves for the next.
-    Source = Struct.new(:origin, :time, :stamp, :dotnet_level)
+    Source = Struct.new(:origin, :time, :stamp, :dotnet_level, :own_fields)
 
     def self.source_name(entry)
       entry['pod']&.values_at('namespace', 'name', 'container')&.join('/') ||
@@ -29,7 +33,7 @@ module Blindspot
 
     # Those that an input goes by, and that need no look-up.
     def self.plain_fields(entry)
-      return { 'log_type' => 'infrastructure', 'log_source' => 'node' } unless (pod = entry['pod'])
+      return entry['channel']&.casecmp?('Security') ? AUDIT : NODE unless (pod = entry['pod'])
 
       type = entry['stored_as'] || (INFRASTRUCTURE.match?(pod['namespace']) ? 'infrastructure' : 'application')
       names = { 'namespace_name' => pod['namespace'], 'pod_name' => pod['name'], 'pod_id' => pod['uid'],
@@ -38,7 +42,8 @@ module Blindspot
     end
 
     # `pods` answers `describe(pod)` with the API's part of the "kubernetes" field.
-    def initialize(hostname:, cluster_id: nil, pods: nil)
+    def initialize(hostname:, cluster_id: nil, pods: nil, transformer: nil)
+      @transformer = transformer
       @hostname = hostname
       @common = { 'hostname' => hostname, 'openshift' => { 'cluster_id' => cluster_id }.compact }
       @pods = pods
@@ -58,6 +63,7 @@ module Blindspot
         end
         add(records, source, entry)
       end
+      @transformer&.apply(records)
       records
     end
 
@@ -69,6 +75,7 @@ module Blindspot
       level = entry['level'] || level_of(source, message)
       time = entry['time'] || @received
       id = entry['id'] || Blindspot.message_id(@received)
+      return records << record(source, time, '', level, id).tap { _1.lost = entry['lost'] } if entry['lost']
       return records << record(source, time, message, level, id) if message.bytesize <= MAX_CHARACTERS
 
       (0...message.size).step(MAX_CHARACTERS) do |start|
@@ -97,13 +104,25 @@ module Blindspot
       key = pod ? [pod, *entry.values_at('stream', 'container_id', 'stored_as')] : entry.values_at(*NODE_KEYS)
       description = pod && describe(pod, entry['described'])
       source = @sources.delete(key) || Source.new
-      unless source.origin && source.origin.description == description
-        fields = pod ? container(entry, description.fields) : node(entry)
-        source.origin = Origin.new(@common.merge(fields), description, {}.compare_by_identity,
-                                   Records.source_name(entry), entry.key?('stored_as'))
+      unless source.origin && source.origin.description == description && source.own_fields == entry['fields']
+        source.origin = origin_of(entry, description)
+        source.own_fields = entry['fields']
       end
       @sources.shift if @sources.size >= MAX_ORIGINS
       @sources[key] = source
+    end
+
+    def origin_of(entry, description)
+      fields = @common.merge(entry['pod'] ? container(entry, description.fields) : node(entry), entry['fields'] || {})
+      stored = entry.key?('stored_as')
+      Origin.new(fields, description, {}.compare_by_identity, Records.source_name(entry), stored,
+                 (kind_of(entry) unless stored))
+    end
+
+    def kind_of(entry)
+      return 'pods' if entry['pod'] || entry['container_id']
+
+      entry['kind'] || (entry['channel'] ? 'events' : 'node')
     end
 
     # A record from an earlier buffer brings what was known of its pod then.

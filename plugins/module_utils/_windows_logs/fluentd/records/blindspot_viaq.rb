@@ -12,6 +12,9 @@ module Blindspot
     TIMES = { '@timestamp' => Slot.new('"%second%%fraction%Z"'),
               'timestamp' => Slot.new('"%second2%%fraction2%Z"') }.freeze
     LABELS = %w[labels namespace_labels].freeze
+    # Any other field at the top is a source's own, or an admin's.
+    STANDARD = %w[@timestamp timestamp message level viaq_msg_id hostname log_type log_source openshift kubernetes docker
+                  pipeline_metadata systemd file].freeze
 
     # A store reads a dot as nesting, so `app` and `app.kubernetes.io/name` could not both be indexed.
     def self.stored_key(key)
@@ -58,7 +61,8 @@ module Blindspot
     KUBERNETES = %w[namespace_name pod_name pod_id container_name host namespace_id namespace_labels labels
                     container_image].freeze
     LEVELS = { 'default' => 'unknown', 'trace' => 'debug' }.freeze
-    DAILY_LEVELS = { **LEVELS, 'critical' => 'crit', 'error' => 'err', 'warn' => 'warning' }.freeze
+    DAILY_LEVELS = { **LEVELS, 'critical' => 'crit', 'error' => 'err', 'warn' => 'warning',
+                               'emergency' => 'emerg' }.freeze
     MICROSECONDS = Slot.new('"%second%%fraction%+00:00"')
     RECEIVED = Slot.new('"%received%"')
 

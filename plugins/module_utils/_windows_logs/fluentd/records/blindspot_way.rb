@@ -20,6 +20,8 @@ module Blindspot
     # `unsure` says why the filters cannot judge its records, and `doubt` why they cannot be sent, for that reason or
     # another.
     attr_accessor :unsure, :doubt
+    # The most records of its container in a second, if there is a limit.
+    attr_accessor :rate_limit
 
     def initialize(origin, model, filters)
       @model = model
@@ -40,7 +42,7 @@ module Blindspot
       case path.first
       when 'message' then record.message if path.size == 1
       when 'level' then record.level
-      when 'structured' then Fields.dig(structured(record), path.drop(1))
+      when 'structured' then Fields.dig(structured(record) || @fields['structured'], path.drop(1))
       when '@timestamp', 'timestamp' then @model.timestamp(record.time)
       when 'viaq_msg_id' then record.id
       else path == %w[openshift sequence] ? record.sequence : Fields.dig(@fields, path)
@@ -71,13 +73,14 @@ module Blindspot
     end
 
     def labels
-      @fields.dig('openshift', 'labels')
+      @stored.dig('openshift', 'labels')
     end
 
     # Whether the filters would change nothing in a StoredRecord.
     def leaves?(stored, record)
       document = stored.document
-      labels == stored.labels && pruned(document) == document && document.key?('message') == structured(record).nil?
+      labels == stored.labels && document['log_type'] == @fields['log_type'] && pruned(document) == document &&
+        document.key?('message') == structured(record).nil?
     end
 
     # Whether a stored record may have had this field before a filter pruned it.
@@ -125,7 +128,8 @@ module Blindspot
     def label(labels)
       add = ->(fields, own) { fields.merge('openshift' => fields.fetch('openshift', {}).merge('labels' => own)) }
       @fields = add.call(@fields, labels)
-      @stored, @sent = [@stored, @sent].map { |fields| add.call(fields, labels) }
+      stored = labels.transform_keys { |key| Viaq.stored_key(key) }
+      @stored, @sent = [@stored, @sent].map { |fields| add.call(fields, stored) }
     end
 
     # What is the same for all of the origin's records is decided now.

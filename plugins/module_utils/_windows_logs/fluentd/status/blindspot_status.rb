@@ -19,7 +19,8 @@ module Blindspot
       outputs = @outlets.to_h { |outlet| [outlet.name, outlet.status] }
       reading = { leftover_bytes: 0, resend: nil, **HEALTH.to_h }
       { **@own, updated: Time.now, **reading, **totals([reading, *outputs.values]), paused: PAUSES.lasting.first,
-                unreadable: UNREADABLE.lasting.uniq.first(MAX_LISTED), outputs: outputs }
+                unreadable: UNREADABLE.lasting.uniq.first(MAX_LISTED),
+                unmatched: UNMATCHED.lasting.first(MAX_LISTED), outputs: outputs }
     end
 
     # ASCII, because Windows PowerShell reads a file without a byte-order mark in the system's code page.

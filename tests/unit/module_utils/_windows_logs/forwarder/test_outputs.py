@@ -47,7 +47,6 @@ def test_the_sample_with_every_output_passes_the_dry_run_and_keeps_secrets_in_th
     assert [warning.split()[0] for warning in warnings] == [
         "forwarder.outputs[bus]",
         "The",
-        "forwarder.outputs[hook].rateLimit",
     ]
     files = config.render(Pipeline(None, "n", str(tmp_path), f"{tmp_path}/state", event_channels=(), forwarded=found))
     assert {

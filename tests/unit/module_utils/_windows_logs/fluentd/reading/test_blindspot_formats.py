@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from support import events
 from support.ruby import ruby as with_everything
 
 ruby = partial(with_everything, needs=["blindspot_joiner"])
@@ -103,9 +104,29 @@ def test_the_names_and_times_of_the_windows_machine_config_operator():
     ],
 )
 def test_an_event_whose_message_resource_is_missing_keeps_its_data(description, expected):
-    event = {"Description": description, "EventData": ["a", "", "sold out"], "TimeCreated": "", "Level": "3"}
+    event = events.event(description, ["a", "", "sold out"], level=3)
     code = "EventLogFormat.new('h').convert(7, given).map { [utf8(_1['message']), _1['time'], _1['level']] }"
-    assert ruby(code, event) == [[expected, 7, "warn"]]
+    assert ruby(code, event) == [[expected, 1770059643_005000000, "warn"]]
+
+
+def test_an_event_keeps_its_named_data_and_what_says_whose_it_is():
+    event = events.event("", {"Name.Full": "<a> & 'b'", "Empty": ""}, keywords="0x8020000000000000", sid="S-1-5-18")
+    own = {
+        "message": event["message"].partition("<EventData>")[0]
+        + "<UserData><Cleared><Who>ann</Who></Cleared></UserData>"
+    }
+    named, cleared = ruby(
+        "given.map { EventLogFormat.new('h').convert(7, _1).first['fields']['windows_event'] }", [event, own]
+    )
+    assert cleared["data"] == {"Who": "ann"}
+    assert named == {
+        "record_number": "9",
+        "task": "12544",
+        "keywords": "0x8020000000000000",
+        "outcome": "success",
+        "user_sid": "S-1-5-18",
+        "data": {"Name_Full": "<a> & 'b'", "Empty": ""},
+    }
 
 
 @settings(max_examples=15)
