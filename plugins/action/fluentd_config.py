@@ -89,7 +89,7 @@ class ActionModule(JobAction):
         if rights:
             ca_cert = dig(get(_API_CA), "data", "ca.crt")
             api = KubernetesApi(
-                job.facts["api_url"], None, ca_cert, Accounts.of(job.node, rights), READS_PODS in rights
+                job.facts["api_url"], None, ca_cert, Accounts.of(job.node, rights, job.stack), READS_PODS in rights
             )
         wanted = pipeline_options.pipeline_of(own, found.store, found.forwarded)
         return replace(wanted, api=api, protects_metrics=True), list(found.kept_files)

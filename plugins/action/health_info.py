@@ -12,7 +12,7 @@ from ..module_utils._kube.client import Cluster
 from ..module_utils._lifecycle import report
 from ..module_utils._lifecycle.lifecycle import Lifecycle
 from ..module_utils._windows.jobs import Job
-from ..plugin_utils import _zipapp
+from ..plugin_utils import _programs
 from ..plugin_utils._batch_action import BatchAction, Result
 from ..plugin_utils._features import CLUSTER_FEATURES, WINDOWS_FEATURES
 
@@ -39,7 +39,7 @@ class ActionModule(BatchAction):
             own = [job for job in jobs if job.role == role]
             run = own[0].run if own else replace(self.this_run, operation="verify")
             feature = CLUSTER_FEATURES.get(role) or WINDOWS_FEATURES[role](own)
-            found = Lifecycle(feature, cluster, run, program=_zipapp.encoded).verify()
+            found = Lifecycle(feature, cluster, run, program=_programs.code_of).verify()
             installed[role], rows = found["installed"], found["hops"]
             if not found["installed"] and (role in self.given.get("required", ()) or (own and run.required)):
                 missing = health.check("installed", "the cluster has no record of this role")

@@ -8,7 +8,7 @@ from typing import Any
 from ..module_utils._core import common
 from ..module_utils._kube.applier import Applier
 from ..module_utils._systemd import drill
-from ..plugin_utils import _zipapp
+from ..plugin_utils import _programs
 from ..plugin_utils._cluster_action import ClusterAction
 
 
@@ -18,5 +18,5 @@ class ActionModule(ClusterAction):
     def work(self) -> dict[str, Any]:
         # Like `verify`, it works with whichever release is installed.
         applier = Applier(self.cluster, drill.RECORD, replace(self.this_run, operation="verify"), self.check_mode)
-        result = self.once("drill", drill.Drill(applier, _zipapp.encoded(drill.PROGRAM)).run)
+        result = self.once("drill", drill.Drill(applier, _programs.code_of(drill.PROGRAM)).run)
         return self.noted(self.this_run, self.access.identity, "systemd_exporter", result)

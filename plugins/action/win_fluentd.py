@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..module_utils._core import health, options
+from ..module_utils._core import health, inputs, options
 from ..module_utils._core.errors import InputError
 from ..module_utils._core.options import Table
 from ..module_utils._windows.installer import Installer
@@ -43,6 +43,7 @@ _OWN = Table(
         "accounts",
         "The node's ServiceAccounts, as a `job` has them. Unless it holds a working token of the first, it gets one.",
     ),
+    options.text("accounts_namespace", "Their namespace."),
     options.text("hint", "A sentence that is added to the error if no record arrives."),
 )
 
@@ -70,11 +71,14 @@ class ActionModule(NodeAction):
 
     @cached_property
     def _issuer(self) -> Issuer:
+        inputs.require("", self.given, ["accounts_namespace"], " with accounts")
+        namespace = self.given["accounts_namespace"]
+
         def issue() -> str:
-            self.hidden.add(token := accounts.issue(self.cluster, self.given["accounts"][0]))
+            self.hidden.add(token := accounts.issue(self.cluster, namespace, self.given["accounts"][0]))
             return token
 
-        return Issuer(accounts.uids(self.cluster, self.given["accounts"]), issue)
+        return Issuer(accounts.uids(self.cluster, namespace, self.given["accounts"]), issue)
 
     def _log_driver(self, installer: Installer, seen: Observation) -> LogDriver:
         wanted = not self.removes and self.given.get("runtime") == "docker"

@@ -41,7 +41,11 @@ class ActionModule(JobAction):
 
     def _counters(self, found: Destinations, cleanup: ExitStack) -> dict[str, Callable[[str], int]]:
         gateways = _gateways(found)
-        token = cleanup.enter_context(reader_token(self.cluster)) if gateways else ""
+        token = (
+            cleanup.enter_context(reader_token(self.cluster, self.sealed.node_options["accounts_namespace"]))
+            if gateways
+            else ""
+        )
         counters: dict[str, Callable[[str], int]] = {name: partial(one.count, token) for name, one in gateways.items()}
         if found.store:
             counters[STORE_NAME] = found.store_probe(_scratch.folder(), self.cluster).count

@@ -57,6 +57,18 @@ options:
       variables, or C(all).
     type: list
     elements: str
+  stack:
+    description: The monitoring stack that gets our metrics and alerts. Red Hat supports only C(user_workload).
+      If it is not given, a role stays where it is, and a new one joins those that are under C(user_workload).
+    type: str
+    choices:
+      - platform
+      - user_workload
+    default: platform
+  tools_image:
+    description: The image with Python 3.9 or newer that our pods run on. Without it, they use the cluster's
+      C(openshift/tools), which is new enough from OpenShift 4.16.
+    type: str
 """
 
     CLUSTER_ROLE = r"""
@@ -83,16 +95,17 @@ options:
     description: Whether the host is only a name for its cluster, and no machine.
     type: bool
     default: false
-  tools_image:
-    description: The image with Python 3.9 or newer that our pods run on. Without it, they use the cluster's
-      C(openshift/tools), which is new enough from OpenShift 4.16.
-    type: str
   render_dir:
     description: The folder on the controller into which C(render) writes. Each cluster needs its own.
     type: str
   render_merge:
     description: Your own file for each shared ConfigMap, by the ConfigMap's name. C(render) merges our
       keys into it.
+    type: dict
+  render_source:
+    description: 'Where Argo CD finds the rendered folder: the repository''s C(url), and optionally the
+      C(path) in it and the C(revision). Without them, they are the folder''s path in its Git checkout,
+      and C(HEAD).'
     type: dict
 """
 

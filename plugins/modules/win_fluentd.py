@@ -56,6 +56,9 @@ options:
       the first, it gets one.
     type: list
     elements: str
+  accounts_namespace:
+    description: Their namespace.
+    type: str
   hint:
     description: A sentence that is added to the error if no record arrives.
     type: str

@@ -62,6 +62,11 @@ options:
     description: Your own file for each shared ConfigMap, by the ConfigMap's name. C(render) merges our
       keys into it.
     type: dict
+  render_source:
+    description: 'Where Argo CD finds the rendered folder: the repository''s C(url), and optionally the
+      C(path) in it and the C(revision). Without them, they are the folder''s path in its Git checkout,
+      and C(HEAD).'
+    type: dict
   forget_nodes:
     description: The Windows nodes that have left the cluster and whose machines are destroyed, or C(all).
       No run then warns of what we had put on them.

@@ -18,7 +18,7 @@ from ..module_utils._lifecycle.lifecycle import Lifecycle
 from ..module_utils._windows import jobs as actions
 from ..module_utils._windows.feature import WindowsFeature
 from ..module_utils._windows.jobs import Job
-from . import _journal, _private_api, _redaction
+from . import _journal, _private_api, _programs, _redaction
 from ._action import environment
 from ._cluster_action import Access, ClusterAction
 from ._job_action import Sealed
@@ -36,6 +36,11 @@ class Batch:
 
     def require_all_planned(self) -> None:
         """All input is checked before the first write, so one host's wrong input stops its whole cluster."""
+        if len(by_stack := {job.run.stack: job.host for job in self.jobs}) > 1 and not self.jobs[0].run.reconciles:
+            raise InputError(
+                f"blindspot_stack differs for {' and '.join(by_stack.values())}, so nothing was changed. Give all "
+                "hosts of one cluster the same value."
+            )
         if self.unplanned and not self.jobs[0].run.reconciles:
             hosts = ", ".join(self.unplanned[:10])
             raise InputError(f"Nothing was changed in {self.access.identity}, because the checks of {hosts} failed.")
@@ -49,7 +54,7 @@ class BatchAction(ClusterAction):
         run = feature.jobs[0].run if feature.jobs else self.this_run
         claims = partial(self.claims_dashboard, identity, feature.role)
         return Lifecycle(
-            feature, cluster, run, check_mode=self.check_mode, show_diff=self.show_diff, claims_dashboard=claims
+            feature, cluster, run, {}, {}, _programs.code_of, self.check_mode, self.show_diff, claims_dashboard=claims
         )
 
     def batches(self) -> list[Batch]:

@@ -17,6 +17,8 @@ from ..module_utils._core.errors import BlindspotError, NodeError
 from ..module_utils._core.options import Table
 from ..module_utils._kube import lease
 from ..module_utils._kube.applier import Applier
+from ..module_utils._kube.reader import Reader
+from ..module_utils._kube.record import usual_stack
 from ..module_utils._windows import node_diff, port_keys, roster
 from ..module_utils._windows.download import Downloader
 from ..module_utils._windows.installer import Installer
@@ -202,7 +204,8 @@ class NodeAction(JobAction):
             seen = self._installer().observe()
             if self._is_as_wanted(seen):
                 return self._converge(seen, None)
-        with lease.held(self.cluster, self.given["lock"], self.this_run.wait_timeout) as held:
+        stacks = {self.job.stack, self.job.earlier_stack} if self.job else {usual_stack(Reader(self.cluster))}
+        with lease.held(self.cluster, self.given["lock"], self.this_run.wait_timeout, stacks) as held:
             self._windows.before_call = held.confirm
             if record and not record.is_current():
                 self.job = record.job.superseded()

@@ -33,7 +33,7 @@ _NODE = Table(
 
 def tables_of(role: str) -> tuple[Table, ...]:
     shared = common.FOR_ROLES, common.FOR_WINDOWS_ROLES, common.WAITING, common.DOWNLOADS, common.OBJECTS, common.RESET
-    return variables_of(role), _NODE, *shared, common.FORGETTING
+    return variables_of(role), _NODE, *shared, common.FORGETTING, common.STACK, common.TOOLS_IMAGE
 
 
 class PlanAction(ClusterAction):
@@ -101,7 +101,7 @@ class PlanAction(ClusterAction):
         installs = run.operation not in ("uninstall", "verify", RECONCILE) and given.get("state") != "absent"
         if installs and (version := self.version_of_named_installer({**given, **self.secrets}, downloader(self))):
             given["version"] = version
-        fleet: Fleet = self.ask(["fleet", run.operation], self._fleet)
+        fleet: Fleet = self.ask(["fleet", run.operation, run.stack], self._fleet)
         if info := self.given.get("node_info"):
             address, found = info["address"], (info["node"] and Node(**info["node"]), info["hint"])
         else:
@@ -111,5 +111,5 @@ class PlanAction(ClusterAction):
         return WINDOWS_FEATURES[self.role].planner.plan(run, host, self.ask), host.state
 
     def _fleet(self, facts: Reader) -> Fleet:
-        state = Applier(self.cluster, self.role, self.this_run, reader=facts).record().state
-        return Fleet(list(map(Node.of, facts.items(NODE))), state, _scratch.Shelf)
+        applier = Applier(self.cluster, self.role, self.this_run, reader=facts)
+        return Fleet(list(map(Node.of, facts.items(NODE))), applier.record().state, _scratch.Shelf, applier.stack())

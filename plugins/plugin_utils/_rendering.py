@@ -19,4 +19,6 @@ def into_folder(given: Mapping[str, Any], cluster: Identity, lifecycle: Lifecycl
         raise InputError("Set blindspot_render_dir to the folder that is to hold the objects.")
     root = Path(given["render_dir"]).expanduser()
     with _scratch.alone("render", root.resolve()):
-        return render(lifecycle, RenderFolder(root, cluster.key), given.get("render_merge", {}))
+        return render(
+            lifecycle, RenderFolder(root, cluster.key), given.get("render_merge", {}), given.get("render_source", {})
+        )

@@ -12,14 +12,14 @@ from ..module_utils._core.options import Table
 from ..module_utils._lifecycle import cluster_wide
 from ..module_utils._lifecycle.feature import Feature
 from ..module_utils._lifecycle.lifecycle import Lifecycle
-from . import _scratch, _zipapp
+from . import _programs, _scratch
 from ._cluster_action import ClusterAction
 from ._tables import variables_of
 
 
 def tables_of(role: str) -> tuple[Table, ...]:
     shared = common.FOR_ROLES, common.FOR_CLUSTER_ROLES, common.WAITING, common.OBJECTS, common.RESET, common.RENDERING
-    return variables_of(role), *shared
+    return variables_of(role), *shared, common.STACK, common.TOOLS_IMAGE
 
 
 class RoleAction(ClusterAction):
@@ -48,7 +48,9 @@ class RoleAction(ClusterAction):
         if "tools_image" in self.given:
             given[cluster_wide.TOOLS_IMAGE] = self.given["tools_image"]
         modes = self.check_mode, self.show_diff
-        lifecycle = Lifecycle(self.feature(), self.cluster, self.this_run, given, self.secrets, _zipapp.encoded, *modes)
+        lifecycle = Lifecycle(
+            self.feature(), self.cluster, self.this_run, given, self.secrets, _programs.code_of, *modes
+        )
         if self.given.get("validate_only"):
             return lifecycle.validate()
         lifecycle = replace(

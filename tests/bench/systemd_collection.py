@@ -16,11 +16,11 @@ from pathlib import Path
 from ansible_collections.blindspot.openshift.plugins.module_utils._pod import paths
 from ansible_collections.blindspot.openshift.plugins.module_utils._systemd import series as systemd_series
 from ansible_collections.blindspot.openshift.plugins.module_utils._systemd import units
-from ansible_collections.blindspot.openshift.plugins.plugin_utils import _zipapp
 from lab import pods, sandbox, systemd
 from lab.api import Api, manifest, role_for
 from lab.systemd import hosts
 from lab.world import HOST, World, wait_for
+from support import program_files
 
 UNITS, ROUNDS, SCRAPES, MEMORY_GOAL = 500, 3, 200, 40
 NAME = "systemd-bench"
@@ -31,17 +31,17 @@ def start_ours(world, host, patterns):
     account = {"kind": "ServiceAccount", "name": NAME, "namespace": "kube-system"}
     rights = role_for(account, NAME, "kube-system", [("", "configmaps", "list watch")])
     api.apply(manifest("ServiceAccount", NAME, "kube-system"), *rights)
-    (folder / "program.pyz").write_bytes(_zipapp.build("_systemd.program.exporter"))
+    program_files.write("_systemd.program.exporter", folder)
     (folder / "config.json").write_text(json.dumps({"bus": "/bus", "units": patterns}))
     pair = world.authority.issue(NAME, HOST)
     mounts = [
-        (folder, Path(paths.ARCHIVE).parent, False),
+        (folder, paths.FOLDER, False),
         (host.bus, "/bus", False),
         (pair.cert, f"{paths.TLS_FOLDER}/tls.crt", False),
         (pair.key, f"{paths.TLS_FOLDER}/tls.key", False),
         (sandbox.write_account(folder / "account", api, NAME, "kube-system"), sandbox.TOKEN_FOLDER, False),
     ]
-    command = sandbox.command(mounts, pods.provision() / "python3", "-I", paths.ARCHIVE)
+    command = sandbox.command(mounts, pods.provision() / "python3", "-I", paths.FOLDER)
     return world.spawn(NAME, *command, env={"KUBERNETES_SERVICE_HOST": HOST, "KUBERNETES_SERVICE_PORT": "6443"})
 
 

@@ -148,7 +148,6 @@ def start(world):
         manifest("Namespace", "openshift"),
         manifest("Namespace", "openshift-config"),
         manifest("Namespace", "openshift-config-managed"),
-        manifest("Namespace", "openshift-user-workload-monitoring"),
         manifest("ConfigMap", "cluster-config-v1", "kube-system", data={"install-config": install_config}),
         manifest(
             "ClusterVersion", "version", spec={"clusterID": CLUSTER_ID}, status={"desired": {"version": "4.21.0"}}

@@ -7,6 +7,7 @@ from ansible_collections.blindspot.openshift.plugins.module_utils._core.objects 
 from ansible_collections.blindspot.openshift.plugins.module_utils._core.run import Run
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube.client import ApiError, Resource
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube.manifests import manifest
+from ansible_collections.blindspot.openshift.plugins.module_utils._kube.program_code import Code
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube.reader import Facts
 from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle.by_playbook import ByPlaybook
 from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle.edits import AfterSecret
@@ -20,6 +21,10 @@ TOOLS = manifest(
     "openshift",
     spec={"tags": [{"name": "latest", "from": {"name": "tools"}}]},
 )
+
+
+def no_code(name):
+    return Code({"main": name}, (), name)
 
 
 class MemoryCluster:
@@ -70,9 +75,7 @@ class MemoryCluster:
 def context(*objects, operation="install", recorded=None, required=True, cluster=None, **given):
     run = Run(operation, "1.0.0", required=required)
     facts = Facts(cluster or MemoryCluster(*objects))
-    return Context(
-        run, ByPlaybook(), facts, given, {}, recorded or {}, "1.0.0" if recorded else "", lambda name: "archive"
-    )
+    return Context(run, ByPlaybook(), facts, given, {}, recorded or {}, "1.0.0" if recorded else "", no_code)
 
 
 def edited(edits, *objects, undo=None):

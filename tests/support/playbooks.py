@@ -15,6 +15,7 @@ from lab.world import HOST
 
 BOOKKEEPING = ("uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "ownerReferences")
 IN_EVERY_NAMESPACE = {("ConfigMap", "kube-root-ca.crt"), ("ServiceAccount", "default")}  # a moment after it is made
+IN_EVERY_NAMESPACE |= {("ConfigMap", "openshift-service-ca.crt")}
 
 
 class Result:

@@ -4,7 +4,7 @@ from ansible_collections.blindspot.openshift.plugins.module_utils._core.run impo
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube.record import Record
 from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle.lifecycle import Lifecycle
 from ansible_collections.blindspot.openshift.plugins.plugin_utils._features import CLUSTER_FEATURES
-from support.memory_cluster import MemoryCluster, context
+from support.memory_cluster import MemoryCluster, context, no_code
 
 
 def checked(role, earlier=None, operation="install", is_external=False, reset=(), **given):
@@ -14,5 +14,5 @@ def checked(role, earlier=None, operation="install", is_external=False, reset=()
         stored = [Record(role, "1.0.0", feature.decide(context(**earlier)).state, is_external=is_external).manifest()]
         stored[0]["metadata"]["resourceVersion"] = "1"
     run = Run(operation, "1.0.0", wait=False, reset=reset)
-    lifecycle = Lifecycle(feature, MemoryCluster(*stored), run, given, {}, str, True, True, warnings.append)
+    lifecycle = Lifecycle(feature, MemoryCluster(*stored), run, given, {}, no_code, True, True, warnings.append)
     return lifecycle.change()["review"], warnings

@@ -6,6 +6,7 @@ they are made once and never edited. Credentials, our own Ruby and the packed pr
 
 import json
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -65,7 +66,7 @@ def _keep_node(folder):
 def _keep_rendered(folder, release):
     play("render", env=release, blindspot_roles="all", blindspot_render_dir=str(folder), **SETTINGS)
     for file in folder.rglob("configmap.*.yaml"):
-        if ".pyz:" in file.read_text():
+        if re.search(r"\.pyz:|blindspot.openshift/source:", file.read_text()):
             file.unlink()
 
 

@@ -13,7 +13,11 @@ from ansible_collections.blindspot.openshift.plugins.module_utils._baremetal.har
 from ansible_collections.blindspot.openshift.plugins.module_utils._baremetal.hardware.history import History
 from ansible_collections.blindspot.openshift.plugins.module_utils._core import roles
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube import record
-from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle.render_folder import INDEX, RenderFolder
+from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle.render_folder import (
+    INDEX,
+    ArgoFiles,
+    RenderFolder,
+)
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows import snapshots
 from ansible_collections.blindspot.openshift.plugins.plugin_utils._tables import variables_of
 from support import stored
@@ -26,7 +30,7 @@ each_release, since_0_2_0 = (
 
 def read_record(item, role):
     item["metadata"]["resourceVersion"] = "1"
-    return record.read(SimpleNamespace(get=lambda ref: item), role)
+    return record.read(SimpleNamespace(get={record.reference(role): item}.get), role)
 
 
 @each_release
@@ -55,7 +59,7 @@ def test_a_compressed_record(release):
 @since_0_2_0
 @pytest.mark.parametrize("role", roles.CLUSTER_ROLES)
 def test_a_rendered_record(release, role):
-    (file,) = release.glob(f"rendered/{role}/{record.NAMESPACE}/configmap.{record.reference(role).name}.yaml")
+    (file,) = release.glob(f"rendered/{role}/openshift-config/configmap.{record.reference(role).name}.yaml")
     item = yaml.safe_load(file.read_text())
     opened = read_record(item, role)
     assert (opened.is_external, opened.text) == (True, item["data"]["record.json"])
@@ -67,10 +71,12 @@ def test_each_file_of_a_rendered_folder_is_known_as_ours(release, tmp_path):
     cluster = json.loads((root / INDEX).read_text())["cluster"]
     for role in roles.ROLES:
         texts = {str(path.relative_to(root / role)): path.read_text() for path in (root / role).rglob("*.*")}
-        assert RenderFolder(root, cluster).synchronize(role, texts, check_mode=True) == []
+        assert RenderFolder(root, cluster).synchronize(role, texts, True, ArgoFiles("", "")) == [
+            "write argocd/application.yaml"
+        ]
     for role in roles.ROLES:
-        assert RenderFolder(root, cluster).synchronize(role, {}, check_mode=False)
-    assert {path.name for path in root.iterdir()} == {INDEX, "kustomization.yaml"}
+        assert RenderFolder(root, cluster).synchronize(role, {}, False, ArgoFiles("", ""))
+    assert {path.name for path in root.iterdir()} == {INDEX, "kustomization.yaml", "argocd"}
 
 
 @each_release

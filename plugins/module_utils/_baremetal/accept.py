@@ -9,10 +9,10 @@ from typing import Any
 from .._core import inputs
 from .._core.errors import ClusterError, InputError
 from .._core.objects import CONFIG_MAP, Object, Ref
-from .._kube import diff, permissions, record
+from .._kube import diff, permissions, record, stacks
 from .._kube.applier import Applier, Change, Outcome
 from .._kube.client import ApiError, concurrently
-from . import names
+from . import names, places
 from .hardware import baseline
 from .hardware.history import Event, History
 
@@ -39,9 +39,11 @@ class Acceptance:
         self._resets = given.get("reset", False)
 
     def run(self) -> Object:
-        if not record.read(self._cluster, self._applier.role).exists:
+        installed = record.read(self._cluster, self._applier.role)
+        namespace = places.of_programs(stacks.BY_NAME[installed.stack])
+        if not installed.exists:
             raise ClusterError("baremetal_hw is not installed, so there is no change to accept.")
-        refs = [Ref(CONFIG_MAP, names.NAMESPACE, name) for name in baseline.SHARDS]
+        refs = [Ref(CONFIG_MAP, namespace, name) for name in baseline.SHARDS]
         outcome, histories = Outcome(), {}
         for ref, item in zip(refs, concurrently(self._cluster.get, refs)):
             try:
@@ -51,7 +53,7 @@ class Acceptance:
                     fix = "Restore it, or set baremetal_hw_accept_reset=true" if item else _REMAKE
                     outcome.warnings.append(f"{ref} {error}. {fix}.")
         self._check_hosts(histories)
-        self._applier.require(permissions.to(self._cluster, "patch", CONFIG_MAP, names.NAMESPACE))
+        self._applier.require(permissions.to(self._cluster, "patch", CONFIG_MAP, namespace))
         for edited in concurrently(self._edit, refs):
             outcome.add(edited)
         return outcome.result()

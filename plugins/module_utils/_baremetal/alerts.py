@@ -22,17 +22,17 @@ def _changes(duration: int) -> str:
     return f"time() - max by ({CHANGE}) ({series} or ({held})) < {duration}"
 
 
-def groups(settings: Settings, runbook_url: str) -> list[Object]:
+def rules(settings: Settings, namespace: str, runbook_url: str) -> list[Object]:
     def alert(name: str, expression: str, wait: str, summary: str, description: str) -> Object:
         return {
             "alert": name,
             "expr": expression,
             **({"for": wait} if wait else {}),
-            "labels": {"severity": "warning", "namespace": names.NAMESPACE},
+            "labels": {"severity": "warning", "namespace": namespace},
             "annotations": {"summary": summary, "description": description, "runbook_url": runbook_url},
         }
 
-    rules = [
+    wanted = [
         alert(
             names.CHANGED_ALERT,
             _changes(settings.alert_duration),
@@ -75,7 +75,7 @@ def groups(settings: Settings, runbook_url: str) -> list[Object]:
     ]
     last_success = f"max by (node) (last_over_time({DAEMON_SUCCESS}[1h]))"
     if settings.daemon:
-        rules += [
+        wanted += [
             alert(
                 "BareMetalHardwareDaemonDown",
                 "max by (node) (last_over_time(baremetal_hw_daemon_expected[1m])) == 1 "
@@ -92,4 +92,4 @@ def groups(settings: Settings, runbook_url: str) -> list[Object]:
                 f"* on (node) group_left () ({last_success} > 0)",
             },
         ]
-    return [{"name": "baremetal-hw.rules", "rules": rules}]
+    return wanted

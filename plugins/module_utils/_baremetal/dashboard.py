@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from .._core.objects import Object
+from .._kube.dashboards import variable
 
 _CHOSEN = '{host=~"$host",source=~"$source"}'
 _TITLES = {"mac": "MAC", "nic": "NIC", "wwn": "WWN", "vlans": "VLANs", "speed_gbps": "Gbit/s", "arch": "Architecture"}
@@ -24,13 +25,6 @@ def _table(title: str, series: str, columns: str, value: tuple[str, str] | None 
     return {"title": title, "type": "table", "transform": "table", "span": 12, "styles": styles, "targets": [target]}
 
 
-def _variable(label: str, series: str) -> Object:
-    query = f"label_values(baremetal_hw_{series}, {label})"
-    current = {"text": "All", "value": "$__all"}
-    choices = {"query": query, "includeAll": True, "allValue": ".+", "current": current}
-    return {"name": label, "type": "query", "hide": 0, **choices}  # without `hide`, the console hides it
-
-
 def content() -> Object:
     tables = [
         _table("Changes", "change_timestamp_seconds", "component part change old new", ("Age", "s"), age=True),
@@ -47,7 +41,9 @@ def content() -> Object:
         "title": "Bare Metal / Hardware",
         "uid": "blindspot-baremetal-hw",
         "schemaVersion": 14,
-        "templating": {"list": [_variable("host", "host_info"), _variable("source", "system_info")]},
+        "templating": {
+            "list": [variable("host", "baremetal_hw_host_info"), variable("source", "baremetal_hw_system_info")]
+        },
         "rows": [
             {"title": table["title"], "showTitle": False, "panels": [{**table, "id": number}]}
             for number, table in enumerate(tables, 1)

@@ -10,13 +10,12 @@ from typing import Callable
 
 from .._core.errors import ClusterError
 from .._core.objects import CONFIG_MAP, KEY_PREFIX, MANAGER, NAMESPACE, Object, Ref, labels_of
-from .._kube import permissions, record
+from .._kube import permissions, record, stacks
 from .._kube.applier import Applier
 from .._kube.client import poll
 from .._kube.manifests import manifest
-from .._kube.prometheus import Prometheus
 from .._lifecycle import report
-from . import names
+from . import names, places
 from .hardware import baseline, external_inspection
 
 _NAMESPACE = Ref(NAMESPACE, "", "blindspot-acceptance-hardware")
@@ -26,19 +25,21 @@ _LABEL = KEY_PREFIX + "acceptance"
 class Drill:
     def __init__(self, applier: Applier) -> None:
         self._applier, self._cluster = applier, applier.cluster
-        self._prometheus = Prometheus(self._cluster)
+        self._installed = record.read(self._cluster, applier.role)
+        stack = stacks.BY_NAME[self._installed.stack]
+        self._prometheus, self._baselines = stack.prometheus(self._cluster), places.of_programs(stack)
         # A new name, so that an earlier run's alert cannot pass for this one's.
         self._host = Ref(names.HOST, _NAMESPACE.name, f"acceptance-{secrets.token_hex(4)}")
 
     def run(self) -> Object:
-        if not record.read(self._cluster, self._applier.role).exists:
+        if not self._installed.exists:
             return {"changed": False, "summary": report.skipped("not installed")}
         status = permissions.Permission("patch", names.HOST.group, "baremetalhosts/status", _NAMESPACE.name)
         self._applier.require(
             [
                 *permissions.to(self._cluster, "get create delete", NAMESPACE),
                 *permissions.to(self._cluster, "create", names.HOST, _NAMESPACE.name),
-                *permissions.to(self._cluster, "get", CONFIG_MAP, names.NAMESPACE),
+                *permissions.to(self._cluster, "get", CONFIG_MAP, self._baselines),
                 permissions.Need(status),
                 *self._prometheus.needs,
             ]
@@ -92,7 +93,7 @@ class Drill:
 
     def _has_baseline(self) -> bool:
         key = baseline.key_of(self._host.namespace, self._host.name)
-        shard = Ref(CONFIG_MAP, names.NAMESPACE, baseline.shard_of(key))
+        shard = Ref(CONFIG_MAP, self._baselines, baseline.shard_of(key))
         try:
             stored = baseline.decode(self._cluster.get(shard)).get(key, "")
         except baseline.UnreadableError as error:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +11,14 @@ from .._core.objects import NAMESPACE, Kind, Object, Ref, dig
 from .._kube import permissions, rollouts
 from .._kube.alerts import console_url
 from .._kube.permissions import Need
-from .._kube.prometheus import Prometheus
 from .._kube.reader import Reader
 from .._kube.rollouts import Rollouts
-from .._lifecycle import cluster_wide
+from .._lifecycle import cluster_wide, stack_setup
 from .._lifecycle.edits import Procedure
 from .._lifecycle.feature import Context, Decision, Edits, Feature, Paths
-from . import names, objects
-from .checks import COLLECTOR_DEPLOYMENT, DAEMON_SET, Hops
+from .._lifecycle.user_workload import SharedSettings
+from . import moving, names, objects, places
+from .checks import Hops, workloads_in
 from .hardware import inventory
 from .restoration import Restoration
 from .settings import ROLE, VARIABLES, Settings
@@ -67,12 +68,11 @@ class BareMetalHardware(Feature):
     query = "baremetal_hw_system_info"
 
     def decide(self, context: Context) -> Decision:
-        return cluster_wide.decide(ROLE, context, _install, _why_not_applicable)
+        return cluster_wide.decide(ROLE, context, _install, _why_not_applicable, joins_platform=False)
 
     def objects(self, context: Context, state: Object) -> Sequence[Object]:
-        archives = {name: context.program(name) for name in (objects.COLLECTOR_PROGRAM, objects.DAEMON_PROGRAM)}
-        policy = objects.OWN_REPORT.objects(context.facts) if Settings.of(state["given"]).daemon else []
-        return [*objects.build(state, archives, _RUNBOOK.read_text(encoding="utf-8")), *policy]
+        policy = objects.own_report(context.stack).objects(context.facts) if Settings.of(state["given"]).daemon else []
+        return [*objects.build(context.stack, state, context.program, _RUNBOOK.read_text(encoding="utf-8")), *policy]
 
     def edits(self, context: Context, state: Object | None) -> Edits:
         before, after, needs = [], [], []
@@ -84,16 +84,24 @@ class BareMetalHardware(Feature):
                 )
             )
             needs += _needs_to_restore(context.facts)
+        collector, daemons = workloads_in(context.stack)
+        if state and context.moves_stack:
+            source, target = map(places.of_programs, (context.recorded_stack, context.stack))
+            before.append(Procedure("carry the baseline", partial(moving.carry_baseline, source=source, target=target)))
+            earlier = workloads_in(context.recorded_stack)[1]
+            before.append(Procedure("remove the daemons", lambda applier: Rollouts(applier).remove(earlier)))
         if state:
             # Should the old collector still run, the baseline's resourceVersion keeps the two from undoing each other.
-            after.append(Procedure("move the collector", lambda applier: Rollouts(applier).move(COLLECTOR_DEPLOYMENT)))
-            after.append(Procedure("roll the daemons out", lambda applier: Rollouts(applier).finish(DAEMON_SET)))
-            for workload in (COLLECTOR_DEPLOYMENT, DAEMON_SET):
+            after.append(Procedure("move the collector", lambda applier: Rollouts(applier).move(collector)))
+            after.append(Procedure("roll the daemons out", lambda applier: Rollouts(applier).finish(daemons)))
+            for workload in (collector, daemons):
                 needs += rollouts.needs(context.facts, context.run, workload)
-        return Edits(before, after, needs)
+        return stack_setup.around(
+            Edits(before, after, needs), SharedSettings(context, ROLE), state, [collector.namespace]
+        )
 
     def paths(self, context: Context, state: Object, now: Reader) -> Paths:
-        settings, hops = Settings.of(state["given"]), Hops(now.cluster, Prometheus(now.cluster))
+        settings, hops = Settings.of(state["given"]), Hops(now.cluster, context.stack)
         yield names.COLLECTOR, hops.collector()
         if settings.daemon:
             yield names.DAEMON, hops.daemons()

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from .._core.objects import Kind
 
-NAMESPACE = "openshift-machine-api"
-# The daemons may write any ConfigMap here, so nothing else lives in it.
-REPORTS_NAMESPACE = "openshift-baremetal-hw-reports"
+NAMESPACE = "openshift-machine-api"  # of the hosts
 COLLECTOR = "baremetal-hw-collector"
 DAEMON = "metal3-daemon"
 CHANGED_ALERT = "BareMetalHardwareChanged"

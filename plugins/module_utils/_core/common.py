@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from typing import Any
+from urllib.parse import urlsplit
 
 from . import inputs, options
+from .errors import InputError
 from .options import Option, Table
 from .roles import ROLES
-from .run import APPLIED, CHANGES, EXTERNAL, RENDER
+from .run import APPLIED, CHANGES, EXTERNAL, PLATFORM, RENDER, USER_WORKLOAD
 
 _SHARED_CONFIG_MAPS = (
     "cluster-monitoring-config",
@@ -23,6 +25,14 @@ def _as_given(name: str, value: Any) -> Any:
 
 def _own_files(name: str, value: Any) -> dict[str, str]:
     return inputs.read_all(f"{name}.", inputs.mapping(name, value), dict.fromkeys(_SHARED_CONFIG_MAPS, inputs.text))
+
+
+def _source(name: str, value: Any) -> dict[str, str]:
+    readers = dict.fromkeys(("url", "path", "revision"), inputs.text)
+    found = inputs.read_all(f"{name}.", inputs.mapping(name, value), readers)
+    if urlsplit(found.get("url", "")).password:
+        raise InputError(f"{name}.url has a password, which would go into Git. Give the login to Argo CD instead.")
+    return found
 
 
 VARIABLES = Table(
@@ -93,6 +103,14 @@ VARIABLES = Table(
         default=APPLIED,
         guard=options.always,
     ),
+    options.choice(
+        "stack",
+        "The monitoring stack that gets our metrics and alerts. Red Hat supports only `user_workload`. If it is not "
+        "given, a role stays where it is, and a new one joins those that are under `user_workload`.",
+        PLATFORM,
+        USER_WORKLOAD,
+        default=PLATFORM,
+    ),
     options.listing(
         "changed_planes",
         "The namespaces of the hosted control planes that have changed. With it, `reconcile` may leave the others "
@@ -104,6 +122,12 @@ VARIABLES = Table(
         "Your own file for each shared ConfigMap, by the ConfigMap's name. `render` merges our keys into it.",
         _own_files,
     ),
+    options.mapping(
+        "render_source",
+        "Where Argo CD finds the rendered folder: the repository's `url`, and optionally the `path` in it and the "
+        "`revision`. Without them, they are the folder's path in its Git checkout, and `HEAD`.",
+        _source,
+    ),
     options.text("verify_json", "A file to which `verify` also writes its findings, as JSON."),
     options.text("verify_html", "A file to which `verify` also writes its findings, as one HTML page."),
     options.choice(
@@ -112,8 +136,9 @@ VARIABLES = Table(
 )
 WAITING = VARIABLES.only("wait", "wait_timeout")
 OBJECTS = VARIABLES.only("objects")
+STACK = VARIABLES.only("stack")
 RESET = VARIABLES.only("reset")
-RENDERING = VARIABLES.only("render_dir", "render_merge")
+RENDERING = VARIABLES.only("render_dir", "render_merge", "render_source")
 DOWNLOADS = VARIABLES.only("cache_dir", "installers_dir", "require_checksums")
 FORGETTING = VARIABLES.only("forget_nodes")
 
@@ -128,12 +153,12 @@ FOR_ROLES = Table(
     options.flag("check_variables", "Whether to refuse a mistyped variable with the role's prefix, or ours.", False),
     options.flag("journal", "For our playbooks: whether to keep the result for their summary.", False),
 )
+TOOLS_IMAGE = Table("", options.text("tools_image", VARIABLES.options["image"].description))
 FOR_CLUSTER_ROLES = Table(
     "",
     options.choice("operation", _OPERATION, *CHANGES, RENDER, default="install"),
     options.flag("validate_only", "Whether to stop after checking the input and the permissions.", False),
     options.flag("stands_for_cluster", "Whether the host is only a name for its cluster, and no machine.", False),
-    options.text("tools_image", VARIABLES.options["image"].description),
 )
 FOR_WINDOWS_ROLES = Table(
     "",

@@ -74,6 +74,17 @@ def has_condition(item: Object, condition: str) -> bool:
     return any(one["type"] == condition and one["status"] == "True" for one in conditions)
 
 
+def unrendered(item: Object) -> Object:
+    return {**item, "metadata": {**item["metadata"], "annotations": {**annotations_of(item), UNRENDERED: "true"}}}
+
+
+def is_wmco_node(node: Mapping[str, Any]) -> bool:
+    """Whether the Windows Machine Config Operator manages it."""
+    return any(
+        key.startswith("windowsmachineconfig.openshift.io/") for key in [*labels_of(node), *annotations_of(node)]
+    )
+
+
 def labels_of(item: Mapping[str, Any] | None) -> dict[str, str]:
     return dict(dig(item, "metadata", "labels", default={}))
 

@@ -8,6 +8,7 @@ from typing import Any
 
 RECONCILE, RENDER = "reconcile", "render"
 APPLIED, EXTERNAL = "applied", "external"
+PLATFORM, USER_WORKLOAD = "platform", "user_workload"
 CHANGES = ("install", "upgrade", "downgrade", RECONCILE, "uninstall")
 VERSION_MOVES = ("upgrade", "downgrade")
 
@@ -21,6 +22,8 @@ class Run:
     limited: bool = False  # the run names only some hosts, so it must leave the others as they are
     required: bool = True  # the user named the role, so it fails where it cannot apply instead of being skipped
     objects: str = ""  # who applies them, if the user has said
+    stack: str = ""  # the monitoring stack, if the user has said
+    tools_image: str = ""
     renders: bool = False  # the decisions of an install go into files
     reset: Sequence[str] = ()  # the guarded variables that may return to their defaults
     forget_nodes: Sequence[str] = ()  # of those that have left the cluster
@@ -28,7 +31,17 @@ class Run:
 
     @classmethod
     def of(cls, release: str, given: Mapping[str, Any]) -> Run:
-        names = ("wait", "wait_timeout", "limited", "required", "objects", "reset", "forget_nodes", "journal")
+        names: tuple[str, ...] = (
+            "wait",
+            "wait_timeout",
+            "limited",
+            "required",
+            "objects",
+            "reset",
+            "forget_nodes",
+            "journal",
+        )
+        names += ("stack", "tools_image")
         named, operation = {name: given[name] for name in names if name in given}, given.get("operation", "install")
         return cls("install" if operation == RENDER else operation, release, **named, renders=operation == RENDER)
 

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from .._core import inputs
 from .._core.errors import InputError
-from .._core.objects import Kind, Object, annotations_of, dig, labels_of
+from .._core.objects import Kind, Object, annotations_of, dig, labels_of, unrendered
 from .._prometheus.selectors import CLUSTER_ID
 from . import components
 from .scrape_sources import OWN_NAMESPACE, Source, selects
@@ -98,6 +98,11 @@ class ControlPlane:
 def namespace_of(hosted_cluster: Object) -> str:
     metadata = hosted_cluster["metadata"]
     return f"{metadata['namespace']}-{metadata['name']}".replace(".", "-")
+
+
+def in_plane(objects: Sequence[Object]) -> list[Object]:
+    """A manifest in a plane's own namespace would fail every sync once that plane is deleted."""
+    return list(map(unrendered, objects))
 
 
 def is_hypershifts(item: Object) -> bool:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from functools import cached_property
 
 from .._core.objects import Object, Ref
+from .._lifecycle import user_workload
 from . import hypershift_operator as operator
-from . import user_workload
 from .control_planes import COREOS, ControlPlane
 from .discover import by_namespace
 from .estate import Estate
 from .settings import MANAGED
+from .user_workload import foreign_objects
 
 
 class Dependents:
@@ -19,7 +20,7 @@ class Dependents:
 
     @cached_property
     def _foreign(self) -> dict[str, list[Object]]:
-        return by_namespace(user_workload.foreign_objects(self._estate.discovery))
+        return by_namespace(foreign_objects(self._estate.discovery))
 
     def is_watched(self, plane: ControlPlane) -> bool:
         """Whether user workload monitoring reads its namespace, or would but for us."""

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, Callable
 
 from .._core.objects import CONFIG_MAP, Object, Ref, dig
+from .._kube.prometheus import Prometheus
 from .._kube.reader import Reader
 from .._kube.record import PART_OF, applyset_id
 from .._lifecycle.feature import Context
@@ -20,7 +21,7 @@ from .settings import PREFIX, ROLE, VARIABLES
 from .telemetry import discover
 from .telemetry.rules import Telemetry
 
-NAMESPACE = "openshift-hypershift-metrics"  # for our programs
+PURPOSE = "hypershift-metrics"
 SRE_CONFIG = Ref(CONFIG_MAP, hypershift_operator.OPERATOR.namespace, sre_config.CONFIG_MAP)
 OPT_OUT_UNDO = "opt_out_"  # and the part's name
 
@@ -40,6 +41,16 @@ class Estate:
     @property
     def facts(self) -> Reader:
         return self.context.facts
+
+    @property
+    def namespace(self) -> str:
+        """That of our programs."""
+        return self.context.stack.namespace(PURPOSE)
+
+    @property
+    def prometheus(self) -> Prometheus:
+        """The one that scrapes them."""
+        return self.context.stack.prometheus(self.facts.cluster)
 
     def setting(self, name: str) -> Any:
         return VARIABLES.value(self.settings, name)

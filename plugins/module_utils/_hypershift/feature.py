@@ -7,16 +7,19 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from .._core.errors import InputError
 from .._core.objects import Object, dig
+from .._core.run import PLATFORM
 from .._kube import alerts as alerting
-from .._kube import manifests
 from .._kube.reader import WORTH_A_LIST, Reader
-from .._lifecycle import cluster_wide, overview
+from .._lifecycle import cluster_wide, overview, stack_setup
 from .._lifecycle.feature import Context, Decision, Edits, Feature, Paths
-from . import alerts, estimate, metrics_sets, user_workload
+from .._lifecycle.user_workload import is_enabled
+from . import alerts, estimate, metrics_sets
+from .agent import names as agent
 from .agent.feature import Managed
 from .control_planes import HOSTED_CLUSTER
-from .estate import NAMESPACE, Estate
+from .estate import PURPOSE, Estate
 from .fleet.feature import Fleet
 from .guests.feature import GuestPush
 from .mirror.feature import Adoption
@@ -25,7 +28,7 @@ from .part import Part
 from .settings import ROLE, VARIABLES
 from .telemetry.feature import Forwarding
 from .telemetry.rules import Telemetry
-from .user_workload import UserWorkload
+from .user_workload import UserWorkload, shared_settings
 
 # Edits are made in this order, and undone in the opposite one.
 PARTS: tuple[type[Part], ...] = (OperatorSet, UserWorkload, Forwarding, Adoption, Managed, GuestPush, Fleet)
@@ -48,7 +51,7 @@ class HyperShiftMetrics(Feature):
         is_few = context.writes_unattended and 0 < len(self.changed_planes) <= WORTH_A_LIST
         features, given = (context.recorded.get(key, {}) for key in ("features", "given"))
         is_plain = Adoption.name in features and GuestPush.name not in features and not given.get("clusters")
-        return is_few and is_plain and user_workload.is_enabled(context.facts)
+        return is_few and is_plain and is_enabled(context.facts)
 
     def _only(self, context: Context) -> Sequence[str]:
         return self.changed_planes if self.is_partial(context) else ()
@@ -71,6 +74,11 @@ class HyperShiftMetrics(Feature):
         metrics_sets.read_extra(f"{ROLE}_sre_metrics", settings.get("sre_metrics", {}))
         estate = Estate(context, settings, filtered=self.telemetry, only=self._only(context))
         parts = [part for part in (kind(estate) for kind in PARTS) if part.is_on()]
+        if {Adoption, Fleet} & {*map(type, parts)} == {Adoption} and not stack_setup.sees_platform(context):
+            raise InputError(
+                f"{ROLE}_fleet is false, and on this cluster our rules cannot read the platform's series, so no alert "
+                "could tell of a new control plane. Leave the fleet exporter on."
+            )
         own = {part.name: part.decide(dig(context.recorded, "features", part.name, default={})) for part in parts}
         return Decision(
             {"features": {name: decision.state for name, decision in own.items()}},
@@ -83,12 +91,16 @@ class HyperShiftMetrics(Feature):
         # The notes on shared objects may be newer than the context's, and some objects follow them.
         context = replace(context, recorded={**context.recorded, "undo": state.get("undo", {})})
         objects = [item for part, own in self._on(context, state) for item in part.objects(own)]
-        return [
-            *objects,
-            manifests.manifest("v1", "Namespace", NAMESPACE, labels=manifests.PLATFORM_MONITORED),
-            *manifests.discovery_grant("prometheus-k8s", NAMESPACE),
-            *alerting.objects("hypershift", NAMESPACE, list(alerts.of(state)), alerting.console_url(context.facts)),
-        ]
+        site, console = context.site(PURPOSE, state), alerting.console_url(context.facts)
+        own = list(alerts.of(site, state))
+        if Managed.name in state["features"]:  # its rules go where its series are
+            of_agent = alerts.of_agent(beside_agent := context.site(agent.NAME, state))
+            if context.stack.name == PLATFORM:
+                own += of_agent
+            else:
+                objects += alerting.objects(agent.NAME, beside_agent, of_agent, console)
+        rules = alerting.objects("hypershift", site, own, console) if own else []
+        return [*objects, site.manifest(), *context.stack.discovery(site.namespace), *rules]
 
     def edits(self, context: Context, state: Object | None) -> Edits:
         estate, states = self._estate(context, state), state["features"] if state else {}
@@ -97,11 +109,13 @@ class HyperShiftMetrics(Feature):
             *(part for part in PARTS if part.name in states),
         ]
         own = [part(estate).edits(states.get(part.name)) for part in order]
-        return Edits(
+        together = Edits(
             [edit for edits in own for edit in edits.before],
             [edit for edits in own for edit in edits.after],
             [need for edits in own for need in edits.needs],
         )
+        namespaces = [estate.namespace, context.stack.namespace(agent.NAME)]
+        return stack_setup.around(together, shared_settings(estate), state, namespaces, UserWorkload.name in states)
 
     def paths(self, context: Context, state: Object, now: Reader) -> Paths:
         return (path for part, own in self._on(context, state) for path in part.paths(own, now))

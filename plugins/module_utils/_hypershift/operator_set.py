@@ -13,12 +13,12 @@ from .._kube.permissions import Need
 from .._kube.reader import Reader
 from .._lifecycle.edits import SharedEdit
 from .._lifecycle.feature import Decision, Edits, Paths
+from .._lifecycle.shared_text import SharedText
 from . import hypershift_operator as operator
 from . import metrics_sets, sre_config
 from .estate import SRE_CONFIG
 from .part import Part
 from .settings import PREFIX
-from .shared_text import SharedText
 
 _ENGINE = Kind("multicluster.openshift.io", "MultiClusterEngine")
 _VARIABLE_UNDO, _FLAGS_UNDO = "metrics_set", "install_flags"

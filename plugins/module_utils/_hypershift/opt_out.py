@@ -6,7 +6,6 @@ removed.
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -15,16 +14,16 @@ from typing import Callable
 from .._core import health
 from .._core.errors import ClusterError
 from .._core.objects import NAMESPACE, Object, Ref, dig, labels_of
-from .._kube import manifests, permissions, shared
+from .._kube import permissions, shared
 from .._kube.applier import Applier, Outcome
 from .._kube.client import concurrently, poll
-from .._kube.collector import ManifestCollector, SharedKeys
+from .._kube.collector import ManifestCollector
 from .._kube.permissions import Need
 from .._kube.reader import Facts, Reader
 from .._lifecycle.feature import Edit
+from .._lifecycle.user_workload import OPT_OUT, listed
 from .estate import OPT_OUT_UNDO
 from .part import Part
-from .user_workload import OPT_OUT, listed
 
 Values = dict[str, "str | None"]  # the label's value, by namespace
 
@@ -56,14 +55,8 @@ class OptIn(Edit):
     keep: Collection[str] = ()
 
     def make(self, applier: Applier) -> Outcome:
-        return self._undo(applier, partial(_label, applier))
-
-    def collect(self, applier: ManifestCollector) -> Outcome:
-        return self._undo(applier, partial(_collect_labels, applier))
-
-    def _undo(self, applier: Applier, label: Callable[[Values], Outcome]) -> Outcome:
         earlier = _earlier(applier, self.key)
-        outcome = label({name: value for name, value in earlier.items() if name not in self.keep})
+        outcome = _label(applier, {name: value for name, value in earlier.items() if name not in self.keep})
         if earlier:
             applier.remember(self.key, {name: value for name, value in earlier.items() if name in self.keep} or None)
         return outcome
@@ -111,17 +104,17 @@ class OptOut(Edit):
         return outcome
 
     def collect(self, applier: ManifestCollector) -> Outcome:
-        """Nothing is left to do `then`, because the rendered objects follow the edits anyway."""
-        pending = missing(applier.reader, self.namespaces)
+        """A plane's namespace comes and goes, so no manifest may name it, and the playbooks set the label.
+
+        They do so once the applied record has its earlier value. The rendered objects follow that, in place of `then`.
+        """
+        noted, pending = _earlier(applier, self.key), missing(applier.reader, self.namespaces)
         late = self.late(applier.reader, list(pending)) if pending else {}
         if late:
             applier.postpone(f"the opt-out of {listed(sorted(late), 3)} waits until the data flows by our way")
         ready = {name: value for name, value in pending.items() if name not in late}
-        ours = {**_earlier(applier, self.key), **ready}
-        applier.remember(self.key, ours or None)
-        return _collect_labels(
-            applier, {name: "false" for name in ours if name in self.namespaces and name not in late}
-        )
+        applier.remember(self.key, {**noted, **ready} or None)
+        return _label(applier, {name: "false" for name in ready if name in noted or applier.run.renders})
 
 
 def _earlier(applier: Applier, key: str) -> Values:
@@ -134,15 +127,6 @@ def _labelled(value: str | None, item: Object | None) -> Object | None:
             key: one for key, one in {**labels_of(item), OPT_OUT: value}.items() if one is not None
         }
     return item
-
-
-def _collect_labels(collector: ManifestCollector, values: Mapping[str, str | None]) -> Outcome:
-    for ref, live in collector.reader.get_many(Ref(NAMESPACE, "", name) for name in values).items():
-        change, part = partial(_labelled, values[ref.name]), manifests.partial(live, labels={OPT_OUT: "false"})
-        part["metadata"]["uid"] = live["metadata"]["uid"]  # so that no apply can bring a deleted plane's namespace back
-        is_pending = change(copy.deepcopy(live)) != live
-        collector.leave_to_owner(SharedKeys(ref, is_pending, part if values[ref.name] == "false" else None, change))
-    return Outcome()
 
 
 def _label(applier: Applier, values: Mapping[str, str | None]) -> Outcome:

@@ -6,13 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .._core.objects import Kind, Object, Ref, dig
-from .manifests import MONITORING, manifest, without_empty
+from .manifests import manifest, without_empty
 from .reader import Reader
+from .stacks import Site
 
 _CONSOLE = Ref(Kind("config.openshift.io", "Console"), "", "cluster")
-# KubeNodeNotReady has already told of these.
-_NOT_READY = 'kube_node_status_condition{condition="Ready",status="true"} == 0'
-ON_A_READY_NODE = f'unless on (instance) label_replace({_NOT_READY}, "instance", "$1", "node", "(.*)")'
 
 
 @dataclass(frozen=True)
@@ -25,6 +23,7 @@ class Alert:
     impact: str  # this and the next two are the runbook
     diagnosis: str
     mitigation: str
+    joins_platform: bool = False
 
     @property
     def runbook(self) -> str:
@@ -41,11 +40,12 @@ def verify(role: str) -> str:
     return f"Run `ansible-playbook blindspot.openshift.verify -e blindspot_roles={role}` with your inventory."
 
 
-def objects(name: str, namespace: str, alerts: Sequence[Alert], console: str) -> list[Object]:
-    """A PrometheusRule, and the ConfigMap with its runbooks."""
-    runbooks = f"{name}-runbooks"
-    rules = [
-        {
+def objects(name: str, site: Site, alerts: Sequence[Alert], console: str) -> list[Object]:
+    """The rules, and the ConfigMap with their runbooks."""
+    runbooks, namespace = f"{name}-runbooks", site.namespace
+
+    def rule(alert: Alert) -> Object:
+        return {
             "alert": alert.name,
             "expr": alert.expression,
             **without_empty({"for": alert.wait}),
@@ -56,11 +56,10 @@ def objects(name: str, namespace: str, alerts: Sequence[Alert], console: str) ->
                 **without_empty({"runbook_url": console and f"{console}/k8s/ns/{namespace}/configmaps/{runbooks}"}),
             },
         }
-        for alert in alerts
-    ]
+
+    own, joining = ([rule(one) for one in alerts if one.joins_platform == joins] for joins in (False, True))
+    texts = {f"{alert.name}.md": alert.runbook for alert in alerts}
     return [
-        manifest(
-            MONITORING, "PrometheusRule", f"{name}-alerts", namespace, spec={"groups": [{"name": name, "rules": rules}]}
-        ),
-        manifest("v1", "ConfigMap", runbooks, namespace, data={f"{alert.name}.md": alert.runbook for alert in alerts}),
+        *site.rules(f"{name}-alerts", name, own, joining),
+        manifest("v1", "ConfigMap", runbooks, namespace, data=texts),
     ]

@@ -17,11 +17,12 @@ from typing import Callable
 from .._core import health, progress, versions
 from .._core.errors import ClusterError
 from .._core.objects import CONFIG_MAP, NAMESPACE, Object, Ref, dig
-from .._core.run import APPLIED, Run
+from .._core.run import APPLIED, PLATFORM, VERSION_MOVES, Run
 from . import compare, diff, limits, ownership, permissions, record
 from .client import ApiError, Cluster, concurrently, poll
+from .home import TERMINATION_TIMEOUT
 from .permissions import Need
-from .plan import CREATE, DELETE, HAND_OVER, RELEASE, TAKE_OVER, TERMINATION_TIMEOUT, UPDATE, Plan, Planner, Write
+from .plan import CREATE, DELETE, HAND_OVER, RELEASE, TAKE_OVER, UPDATE, Plan, Planner, Write
 from .reader import Reader
 from .record import Record
 
@@ -94,11 +95,18 @@ class Applier:
     def record(self) -> Record:
         """The stored record. Refuses one whose release this run's playbook must not replace."""
         read = partial(record.read, self.cluster, self.role)
-        stored = self.reader.once("record", lambda: self.reader.attempt(read, "get", CONFIG_MAP, record.NAMESPACE))
+        stored = self.reader.once("record", lambda: self.reader.attempt(read, "get", CONFIG_MAP))
         if stored and stored.exists and not self.run.renders:
             what = f"blindspot.openshift's {self.role}"
             versions.check_direction(self.run.operation, what, stored.release, self.run.release)
         return stored or Record(self.role)
+
+    def stack(self) -> str:
+        """The one that the role is in after this run."""
+        stored, may_choose = self.record(), self.run.operation in ("install", *VERSION_MOVES)
+        if stored.exists:
+            return (may_choose and self.run.stack) or stored.stack
+        return self.run.stack or (record.usual_stack(self.reader, self.role) if may_choose else PLATFORM)
 
     def release_move(self) -> list[str]:
         """A line for the list of what `upgrade` and `downgrade` move, if the release does."""
@@ -128,17 +136,22 @@ class Applier:
             earlier = [Ref.of(item) for item in build(stored.state)] if self.is_partial else None
             if self.is_partial:
                 kinds, namespaces = kinds | stored.kinds, namespaces | stored.namespaces
-            final = None if state is None else Record(self.role, self.run.release, state, kinds, namespaces)
+            stack = self.stack()
+            final = (
+                None if state is None else Record(self.role, self.run.release, state, kinds, namespaces, stack=stack)
+            )
             final, plan = self._plan(stored, final, wanted, earlier)
+            if final and plan.undeletable:  # so that later runs find them
+                kinds = final.kinds | {ref.kind for ref in plan.undeletable}
+                namespaces = final.namespaces | {ref.namespace for ref in plan.undeletable} - {""}
+                final = replace(final, kinds=kinds, namespaces=namespaces)
             planned = self._describe(stored, final, plan)
             if planned.changes:
                 if final:
                     limits.require_fit(final.manifest())
                 for item in filter(None, (write.wanted for write in plan.writes)):
                     limits.require_fit(item)
-                verbs = "get delete" if final is None else "get update" if stored.exists else "get create update"
-                own = permissions.to(self.cluster, verbs, CONFIG_MAP, record.NAMESPACE)
-                self.require([*plan.needs, *own, *needs])
+                self.require([*plan.needs, *self._needs_for_record(stored, final), *needs])
             self.require()
             if not planned.changes or self.check_mode:
                 outcome.add(planned)
@@ -148,6 +161,12 @@ class Applier:
             if undisturbed:
                 return outcome
         raise self._contended()
+
+    def _needs_for_record(self, stored: Record, final: Record | None) -> list[Need]:
+        verbs = {stored.ref: "get delete"} if stored.exists else {}
+        if final:
+            verbs[final.ref] = "get update" if final.ref in verbs else "get create update"
+        return [need for ref in verbs for need in permissions.to(self.cluster, verbs[ref], CONFIG_MAP, ref.namespace)]
 
     def _plan(
         self, stored: Record, final: Record | None, wanted: Sequence[Object], earlier: Sequence[Ref] | None
@@ -176,7 +195,8 @@ class Applier:
                 self.would_remember = True
                 return
             try:
-                record.write(self.cluster, replace(stored, release=stored.release or self.run.release, state=state))
+                first = stored if stored.exists else replace(stored, release=self.run.release, stack=self.stack())
+                record.write(self.cluster, replace(first, state=state))
                 return
             except ApiError as error:
                 if error.status != 409:
@@ -185,7 +205,7 @@ class Applier:
         raise self._contended()
 
     def _contended(self) -> ClusterError:
-        return ClusterError(f"Others keep changing {record.reference(self.role)}. Run again when they are done.")
+        return ClusterError(f"Others keep changing {self.record().ref}. Run again when they are done.")
 
     def audit(self, stored: Record, wanted: Sequence[Object]) -> health.Hop:
         """The hop of `verify` that checks our objects."""
@@ -213,8 +233,9 @@ class Applier:
             outcome.diff = [diff.of_objects(write.ref, write.live, write.wanted) for write in changing]
             outcome.restarts = [str(write.ref) for write in changing if diff.restarts(write.live, write.wanted)]
         if final != (stored if stored.exists else None):
-            ref = record.reference(self.role)
-            outcome.changes.append(Change.of(DELETE if final is None else UPDATE if stored.exists else CREATE, ref))
+            ref, is_kept = (final or stored).ref, final and stored.exists and final.ref == stored.ref
+            outcome.changes += [Change.of(UPDATE if is_kept else CREATE, ref)] if final else []
+            outcome.changes += [Change.of(DELETE, stored.ref)] if stored.exists and not is_kept else []
             if self.show_diff:
                 outcome.diff.append(
                     diff.of_texts(ref, stored.text if stored.exists else "", final.text if final else "")
@@ -224,6 +245,9 @@ class Applier:
     def _execute(self, stored: Record, final: Record | None, plan: Plan, outcome: Outcome) -> bool:
         """False if someone else wrote the record meanwhile, so that our objects may be behind it."""
         try:
+            if stored.replaces:
+                self.cluster.delete(stored.replaces)
+                stored = replace(stored, replaces=None)
             if final:
                 both = replace(final, kinds=final.kinds | stored.kinds, namespaces=final.namespaces | stored.namespaces)
                 # Until every object is taken over, a rerun must know that it has to.
@@ -237,7 +261,7 @@ class Applier:
                 stored = self._store(stored, final)
                 return record.read(self.cluster, self.role).resource_version == stored.resource_version
             if stored.exists:
-                self.cluster.delete(record.reference(self.role), stored.resource_version)
+                self.cluster.delete(stored.ref, stored.resource_version)
             return True
         except ApiError as error:
             if error.status == 409:
@@ -247,7 +271,11 @@ class Applier:
     def _store(self, stored: Record, wanted: Record) -> Record:
         if stored.exists and stored == wanted:
             return stored
-        return record.write(self.cluster, replace(wanted, resource_version=stored.resource_version))
+        if not stored.exists or stored.ref == wanted.ref:
+            return record.write(self.cluster, replace(wanted, resource_version=stored.resource_version))
+        moved = record.write(self.cluster, wanted)
+        self.cluster.delete(stored.ref)
+        return moved
 
     def _write(self, write: Write) -> Write:
         if write.wanted:
@@ -255,6 +283,8 @@ class Applier:
             if write.action == TAKE_OVER:
                 ownership.take_over(self.cluster, write.ref, compare.DIGEST)
         elif write.action == HAND_OVER:
+            if dig(write.live, "metadata", "ownerReferences"):  # Argo CD never prunes an object that has an owner
+                self.cluster.patch(write.ref, {"metadata": {"ownerReferences": None}})
             ownership.hand_over(self.cluster, write.ref)
         elif write.action == RELEASE:  # applying no field gives up those that we own
             self.cluster.apply({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": write.ref.name}})

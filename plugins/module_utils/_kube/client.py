@@ -196,8 +196,8 @@ class Cluster:
                 break
         return items
 
-    def has_any(self, kind: Kind, selector: str = "") -> bool:
-        resource, query = self.resource(kind), {"labelSelector": selector, "limit": 1}
+    def has_any(self, kind: Kind, selector: str = "", fields: str = "") -> bool:
+        resource, query = self.resource(kind), {"labelSelector": selector, "fieldSelector": fields, "limit": 1}
         return bool(resource and self.request("GET", resource.path(), f"list {resource.plural}", query=query)["items"])
 
     def apply(self, item: Object, quietly: bool = False) -> Object:
@@ -221,12 +221,12 @@ class Cluster:
         path = self.require(ref.kind).path(ref.namespace)
         return self.request("POST", path, f"create {ref}", query={"fieldManager": MANAGER}, body=item)
 
-    def patch(self, ref: Ref, change: Object) -> Object:
+    def patch(self, ref: Ref, change: Object, manager: str = MANAGER) -> Object:
         """A JSON merge patch."""
         path = self.require(ref.kind).path(ref.namespace, ref.name)
         headers = {"Content-Type": "application/merge-patch+json"}
         return self.request(
-            "PATCH", path, f"change {ref}", query={"fieldManager": MANAGER}, body=change, headers=headers
+            "PATCH", path, f"change {ref}", query={"fieldManager": manager}, body=change, headers=headers
         )
 
     def delete(self, ref: Ref, resource_version: str | None = None) -> None:

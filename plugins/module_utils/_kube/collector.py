@@ -6,6 +6,7 @@ of a role with Windows nodes.
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Callable, NamedTuple
@@ -26,6 +27,15 @@ class SharedKeys(NamedTuple):
     part: Object | None  # a manifest with our keys alone; None where the object is to have none
     change: Callable[[Object], Object | None]  # makes the edit in another copy of the object
     key: str = ""  # of a ConfigMap, the one that it edits
+
+    def followed_by(self, other: SharedKeys) -> SharedKeys:
+        part = other.change(copy.deepcopy(self.part)) if self.part and other.part else self.part or other.part
+
+        def change(item: Object) -> Object | None:
+            edited = self.change(item)
+            return other.change(edited or {**item, "data": {}})
+
+        return self._replace(is_pending=self.is_pending or other.is_pending, part=part, change=change)
 
 
 def holds_secret(item: Object) -> bool:
@@ -61,13 +71,15 @@ class _DigestPlanner(Planner):
 
     def _want(self, ref: Ref, item: Object, live: Object | None) -> None:
         if _is_unrendered(item):
-            if not ref.namespace or self._reader.get(Ref(NAMESPACE, "", ref.namespace)):
+            if live or not ref.namespace or self._reader.get(Ref(NAMESPACE, "", ref.namespace)):
                 super()._want(ref, item, live)
             return
         if holds_secret(item):
             self._want_secret(ref, item, live)
             return
-        item = self._marked(ref, item, live)
+        # Argo CD never prunes an object that has an owner, and cannot make one whose owner is gone.
+        metadata = {key: value for key, value in item["metadata"].items() if key != "ownerReferences"}
+        item = self._marked(ref, {**item, "metadata": metadata}, live)
         self.found.objects.append(item)
         if live is None:
             self.found.missing.append(ref)
@@ -118,7 +130,8 @@ class ManifestCollector(Applier):
         return undo
 
     def leave_to_owner(self, keys: SharedKeys) -> None:
-        self.shared[keys.ref] = keys
+        first = self.shared.get(keys.ref)
+        self.shared[keys.ref] = first.followed_by(keys) if first and keys.key else keys
 
     def postpone(self, what: str) -> None:
         """Note a step that cannot be rendered yet."""
@@ -136,7 +149,7 @@ class ManifestCollector(Applier):
     def _plan(
         self, stored: Record, final: Record | None, wanted: Sequence[Object], earlier: Sequence[Ref] | None
     ) -> tuple[Record | None, Plan]:
-        planner, ref = _DigestPlanner(self.cluster, self.reader, stored), record.reference(self.role)
+        planner, ref = _DigestPlanner(self.cluster, self.reader, stored), stored.ref
         self.wanted = planner.found = Wanted()
         plan, final = planner.plan(wanted), final and replace(final, is_external=True)
         if not self._keeps_record:
@@ -153,7 +166,7 @@ class ManifestCollector(Applier):
         return (stored if stored.exists else None), plan
 
     def _compare_record(self, stored: Record, final: Record | None) -> None:
-        ref, found = record.reference(self.role), self.wanted
+        ref, found = (final or stored).ref, self.wanted
         if final:
             found.objects.append(final.manifest())
             if final != stored:

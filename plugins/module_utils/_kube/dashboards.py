@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from .._core.objects import Object
 from .manifests import manifest
 
-GRAPH, TABLE, FIGURE = "graph", "table", "singlestat"
-Panel = tuple[str, str, str, str]  # its title, its type, its query, and the labels that it shows in place of {}
+GRAPH, LINES, TABLE, FIGURE = "graph", "lines", "table", "singlestat"  # a GRAPH stacks its lines
+Panel = tuple[str, ...]  # its title, its type, its query, the labels that it shows in place of {}, and maybe its unit
 
 
 def config_map(name: str, content: Object) -> Object:
@@ -29,13 +29,20 @@ def rows(panels: Mapping[str, Sequence[Panel]]) -> list[Object]:
     return found
 
 
-def _panel(title: str, kind: str, query: str, shown: str, span: int) -> Object:
+def variable(label: str, series: str) -> Object:
+    choices = {"includeAll": True, "allValue": ".+", "current": {"text": "All", "value": "$__all"}}
+    # Without `hide`, the console hides it.
+    return {"name": label, "type": "query", "hide": 0, "query": f"label_values({series}, {label})", **choices}
+
+
+def _panel(title: str, kind: str, query: str, shown: str, unit: str = "", *, span: int) -> Object:
     labels = shown.split()
     target: Object = {"expr": query.replace("{}", ", ".join(labels)), "refId": "A"}
     panel: Object = {"title": title, "type": kind, "span": span, "targets": [target]}
-    if kind == GRAPH:
+    if kind in (GRAPH, LINES):
         target["legendFormat"] = " ".join(f"{{{{{label}}}}}" for label in labels)
-        panel.update(stack=True, legend={"show": True})
+        panel.update(type=GRAPH, stack=kind == GRAPH, legend={"show": True})
+        panel.update({"yaxes": [{"format": unit}]} if unit else {})
     elif kind == TABLE:
         # The console makes a table's row of each value of the first label, so that must tell the rows apart.
         quoted = ", ".join(f'"{label}"' for label in labels)

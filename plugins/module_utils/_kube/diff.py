@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from .._core.objects import SECRET, Object, Ref, dig
+from .._core.objects import SECRET, Object, Ref, annotations_of, dig, digest_of
 from .compare import DIGEST, covers, owned_fields
+from .program_code import SOURCE
 
 with suppress(ImportError):  # `kubernetes` needs it too, and reports that first
     import yaml
@@ -46,7 +46,10 @@ def _text(item: Object | None, other: Object | None, label: str) -> str:
             same = other is None or other.get("data", {}).get(key) == value
             item["data"][key] = "(hidden)" if same else f"(hidden, {label})"
     for key, value in item.get("binaryData", {}).items():
-        item["binaryData"][key] = f"(binary, digest {hashlib.sha256(value.encode()).hexdigest()[:12]})"
+        item["binaryData"][key] = f"(binary, digest {digest_of(value)[:12]})"
+    if SOURCE in annotations_of(item):
+        code = {key: item["data"].pop(key) for key in list(item["data"]) if key != "config.json"}
+        item["data"]["..."] = f"({len(code)} files, digest {digest_of(code)[:12]})"
     return str(yaml.dump(item, Dumper=getattr(yaml, "CSafeDumper", yaml.SafeDumper)))
 
 

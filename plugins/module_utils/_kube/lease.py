@@ -7,12 +7,13 @@ import re
 import threading
 import time
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
 from .._core.errors import ClusterError
-from .._core.objects import Kind, Object, Ref, dig, digest_of
-from . import permissions, record
+from .._core.objects import NAMESPACE, Kind, Object, Ref, dig, digest_of
+from .._core.run import PLATFORM
+from . import home, permissions, record
 from .client import ApiError, Cluster, poll
 from .manifests import manifest
 from .permissions import Need
@@ -31,15 +32,16 @@ def of_role(role: str) -> str:
     return f"blindspot.{role.replace('_', '-')}"
 
 
-def needs(cluster: Cluster) -> list[Need]:
-    return permissions.to(cluster, "get create patch delete", KIND, record.NAMESPACE)
+def needs(cluster: Cluster, stack: str) -> list[Need]:
+    own = permissions.to(cluster, "get create", NAMESPACE) if record.HOMES[stack] == home.OURS else []
+    return [*permissions.to(cluster, "get create patch delete", KIND, record.HOMES[stack]), *own]
 
 
 class Lease:
     """One that a killed run has left expires once we have seen it unchanged for a while, whatever the clocks say."""
 
-    def __init__(self, cluster: Cluster, name: str) -> None:
-        self._cluster, self.ref = cluster, Ref(KIND, record.NAMESPACE, name)
+    def __init__(self, cluster: Cluster, name: str, stack: str = PLATFORM) -> None:
+        self._cluster, self.ref = cluster, Ref(KIND, record.HOMES[stack], name)
         self._holder = uuid.uuid4().hex
         self._first_seen: dict[str, float] = {}  # by resourceVersion
         self._renewed = 0.0  # by the wall clock, which also counts the time that a laptop sleeps
@@ -87,10 +89,8 @@ class Lease:
                 version = {"resourceVersion": present["metadata"]["resourceVersion"]}
                 self._cluster.patch(self.ref, {"metadata": version, "spec": spec})
             else:
-                with record.namespace_required(self._cluster):
-                    self._cluster.create(
-                        manifest(f"{KIND.group}/v1", KIND.name, self.ref.name, record.NAMESPACE, spec=spec)
-                    )
+                item = manifest(f"{KIND.group}/v1", KIND.name, self.ref.name, self.ref.namespace, spec=spec)
+                home.create(self._cluster, item)
             self._renewed = now
             return True
         return False
@@ -106,9 +106,18 @@ def _unless_outrun() -> Iterator[None]:
 
 
 @contextmanager
-def held(cluster: Cluster, name: str, timeout: int) -> Iterator[Lease]:
-    """Meanwhile, each write through `cluster` first confirms that the Lease is still ours."""
-    lease, done = Lease(copy.copy(cluster), name), threading.Event()
+def held(cluster: Cluster, name: str, timeout: int, stacks: Collection[str] = (PLATFORM,)) -> Iterator[Lease]:
+    """Meanwhile, each write through `cluster` first confirms that the Lease is still ours.
+
+    A run that moves between the stacks holds it in both.
+    """
+    with ExitStack() as leases:
+        yield [leases.enter_context(_held(cluster, name, timeout, stack)) for stack in sorted({*stacks})][-1]
+
+
+@contextmanager
+def _held(cluster: Cluster, name: str, timeout: int, stack: str) -> Iterator[Lease]:
+    lease, done = Lease(copy.copy(cluster), name, stack), threading.Event()
     if not poll(f"waiting for another run to give up {lease.ref}", lease.try_to_take, timeout + _EXPIRY):
         raise ClusterError(f"Another run has held {lease.ref} for {timeout} s. Run again when it has ended.")
 

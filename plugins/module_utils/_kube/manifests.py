@@ -11,7 +11,6 @@ RBAC = "rbac.authorization.k8s.io"
 MONITORING = "monitoring.coreos.com/v1"
 PLATFORM_MONITORED = {"openshift.io/cluster-monitoring": "true"}
 SERVING_CERTIFICATE = "service.beta.openshift.io/serving-cert-secret-name"
-SERVICE_CA_FILE = "/etc/prometheus/configmaps/serving-certs-ca-bundle/service-ca.crt"
 
 
 def manifest(
@@ -43,12 +42,16 @@ def without_empty(fields: Mapping[str, Any]) -> Object:
     return {key: value for key, value in fields.items() if value}
 
 
+def privileged_namespace(name: str, labels: Mapping[str, str]) -> Object:
+    """One that admits host paths, and whose pods the cluster's default node selector does not confine."""
+    security = {f"pod-security.kubernetes.io/{mode}": "privileged" for mode in ("enforce", "audit", "warn")}
+    labels = {**labels, **security, "security.openshift.io/scc.podSecurityLabelSync": "false"}
+    return manifest("v1", "Namespace", name, labels=labels, annotations={"openshift.io/node-selector": ""})
+
+
 def account(name: str, namespace: str) -> Object:
     """A ServiceAccount as the subject of a binding."""
     return {"kind": "ServiceAccount", "name": name, "namespace": namespace}
-
-
-PLATFORM_PROMETHEUS = account("prometheus-k8s", "openshift-monitoring")
 
 
 def rule(group: str, resources: str, verbs: str, names: Sequence[str] = ()) -> Object:
@@ -70,18 +73,6 @@ def grant(subject: Object, name: str, namespace: str, rules: Sequence[Object]) -
         manifest(f"{RBAC}/v1", kind, name, namespace, rules=list(rules)),
         manifest(f"{RBAC}/v1", f"{kind}Binding", name, namespace, roleRef=reference, subjects=[subject]),
     ]
-
-
-def discovery_grant(name: str, namespace: str) -> list[Object]:
-    """The platform's Prometheus cannot find targets in a namespace without this."""
-    read = "get list watch"
-    rules = [rule("", "services endpoints pods", read), rule("discovery.k8s.io", "endpointslices", read)]
-    return grant(PLATFORM_PROMETHEUS, name, namespace, rules)
-
-
-def service_ca_tls(service: str, namespace: str) -> Object:
-    """How the platform's Prometheus verifies a certificate from the service CA."""
-    return {"caFile": SERVICE_CA_FILE, "serverName": f"{service}.{namespace}.svc"}
 
 
 def field_variable(name: str, path: str) -> Object:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from .._core.objects import Kind, Object, Ref, annotations_of, labels_of
 from .client import ApiError, Cluster, concurrently
@@ -66,3 +66,11 @@ def foreign_content(cluster: Cluster, names: Collection[str], applyset: str) -> 
         scopes = names if len(names) <= _FEW_NAMESPACES else [""]
         concurrently(look, [(kind, scope) for kind in kinds for scope in scopes])
     return {name: sorted(content) for name, content in found.items()}
+
+
+def why_it_stays(name: str, content: Sequence[str]) -> str:
+    more = f" and {len(content) - 5} more" if len(content) > 5 else ""
+    return (
+        f"The namespace {name} stays, because it may hold what is not ours: {', '.join(content[:5])}{more}. "
+        "Delete it yourself when nothing needs it."
+    )

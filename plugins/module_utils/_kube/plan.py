@@ -19,8 +19,9 @@ from .._core.objects import (
     dig,
     labels_of,
 )
-from . import compare, namespaces, ownership, permissions
+from . import compare, managed, namespaces, ownership, permissions
 from .client import Cluster, concurrently, poll
+from .home import TERMINATION_TIMEOUT
 from .permissions import Need
 from .reader import Reader
 from .record import PART_OF, Record, applyset_id
@@ -29,7 +30,6 @@ from .record import PART_OF, Record, applyset_id
 BORROWED = KEY_PREFIX + "borrowed"
 CREATE, UPDATE, DELETE, RELEASE = "create", "update", "delete", "release"
 HAND_OVER, TAKE_OVER = "hand over", "take over"  # to a GitOps tool, and from one
-TERMINATION_TIMEOUT = 60
 
 
 class Write(NamedTuple):
@@ -48,6 +48,7 @@ class Plan:
     writes: list[Write] = field(default_factory=list)
     needs: list[Need] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    undeletable: list[Ref] = field(default_factory=list)
 
 
 def _is_terminating(item: Object | None) -> bool:
@@ -160,16 +161,20 @@ class Planner:
                 )
 
     def _prune(self, unwanted: dict[Ref, Object]) -> None:
+        self._plan.undeletable = managed.undeletable(self._reader, unwanted)
+        if self._plan.undeletable:
+            self._plan.warnings.append(
+                "Red Hat manages this cluster, and refuses the deletion of these objects, which nothing uses any more. "
+                f"Ask its support to delete them: {', '.join(map(str, self._plan.undeletable))}."
+            )
+        for ref in self._plan.undeletable:
+            self._plan.needs += permissions.to(self._cluster, "delete", ref.kind, ref.namespace)
+            del unwanted[ref]
         ours = {
             ref.name for ref, item in unwanted.items() if ref.kind == NAMESPACE and BORROWED not in annotations_of(item)
         }
         occupied = namespaces.foreign_content(self._cluster, ours, self._applyset)
-        for name, content in occupied.items():
-            more = f" and {len(content) - 5} more" if len(content) > 5 else ""
-            self._plan.warnings.append(
-                f"The namespace {name} stays, because it may hold what is not ours: {', '.join(content[:5])}{more}. "
-                "Delete it yourself when nothing needs it."
-            )
+        self._plan.warnings += [namespaces.why_it_stays(name, content) for name, content in occupied.items()]
         for ref, item in unwanted.items():
             stays = ref.kind == NAMESPACE and (ref.name not in ours or ref.name in occupied)
             self._plan.writes.append(Write(RELEASE if stays else DELETE, ref, item, None))

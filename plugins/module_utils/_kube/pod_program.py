@@ -1,20 +1,21 @@
-"""The objects that run one of our programs in a pod, and have the platform's Prometheus scrape it."""
+"""The objects that run one of our programs in a pod, and have Prometheus scrape it."""
 
 from __future__ import annotations
 
-import hashlib
 import json
 import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import Any
 
-from .._core.objects import KEY_PREFIX, Object
+from .._core.objects import KEY_PREFIX, Object, digest_of
 from .._pod import paths
 from . import manifests
-from .manifests import MONITORING, RBAC, manifest
+from .manifests import manifest
+from .program_code import SOURCE, Code, Library
+from .stacks import OF_PLATFORM, Scrape, Stack
 
-_CLIENT_CERTIFICATE = "/etc/prometheus/secrets/metrics-client-certs"
 RESTRICTED = {
     "allowPrivilegeEscalation": False,
     "capabilities": {"drop": ["ALL"]},
@@ -35,10 +36,11 @@ class PodProgram:
     name: str
     namespace: str
     image: str
-    archive: str  # the zipapp, in Base64
+    code: Code
     config: Object = field(default_factory=dict)
     memory: str = "50Mi"
     port: int = paths.PORT
+    stack: Stack = OF_PLATFORM
 
     @property
     def labels(self) -> dict[str, str]:
@@ -51,27 +53,32 @@ class PodProgram:
     @property
     def digest(self) -> str:
         """On the pod's template, so that new code or configuration restarts it."""
-        return hashlib.sha256((self.archive + json.dumps(self.config, sort_keys=True)).encode()).hexdigest()[:16]
+        return digest_of([self.code.digest, self.config])[:16]
 
-    def config_map(self) -> Object:
+    def _name_of(self, library: Library) -> str:
+        return f"{self.name}-{library.name.replace('_', '-')}"
+
+    def config_maps(self) -> list[Object]:
         data = {posixpath.basename(paths.CONFIG_FILE): json.dumps(self.config, indent=1, sort_keys=True)}
-        code = {posixpath.basename(paths.ARCHIVE): self.archive}
-        return manifest("v1", "ConfigMap", self.name, self.namespace, data=data, binaryData=code)
+        own = {"annotations": {SOURCE: "ours"}, "data": {**data, **self.code.files}}
+        libraries = (library.config_map(self._name_of(library), self.namespace) for library in self.code.libraries)
+        return [manifest("v1", "ConfigMap", self.name, self.namespace, **own), *libraries]
 
-    def volume(self) -> Object:
-        return {"name": self.name, "configMap": {"name": self.name}}
+    def volume(self, is_optional: bool = False) -> Object:
+        names, more = [self.name, *map(self._name_of, self.code.libraries)], {"optional": True} if is_optional else {}
+        return {"name": self.name, "projected": {"sources": [{"configMap": {"name": name, **more}} for name in names]}}
 
     def bare_container(self) -> Object:
         """Without an endpoint. It needs `volume` in its pod."""
         return {
             "name": self.name,
             "image": self.image,
-            "command": ["python3", "-I", paths.ARCHIVE],
+            "command": ["python3", "-I", paths.FOLDER],
             "env": [manifests.field_variable("NODE_NAME", "spec.nodeName")],
             "resources": {"requests": {"cpu": "5m", "memory": self.memory}},
             "securityContext": RESTRICTED,
             "terminationMessagePolicy": "FallbackToLogsOnError",
-            "volumeMounts": [{"name": self.name, "mountPath": posixpath.dirname(paths.ARCHIVE), "readOnly": True}],
+            "volumeMounts": [{"name": self.name, "mountPath": paths.FOLDER, "readOnly": True}],
         }
 
     def _template(self, container: Mapping[str, Any], pod: Mapping[str, Any], scc: str) -> Object:
@@ -85,26 +92,25 @@ class PodProgram:
             "readinessProbe": probe("/readyz", 10, 3),
             "volumeMounts": [{"name": "tls", "mountPath": paths.TLS_FOLDER, "readOnly": True}],
         }
+        admission, tls = self.stack.admission(self.name, self.namespace), {"secretName": f"{self.name}-tls"}
         spec = {
             "serviceAccountName": self.name,
             "nodeSelector": {"kubernetes.io/os": "linux"},
-            "containers": [merged(merged(self.bare_container(), endpoint), container)],
-            "volumes": [self.volume(), {"name": "tls", "secret": {"secretName": f"{self.name}-tls"}}],
+            "containers": [reduce(merged, (endpoint, admission.container, container), self.bare_container())],
+            "volumes": [self.volume(), {"name": "tls", "secret": tls}, *admission.volumes],
         }
         annotations = {KEY_PREFIX + "program": self.digest, "openshift.io/required-scc": scc}
         return {"metadata": {"labels": self.labels, "annotations": annotations}, "spec": merged(spec, pod)}
 
     def _workload(self, kind: str, **spec: Any) -> list[Object]:
         """With what the endpoint needs to serve TLS and to recognise Prometheus."""
-        reader = {"apiGroup": RBAC, "kind": "Role", "name": "extension-apiserver-authentication-reader"}
         service = {"clusterIP": "None", "selector": self.labels, "ports": [{"name": "metrics", "port": self.port}]}
         certificate = {manifests.SERVING_CERTIFICATE: f"{self.name}-tls"}
         spec["selector"] = {"matchLabels": self.labels}
-        binding = f"blindspot:{self.namespace}:{self.name}"
         return [
-            self.config_map(),
+            *self.config_maps(),
             manifest("v1", "ServiceAccount", self.name, self.namespace),
-            manifest(f"{RBAC}/v1", "RoleBinding", binding, "kube-system", roleRef=reader, subjects=[self.account]),
+            *self.stack.admission(self.name, self.namespace).objects,
             manifest(
                 "v1", "Service", self.name, self.namespace, labels=self.labels, annotations=certificate, spec=service
             ),
@@ -129,20 +135,18 @@ class PodProgram:
         ]
 
     def monitor(self, relabelings: Sequence[Object] = ()) -> list[Object]:
-        """The ServiceMonitor and its NetworkPolicy. The namespace also needs its label and `discovery_grant`."""
-        tls = manifests.service_ca_tls(self.name, self.namespace)
-        tls.update(certFile=f"{_CLIENT_CERTIFICATE}/tls.crt", keyFile=f"{_CLIENT_CERTIFICATE}/tls.key")
-        endpoint = {"port": "metrics", "scheme": "https", "tlsConfig": tls, "honorLabels": True}
-        endpoint.update(manifests.without_empty({"relabelings": list(relabelings)}))
-        monitoring = {"namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": "openshift-monitoring"}}}
+        """The ServiceMonitor and its NetworkPolicy. The namespace also needs the stack's labels and `discovery`."""
+        scrape = Scrape("metrics", f"{self.name}.{self.namespace}.svc", self.name, relabelings=relabelings)
+        monitoring = {
+            "namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": self.stack.server_namespace}}
+        }
         policy = {
             "podSelector": {"matchLabels": self.labels},
             "policyTypes": ["Ingress"],
             "ingress": [{"from": [monitoring], "ports": [{"port": self.port, "protocol": "TCP"}]}],
         }
-        monitor = {"selector": {"matchLabels": self.labels}, "endpoints": [endpoint]}
         return [
-            manifest(MONITORING, "ServiceMonitor", self.name, self.namespace, spec=monitor),
+            self.stack.monitor(self.name, self.namespace, self.labels, [scrape]),
             manifest("networking.k8s.io/v1", "NetworkPolicy", self.name, self.namespace, spec=policy),
         ]
 

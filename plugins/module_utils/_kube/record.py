@@ -7,19 +7,19 @@ import gzip
 import hashlib
 import json
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from .._core.errors import ClusterError
 from .._core.objects import CONFIG_MAP, KEY_PREFIX, MANAGER, Kind, Object, Ref, annotations_of
-from .._core.run import EXTERNAL
-from . import limits
-from .client import ApiError, Cluster
+from .._core.roles import ROLES
+from .._core.run import EXTERNAL, PLATFORM, USER_WORKLOAD
+from . import home, limits
+from .client import Cluster, concurrently
+from .reader import Reader
 
 FORMAT = 2  # the newest. It is used only for a state that does not fit into format 1.
-NAMESPACE = "openshift-config"
+HOMES = {PLATFORM: home.OF_PLATFORM, USER_WORKLOAD: home.OURS}  # so its place tells a role's stack
 PART_OF = "applyset.kubernetes.io/part-of"
 OBJECTS = KEY_PREFIX + "objects"  # an annotation, so that a GitOps tool's first apply changes no field of ours
 _KEY, _PACKED_KEY = "record.json", "state.json.gz"
@@ -27,11 +27,12 @@ _KINDS = "applyset.kubernetes.io/contains-group-kinds"
 _NAMESPACES = "applyset.kubernetes.io/additional-namespaces"
 
 
-def reference(role: str) -> Ref:
-    return Ref(CONFIG_MAP, NAMESPACE, "blindspot-" + role.replace("_", "-"))
+def reference(role: str, stack: str = PLATFORM) -> Ref:
+    return Ref(CONFIG_MAP, HOMES[stack], "blindspot-" + role.replace("_", "-"))
 
 
 def applyset_id(role: str) -> str:
+    """The same in both stacks, so that a move is an ordinary change of a role's objects."""
     ref = reference(role)
     digest = hashlib.sha256(f"{ref.name}.{ref.namespace}.{ref.kind.name}.{ref.kind.group}".encode()).digest()
     return f"applyset-{base64.urlsafe_b64encode(digest).decode().rstrip('=')}-v1"
@@ -46,6 +47,12 @@ class Record:
     namespaces: frozenset[str] = frozenset()
     resource_version: str | None = field(default=None, compare=False)
     is_external: bool = False  # a GitOps tool applies the objects
+    stack: str = PLATFORM
+    replaces: Ref | None = None  # the earlier one that an interrupted move has left in the other stack
+
+    @property
+    def ref(self) -> Ref:
+        return reference(self.role, self.stack)
 
     @property
     def exists(self) -> bool:
@@ -69,7 +76,7 @@ class Record:
         return {"data": {_KEY: tight({"format": 2, "release": self.release})}, "binaryData": {_PACKED_KEY: packed}}
 
     def manifest(self) -> Object:
-        ref = reference(self.role)
+        ref = self.ref
         metadata = {
             "name": ref.name,
             "namespace": ref.namespace,
@@ -77,7 +84,7 @@ class Record:
             "annotations": {
                 "applyset.kubernetes.io/tooling": f"{MANAGER}/v{self.release}",
                 _KINDS: ",".join(sorted(map(str, self.kinds))),
-                _NAMESPACES: ",".join(sorted(self.namespaces - {NAMESPACE})),
+                _NAMESPACES: ",".join(sorted(self.namespaces - {ref.namespace})),
                 **({OBJECTS: EXTERNAL} if self.is_external else {}),
             },
         }
@@ -85,10 +92,30 @@ class Record:
 
 
 def read(cluster: Cluster, role: str) -> Record:
-    ref = reference(role)
-    item = cluster.get(ref)
-    if item is None:
+    found = {stack: item for stack in HOMES if (item := cluster.get(reference(role, stack)))}
+    if not found:
         return Record(role)
+    *earlier, stack = sorted(found, key=lambda stack: found[stack]["metadata"].get("creationTimestamp", ""))
+    return replace(_parsed(role, stack, found[stack]), replaces=reference(role, earlier[0]) if earlier else None)
+
+
+def others(reader: Reader, role: str = "") -> list[Record]:
+    """The records of all installed roles but this one."""
+
+    def read_all() -> list[Record]:
+        return concurrently(partial(read, reader.cluster), [other for other in ROLES if other != role])
+
+    found = reader.once(("other records", role), lambda: reader.attempt(read_all, "get", CONFIG_MAP))
+    return [one for one in found or () if one.exists]
+
+
+def usual_stack(reader: Reader, role: str = "") -> str:
+    """For a role that has no record, and was given none."""
+    return USER_WORKLOAD if any(other.stack == USER_WORKLOAD for other in others(reader, role)) else PLATFORM
+
+
+def _parsed(role: str, stack: str, item: Object) -> Record:
+    ref = reference(role, stack)
     try:
         content = json.loads(item["data"][_KEY])
         if content["format"] > FORMAT:
@@ -106,6 +133,7 @@ def read(cluster: Cluster, role: str) -> Record:
             frozenset(filter(None, annotations_of(item).get(_NAMESPACES, "").split(","))),
             item["metadata"]["resourceVersion"],
             annotations_of(item).get(OBJECTS) == EXTERNAL,
+            stack,
         )
     except (KeyError, TypeError, ValueError, EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise ClusterError(
@@ -114,28 +142,13 @@ def read(cluster: Cluster, role: str) -> Record:
         ) from None
 
 
-@contextmanager
-def namespace_required(cluster: Cluster) -> Iterator[None]:
-    """Around a run's first write, which is what finds out that a cluster is not OpenShift."""
-    try:
-        yield
-    except ApiError as error:
-        if error.status == 404 and not cluster.get(Ref(Kind("", "Namespace"), "", NAMESPACE)):
-            raise ClusterError(
-                f"{cluster.transport.server} has no namespace {NAMESPACE}, so it is not OpenShift. "
-                "Check the kubeconfig's context."
-            ) from None
-        raise
-
-
 def write(cluster: Cluster, record: Record) -> Record:
     """Store a record. Fails with status 409 if anyone has written since it was read."""
-    ref, item = reference(record.role), record.manifest()
+    ref, item = record.ref, record.manifest()
     if record.exists:
         item["metadata"]["resourceVersion"] = record.resource_version
         path = cluster.require(CONFIG_MAP).path(ref.namespace, ref.name)
         stored = cluster.request("PUT", path, f"update {ref}", query={"fieldManager": MANAGER}, body=item)
     else:
-        with namespace_required(cluster):
-            stored = cluster.create(item)  # unlike an apply, this fails if another admin was first
+        stored = home.create(cluster, item)  # unlike an apply, this fails if another admin was first
     return replace(record, resource_version=stored["metadata"]["resourceVersion"])

@@ -94,7 +94,7 @@ class Rollouts:
         return self._abandon(seen.stranded if seen else [])
 
     def remove(self, ref: Ref) -> Outcome:
-        """Delete a DaemonSet ahead of its namespace, which a pod on a dead node would keep terminating."""
+        """Delete a workload ahead of its namespace, which a pod on a dead node would keep terminating."""
         seen = self._look(ref)
         if not seen or not seen.stranded:
             return Outcome()

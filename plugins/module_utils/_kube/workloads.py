@@ -10,16 +10,12 @@ from .._core.objects import CLUSTER_VERSION, Kind, Object, Ref, dig
 from . import placement
 from .client import Cluster
 from .placement import DAEMON_SET, Placement
-from .prometheus import Prometheus, is_ready
+from .prometheus import Prometheus, is_ready, limit_fix
 from .reader import Reader
 
 _TOOLS = Ref(Kind("image.openshift.io", "ImageStream"), "openshift", "tools")
 _FIRST_WITH_PYTHON = "4.16"
 _PULL_FAILURES = ("ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull")
-MONITORING_LOGS = (
-    "Read `oc -n openshift-monitoring logs deployment/prometheus-operator` and "
-    "`oc -n openshift-monitoring logs prometheus-k8s-0 -c prometheus`."
-)
 
 
 def tools_image(reader: Reader) -> str:
@@ -115,7 +111,7 @@ def scraped(prometheus: Prometheus, namespace: str, monitor: str, dead: Collecti
         return health.check("prometheus", str(error), "Check it with `oc get clusteroperator monitoring`.")
     targets = [one for one in targets if one["discoveredLabels"].get("__meta_kubernetes_pod_node_name") not in dead]
     if not targets:
-        return health.check("discovery", f"Prometheus has no target for {namespace}/{monitor}", MONITORING_LOGS)
+        return health.check("discovery", f"Prometheus has no target for {namespace}/{monitor}", prometheus.logs)
     down = [one for one in targets if one["health"] != "up"]
     if not down:
         return health.check("scrape", None, detail=f"{len(targets)} up")
@@ -123,4 +119,4 @@ def scraped(prometheus: Prometheus, namespace: str, monitor: str, dead: Collecti
     fix = f"Check that no firewall, and nothing in `oc -n {namespace} get networkpolicy`, keeps Prometheus out."
     if pod := down[0]["discoveredLabels"].get("__meta_kubernetes_pod_name"):
         fix += f" {read_and_restart(namespace, pod)}"
-    return health.check("scrape", problem, fix)
+    return health.check("scrape", problem, limit_fix(down[0]) or fix)

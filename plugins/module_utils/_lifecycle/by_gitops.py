@@ -17,7 +17,7 @@ from .._kube.collector import ManifestCollector
 from .._kube.plan import CREATE
 from .._kube.reader import Facts, Reader
 from . import overview
-from .feature import Context, Decision, Feature
+from .feature import Context, Decision, Feature, with_undo
 
 RENDER = (
     "Run blindspot.openshift.render with the inventory and the variables of this installation, and apply the folder."
@@ -75,7 +75,7 @@ def _collect(feature: Feature, applier: ManifestCollector, context: Context, dec
     def wanted(latest: Object) -> Object | None:
         is_news = latest != context.recorded  # another admin has written meanwhile
         state = (feature.decide(replace(context, recorded=latest)) if is_news else decision).state_after(latest)
-        return {**state, "undo": undo} if state and "undo" in state else state
+        return with_undo(state, undo)
 
     outcome.add(applier.converge(wanted, partial(overview.beside, feature, context)))
     return outcome
@@ -100,10 +100,11 @@ def _listed(differences: Sequence[str]) -> str:
 
 def _reminder(role: str, applier: ManifestCollector) -> str:
     """Empty while the cluster holds all that `render` would write."""
-    if applier.differences and applier.run.operation == "uninstall":
+    if applier.differences and applier.run.operation == "uninstall" and not applier.wanted.objects:
         return (
             f"A GitOps tool applies the objects of {role}, so they stay: {_listed(applier.differences)}. "
-            f"Set {role}_state: absent for what is to go. Then: {RENDER}"
+            "To remove the role, stop that tool's sync, and run uninstall with blindspot_objects: applied. "
+            'The manual has the steps in its page on GitOps, under "Remove a role".'
         )
     if applier.differences:
         return f"It is time to render {role} again: {_listed(applier.differences)}. {RENDER}"

@@ -13,10 +13,9 @@ from .._core.run import APPLIED, Run
 from .._kube import lease
 from .._kube.applier import Applier, Outcome
 from .._kube.client import Cluster
-from .._kube.prometheus import Prometheus
 from .._kube.reader import Facts, Reader
 from . import overview
-from .feature import Context, Decision, Feature
+from .feature import Context, Decision, Feature, with_undo
 
 
 class ByPlaybook:
@@ -29,7 +28,10 @@ class ByPlaybook:
         applier.is_partial = feature.is_partial(context)
         edits, outcome = feature.edits(context, decision.state), Outcome()
         waits = decision.state and context.run.wait
-        needs = [*edits.needs, *lease.needs(applier.cluster), *(Prometheus(applier.cluster).needs if waits else ())]
+        needs = [*edits.needs, *(context.stack.prometheus(applier.cluster).needs if waits else ())]
+        needs += [
+            need for one in (context.stack, context.recorded_stack) for need in lease.needs(applier.cluster, one.name)
+        ]
         for edit in edits.before:
             outcome.add(edit.make(applier))
         if outcome.changes and not applier.check_mode:
@@ -38,7 +40,7 @@ class ByPlaybook:
         def wanted(latest: Object) -> Object | None:
             is_news = _without_undo(latest) != _without_undo(context.recorded)  # another admin has written meanwhile
             state = (feature.decide(replace(context, recorded=latest)) if is_news else decision).state_after(latest)
-            return {**state, "undo": latest.get("undo", {})} if state and "undo" in state else state
+            return with_undo(state, latest.get("undo", {}))
 
         outcome.add(applier.converge(wanted, partial(overview.beside, feature, context), needs))
         for edit in edits.after:

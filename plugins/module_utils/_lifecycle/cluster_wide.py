@@ -11,6 +11,7 @@ from typing import Any, Callable
 
 from .._core.errors import ClusterError
 from .._kube import workloads
+from . import stack_setup
 from .feature import Context, Decision
 
 TOOLS_IMAGE = "blindspot_image"  # its key among the recorded variables
@@ -21,6 +22,7 @@ def decide(
     context: Context,
     install: Callable[[Context, Mapping[str, Any]], Decision],
     why_not_applicable: Callable[[Context], str] = lambda context: "",
+    joins_platform: bool = True,
 ) -> Decision:
     """`install` gets the settings in force, and returns the feature's own keys."""
     run, given = context.run, dict(context.given)
@@ -42,4 +44,5 @@ def decide(
         settings = {**context.recorded.get("given", {}), **given} if run.moves_versions else given
         image = settings.get(TOOLS_IMAGE) or workloads.tools_image(context.facts)
     own = install(context, settings)
-    return replace(own, state={"given": settings, "image": image, **(own.state or {}), "undo": {}})
+    state = {"given": settings, "image": image, **(own.state or {}), "undo": {}}
+    return stack_setup.settled(role, context, replace(own, state=state), joins_platform)

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from .._core import health
 from .._core.errors import ClusterError
 from .._core.objects import Object
 from .._kube.client import poll
 from .._kube.reader import Facts
+from . import stack_setup
 from .feature import Context, Feature
 
 
 def _rows(feature: Feature, context: Context, state: Object) -> list[Object]:
-    paths = feature.paths(context, state, Facts(context.facts.cluster))
+    now = Facts(context.facts.cluster)
+    paths = chain(stack_setup.paths(feature.role, context, state, now), feature.paths(context, state, now))
     return [row for subject, hops in paths for row in health.follow(subject, _guarded(hops))]
 
 

@@ -13,20 +13,23 @@ from pathlib import Path
 from typing import Any, Callable, ClassVar, Protocol
 
 from .._core import health
-from .._core.objects import Object
+from .._core.objects import Object, dig
 from .._core.options import Table
 from .._core.run import Run
 from .._kube.applier import Applier, Outcome
 from .._kube.client import Cluster
 from .._kube.collector import ManifestCollector
 from .._kube.permissions import Need
+from .._kube.program_code import Code, Programs
 from .._kube.reader import Reader
+from .._kube.stacks import OF_PLATFORM, Site, Stack
 from .review import InForce, Settings
 
+STACK = "stack"  # a key of the state; see stack_setup
 Paths = Iterable[tuple[str, Iterable[health.Hop]]]  # for each subject, the hops from its source to its store
 
 
-def no_programs(name: str) -> str:
+def no_programs(name: str) -> Code:
     raise LookupError(name)
 
 
@@ -43,9 +46,18 @@ class Context:
     secrets: Mapping[str, Any] = field(default_factory=dict)  # never recorded, so often missing after `install`
     recorded: Mapping[str, Any] = field(default_factory=dict)  # the record's state
     recorded_release: str = ""  # empty where there is no record
-    program: Callable[[str], str] = no_programs  # a program's archive in Base64, by its module's name
+    program: Programs = no_programs
     is_rehearsal: bool = True  # the edits are not really made, so the objects cannot rely on their effects
     claims_dashboard: Callable[[], bool] = always  # where nothing is written, only one role may find it missing
+    stack: Stack = OF_PLATFORM  # after this run
+    recorded_stack: Stack = OF_PLATFORM  # before it; the same where there is no record
+
+    @property
+    def moves_stack(self) -> bool:
+        return self.stack is not self.recorded_stack
+
+    def site(self, purpose: str, state: Mapping[str, Any] | None = None) -> Site:
+        return Site(self.stack, self.stack.namespace(purpose), dig(state, STACK, "sees_platform", default=True))
 
     @property
     def writes_unattended(self) -> bool:
@@ -69,6 +81,11 @@ class Decision:
 
     def state_after(self, recorded: Object) -> Object | None:
         return (recorded or None) if self.skipped else self.state
+
+
+def with_undo(state: Object | None, undo: Object) -> Object | None:
+    """The edits write their notes while they are made, so a decided state gets the latest."""
+    return {**state, "undo": undo} if state and (undo or "undo" in state) else state
 
 
 class Edit(ABC):
@@ -147,7 +164,7 @@ class Feature(ABC):
 
     def destinations(self, context: Context, state: Object) -> Sequence[str]:
         """Where the data goes, for a reviewer."""
-        return ["its metrics go to the platform's Prometheus"]
+        return [f"its metrics go to {context.stack.title}"]
 
     def dropped_secrets(self, context: Context, state: Object) -> Sequence[str]:
         """The variables that the record does not name, and whose stored values `install` would drop."""

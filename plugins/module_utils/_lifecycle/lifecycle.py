@@ -7,15 +7,17 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Callable, TypeVar
 
 from .._core import health, progress
+from .._core.errors import ClusterError
 from .._core.objects import Object
 from .._core.run import APPLIED, EXTERNAL, Run
-from .._kube import lease
+from .._kube import lease, stacks
 from .._kube.applier import Applier, Outcome
 from .._kube.client import Cluster
 from .._kube.collector import ManifestCollector
+from .._kube.program_code import Programs
 from .._kube.reader import Reader, consult
 from .._kube.record import Record
-from . import data_flow, report, resets, review
+from . import data_flow, own_namespace, report, resets, review
 from .by_gitops import ByGitOps
 from .by_playbook import ByPlaybook
 from .feature import Context, Decision, Feature, Method, always, no_programs
@@ -30,7 +32,7 @@ class Lifecycle:
     run: Run
     given: Mapping[str, Any] = field(default_factory=dict)
     secrets: Mapping[str, Any] = field(default_factory=dict)
-    program: Callable[[str], str] = no_programs
+    program: Programs = no_programs
     check_mode: bool = False
     show_diff: bool = False
     warn: Callable[[str], None] = lambda text: None  # for what must be said before the first write
@@ -47,9 +49,12 @@ class Lifecycle:
             preview = list(self.feature.preview(context, decision.state))
         applier, outcome = rehearsed.applier, rehearsed.outcome
         if rehearsed.writes and not self.check_mode:
-            with lease.held(self.cluster, lease.of_role(self.feature.role), self.run.wait_timeout):
+            held = {context.stack.name, context.recorded_stack.name}
+            with lease.held(self.cluster, lease.of_role(self.feature.role), self.run.wait_timeout, held):
                 if self._stored().resource_version != rehearsed.applier.record().resource_version:
                     context, decision, rehearsed = self._consult(self._rehearse)  # another run has come first
+                if not {context.stack.name, context.recorded_stack.name} <= held:
+                    raise ClusterError(f"Another run has moved {self.feature.role} to another stack. Run this again.")
                 applier, outcome = rehearsed.applier, rehearsed.outcome
                 if rehearsed.writes:
                     applier = context.method.applier(self.cluster, self.feature, self.run, self.show_diff, None)
@@ -57,6 +62,8 @@ class Lifecycle:
                         outcome = context.method.converge(
                             self.feature, applier, replace(context, is_rehearsal=False), decision
                         )
+        if not decision.skipped and (context.moves_stack or not decision.state):
+            outcome.add(own_namespace.remove_if_unused(context, self.feature.role, self.check_mode))
         if decision.skipped:
             summary = report.skipped(decision.skipped)
             return {"changed": False, "moves": [], "warnings": list(decision.warnings), "summary": summary}
@@ -94,7 +101,8 @@ class Lifecycle:
 
     def _consult(self, work: Callable[[Applier, Context], T]) -> T:
         def with_context(facts: Reader) -> T:
-            stored = self._stored(facts)
+            reading = Applier(self.cluster, self.feature.role, self.run, reader=facts)
+            stored, stack = reading.record(), stacks.BY_NAME[reading.stack()]
             method: Method = ByGitOps() if self.run.leaves_objects(stored.is_external) else ByPlaybook()
             context = Context(
                 self.run,
@@ -106,6 +114,8 @@ class Lifecycle:
                 stored.release,
                 self.program,
                 claims_dashboard=self.claims_dashboard,
+                stack=stack,
+                recorded_stack=stacks.BY_NAME[stored.stack] if stored.exists else stack,
             )
             return work(method.applier(self.cluster, self.feature, self.run, self.show_diff, facts), context)
 
@@ -133,6 +143,8 @@ class Lifecycle:
         ways = EXTERNAL if stored.is_external else APPLIED, context.method.name
         if state and stored.exists and ways[0] != ways[1] and not self.run.renders:
             found[review.Change("blindspot_objects", *ways, not self.run.objects, not self.run.objects)] = ""
+        if state and context.moves_stack:
+            found[review.Change("blindspot_stack", context.recorded_stack.name, context.stack.name, False)] = ""
         for variable in (
             self.feature.dropped_secrets(context, state) if state and self.run.operation == "install" else ()
         ):
@@ -144,7 +156,8 @@ class Lifecycle:
         if self.check_mode:
             return data_flow.foresee(self.feature, context, state, writes)
         stored = self._stored()
-        return data_flow.wait(self.feature, replace(context, recorded=stored.state, recorded_release=stored.release))
+        now = replace(context, recorded=stored.state, recorded_release=stored.release, recorded_stack=context.stack)
+        return data_flow.wait(self.feature, now)
 
     def _verify(self, applier: Applier, context: Context) -> Object:
         stored, installed = applier.record(), self.feature.installed(context)

@@ -7,7 +7,10 @@ from .._kube import dashboards, record
 from .._kube.dashboards import FIGURE, GRAPH
 from .feature import Context, Feature
 
-_EXPORTERS, _COLLECTORS = 'up{job="windows-exporter",namespace="openshift-windows"}', 'up{job="windows-logging"}'
+_EXPORTERS, _COLLECTORS = (
+    'up{job="windows-exporter",namespace=~"(openshift|blindspot)-windows"}',
+    'up{job="windows-logging"}',
+)
 _ROWS = {
     "Windows nodes": [
         ("Exporters up", FIGURE, f"sum({_EXPORTERS})", ""),

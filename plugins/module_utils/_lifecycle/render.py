@@ -8,16 +8,19 @@ from pathlib import Path
 
 from .._core.errors import InputError
 from .._core.objects import CONFIG_MAP, NAMESPACE, Object, Ref, dig
-from .._kube import limits, namespaces, record
+from .._core.run import USER_WORKLOAD
+from .._kube import home, limits, namespaces, record
 from .._kube.applier import Outcome
 from .._kube.collector import ManifestCollector
-from . import overview, own_file, rendering, report
+from . import argo_cd, overview, own_file, rendering, report
 from .lifecycle import Lifecycle
-from .render_folder import RenderFolder, explained
+from .render_folder import ArgoFiles, RenderFolder, explained, rights_path
 
 
-def render(lifecycle: Lifecycle, folder: RenderFolder, own_files: Mapping[str, str]) -> Object:
-    """`own_files` has the user's file for a shared ConfigMap, by that one's name."""
+def render(
+    lifecycle: Lifecycle, folder: RenderFolder, own_files: Mapping[str, str], source: Mapping[str, str]
+) -> Object:
+    """`own_files` has the user's file for a shared ConfigMap, by that one's name. `source` is for Argo CD."""
     role = lifecycle.feature.role
     has_dashboard = folder.roles_with(rendering.path_of(overview.REF)) - {role}
     if lifecycle.run.limited:
@@ -43,20 +46,21 @@ def render(lifecycle: Lifecycle, folder: RenderFolder, own_files: Mapping[str, s
     objects = [*wanted.objects, *map(rendering.released_namespace, occupied)]
     files = rendering.files(objects, wanted.secrets, unmerged)
     notes = lifecycle.feature.render_notes(decision.state) if files else {}
-    changes = folder.synchronize(role, {**files, **notes}, lifecycle.check_mode)
+    going = [ref for ref in sorted(wanted.left_over) if not (ref.kind == NAMESPACE and ref.name in occupied)]
+    synced = [*objects, *([home.MANIFEST] if objects and applier.stack() == USER_WORKLOAD else ())]
+    rights = argo_cd.rights(applier.cluster, role, synced, going)
+    for_argo_cd = ArgoFiles(*map(rendering.stream, (rights, [argo_cd.application(folder.root, source)])))
+    changes = folder.synchronize(role, {**files, **notes}, lifecycle.check_mode, for_argo_cd)
     with explained("blindspot_render_merge"):
         for path, text in () if lifecycle.check_mode else merges.items():
             own_file.write(path, text)
     lines = [f"{len(wanted.objects)} objects in {folder.root / role}, with {len(changes) or 'no'} changed files"]
     lines += [*decision.notes, *(f"changed our keys in {path}" for path in merges)]
     lines += _to_do(applier, outcome, paths, folder.root / role)
-    going = [ref for ref in sorted(wanted.left_over) if not (ref.kind == NAMESPACE and ref.name in occupied)]
+    if rights and f"write {rights_path(role)}" in changes:
+        lines.append(f"for Argo CD, apply as an admin: {folder.root / rights_path(role)}")
     lines += [f"to prune: {ref}" for ref in going]
-    kept = [
-        f"The namespace {name} stays, because it may hold what is not ours: {', '.join(content[:5])}. "
-        "Delete it yourself when nothing needs it."
-        for name, content in occupied.items()
-    ]
+    kept = [namespaces.why_it_stays(name, content) for name, content in occupied.items()]
     replaced = [f"{ref} exists and is not ours. Applying the folder takes it over." for ref in wanted.foreign]
     return {
         "changed": bool(changes or merges),

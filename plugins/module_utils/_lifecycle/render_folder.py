@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from .._core.errors import InputError
 from .._core.roles import ROLES
+from .._kube import home
 from . import files as on_disk
-from .rendering import KUSTOMIZATION, kustomization
+from .rendering import ARGO_CD, KUSTOMIZATION, home_file, kustomization, path_of
 
 INDEX = ".blindspot-render.json"
 FORMAT = 1
+_HOME = path_of(home.REF)
 
 
 @contextmanager
@@ -23,6 +26,23 @@ def explained(variable: str) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(f"Cannot use {error.filename}: {error.strerror}. Correct that, or {variable}.") from None
+
+
+class ArgoFiles(NamedTuple):
+    rights: str  # for one role's objects
+    application: str
+
+
+def rights_path(role: str) -> str:
+    return f"{ARGO_CD}/rights.{role}.yaml"
+
+
+def _top_files(paths: Collection[str]) -> dict[str, str]:
+    """What follows from all the roles' files."""
+    roles = [role for role in ROLES if f"{role}/{KUSTOMIZATION}" in paths]
+    if any(path.partition("/")[2].startswith(f"namespace.{home.OURS}-") for path in paths):
+        return {KUSTOMIZATION: kustomization([*roles, _HOME]), _HOME: home_file()}
+    return {KUSTOMIZATION: kustomization(roles)}
 
 
 class RenderFolder:
@@ -35,7 +55,7 @@ class RenderFolder:
 
     def _refuse_links(self) -> None:
         """Those of every role, so that no role has written when a later one meets its link."""
-        places = [self.root / name for name in (INDEX, KUSTOMIZATION, *ROLES)]
+        places = [self.root / name for name in (INDEX, KUSTOMIZATION, _HOME, ARGO_CD, *ROLES)]
         for path in chain(places, *(place.rglob("*") for place in places)):
             if path.is_symlink():
                 raise InputError(
@@ -69,12 +89,17 @@ class RenderFolder:
     def roles_with(self, path: str) -> set[str]:
         return {role for role, _slash, rest in (name.partition("/") for name in self._ours) if rest == path}
 
-    def synchronize(self, role: str, files: Mapping[str, str], check_mode: bool) -> list[str]:
+    def synchronize(self, role: str, files: Mapping[str, str], check_mode: bool, for_argo_cd: ArgoFiles) -> list[str]:
         """Make `files` all that the role has here. Returns the changes."""
-        wanted = {f"{role}/{path}": text.encode() for path, text in files.items()}
-        roles = self.roles_with(KUSTOMIZATION) - {role} | ({role} if KUSTOMIZATION in files else set())
-        wanted[KUSTOMIZATION] = kustomization(roles).encode()
-        stale = sorted(path for path in self._ours if path.startswith(f"{role}/") and path not in wanted)
+        texts, rights = {f"{role}/{path}": text for path, text in files.items()}, rights_path(role)
+        texts.update({rights: for_argo_cd.rights} if for_argo_cd.rights else {})
+        others = {path for path in self._ours if path.partition("/")[0] in {*ROLES} - {role}}
+        texts.update(_top_files({*others, *texts}))
+        texts[f"{ARGO_CD}/application.yaml"] = for_argo_cd.application
+        wanted = {path: text.encode() for path, text in texts.items()}
+        stale = sorted(
+            path for path in self._ours - wanted.keys() if path.startswith(f"{role}/") or path in (rights, _HOME)
+        )
         with explained("blindspot_render_dir"):
             written = [path for path, content in sorted(wanted.items()) if self._differs(path, content)]
             removed = [path for path in stale if (self.root / path).exists()]

@@ -7,11 +7,12 @@ import re
 from collections.abc import Iterable, Mapping
 
 from .._core.objects import CONFIG_MAP, NAMESPACE, Object, Ref, annotations_of
-from .._kube import compare, yaml_document
+from .._kube import compare, home, yaml_document
 from .._kube.collector import SharedKeys
 from .._kube.plan import BORROWED
 
 KUSTOMIZATION = "kustomization.yaml"
+ARGO_CD = "argocd"  # beside the roles' folders
 SHARED, SECRETS = "_shared", "secrets.txt"  # no namespace can have these names
 _HEADING = "# Written by blindspot.openshift.render. The next run overwrites changes made here.\n"
 _OPTIONS, _WAVE = "argocd.argoproj.io/sync-options", "argocd.argoproj.io/sync-wave"
@@ -53,6 +54,16 @@ def _for_argo_cd(item: Object) -> Object:
 def released_namespace(name: str) -> Object:
     """Without our labels, and marked so that Argo CD keeps it after it has left the folder."""
     return {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name, "annotations": {BORROWED: "true"}}}
+
+
+def home_file() -> str:
+    """The records' namespace. The playbooks keep records there too, so no sync may delete it."""
+    notes = {_OPTIONS: f"{_SERVER_SIDE},{_NEVER_DELETED}", _WAVE: "-1"}
+    return _text(compare.with_metadata(home.MANIFEST, "annotations", notes))
+
+
+def stream(objects: Iterable[Object]) -> str:
+    return "---\n".join(map(_text, objects))
 
 
 def shared_path(ref: Ref) -> str:

@@ -20,4 +20,4 @@ _SUBJECTS = {
 
 def applicable(cluster: Cluster, roles: Iterable[str]) -> list[str]:
     """Those of `roles` that would apply, and are not installed."""
-    return [role for role in roles if cluster.has_any(*_SUBJECTS[role]) and not cluster.get(record.reference(role))]
+    return [role for role in roles if cluster.has_any(*_SUBJECTS[role]) and not record.read(cluster, role).exists]

@@ -1,39 +1,83 @@
-"""A program's HTTPS endpoint: /metrics for the platform's Prometheus alone, /healthz and /readyz for the kubelet.
+"""A program's HTTPS endpoint: /metrics for Prometheus alone, /healthz and /readyz for the kubelet.
 
-Prometheus proves itself with its client certificate, so a scrape makes no API request.
+Prometheus proves itself with its client certificate or with a token that both have, so a scrape makes no API request.
 """
 
 from __future__ import annotations
 
 import gzip
+import hmac
 import logging
+import os
 import socket
 import ssl
 import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import Any, Callable
+from typing import Any, Callable, Protocol
 
 from .._core.objects import dig
 from .informer import Informer
 from .kube import Api
-from .paths import PORT, TLS_FOLDER
+from .paths import LOGIN_VARIABLE, PORT, TLS_FOLDER
 
 PROMETHEUS = "system:serviceaccount:openshift-monitoring:prometheus-k8s"
 _TIMEOUT = 60
 log = logging.getLogger(__name__)
 
 
-def client_ca(api: Api) -> Callable[[], str]:
-    """The cluster's client CA, followed as it rotates."""
-    informer: Informer[str] = Informer(
-        api,
-        ["/api/v1/namespaces/kube-system/configmaps"],
-        lambda item: dig(item, "data", "client-ca-file"),
-        query={"fieldSelector": "metadata.name=extension-apiserver-authentication"},
-    ).start()
-    return lambda: "".join(informer.items().values())
+class Gate(Protocol):
+    def authorities(self) -> str:
+        """Those of the client certificates to accept, as PEM."""
+
+    def is_ready(self) -> bool: ...
+
+    def admits(self, common_name: str, authorization: str) -> bool: ...
+
+
+class _ByCertificate:
+    """The cluster's client CA is followed as it rotates."""
+
+    def __init__(self, api: Api) -> None:
+        self._informer: Informer[str] = Informer(
+            api,
+            ["/api/v1/namespaces/kube-system/configmaps"],
+            lambda item: dig(item, "data", "client-ca-file"),
+            query={"fieldSelector": "metadata.name=extension-apiserver-authentication"},
+        ).start()
+
+    def authorities(self) -> str:
+        return "".join(self._informer.items().values())
+
+    def is_ready(self) -> bool:
+        return bool(self.authorities())
+
+    def admits(self, common_name: str, authorization: str) -> bool:
+        return common_name == PROMETHEUS
+
+
+class _ByToken:
+    def __init__(self, file: Path) -> None:
+        self._file = file
+
+    def _token(self) -> bytes:
+        with suppress(OSError):  # Kubernetes has yet to fill the Secret in
+            return self._file.read_bytes().strip()
+        return b""
+
+    def authorities(self) -> str:
+        return ""
+
+    def is_ready(self) -> bool:
+        return bool(self._token())
+
+    def admits(self, common_name: str, authorization: str) -> bool:
+        return bool(token := self._token()) and hmac.compare_digest(authorization.encode(), b"Bearer " + token)
+
+
+def gate(api: Api) -> Gate:
+    return _ByToken(Path(os.environ[LOGIN_VARIABLE])) if LOGIN_VARIABLE in os.environ else _ByCertificate(api)
 
 
 class Endpoint(ThreadingHTTPServer):
@@ -42,14 +86,14 @@ class Endpoint(ThreadingHTTPServer):
     def __init__(
         self,
         metrics: Callable[[], bytes],
-        trusted: Callable[[], str],
+        gate: Gate,
         *,
         ready: Callable[[], bool] = lambda: True,
         alive: Callable[[], bool] = lambda: True,
         address: tuple[str, int] = ("", PORT),
         tls_folder: Path = Path(TLS_FOLDER),
     ) -> None:
-        self.metrics, self.trusted, self.ready, self.alive = metrics, trusted, ready, alive
+        self.metrics, self.gate, self.ready, self.alive = metrics, gate, ready, alive
         self._files = (tls_folder / "tls.crt", tls_folder / "tls.key")
         self._material: object = None
         self._context: ssl.SSLContext | None = None
@@ -69,7 +113,7 @@ class Endpoint(ThreadingHTTPServer):
         """Made anew when a certificate has been rotated. Halfway through a rotation, the old one serves."""
         with self._lock:
             try:
-                authorities = self.trusted()
+                authorities = self.gate.authorities()
                 material = (authorities, [file.read_bytes() for file in self._files])
                 if material != self._material:
                     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -100,10 +144,10 @@ class _Handler(BaseHTTPRequestHandler):
         path = self.path.partition("?")[0]
         subject = dict(pair for part in (self.connection.getpeercert() or {}).get("subject", ()) for pair in part)
         if path in ("/healthz", "/readyz"):
-            good = self.server.alive() if path == "/healthz" else self.server.ready() and self.server.trusted()
+            good = self.server.alive() if path == "/healthz" else self.server.ready() and self.server.gate.is_ready()
             self._answer(200 if good else 503, b"")
-        elif subject.get("commonName") != PROMETHEUS:
-            self._answer(403, b"Only the platform's Prometheus may read this.\n")
+        elif not self.server.gate.admits(subject.get("commonName", ""), self.headers.get("Authorization", "")):
+            self._answer(403, b"Only Prometheus may read this.\n")
         elif path != "/metrics":
             self._answer(404, b"")
         else:

@@ -1,4 +1,4 @@
-"""Follows the systemd series from each node's bus to the platform's Prometheus."""
+"""Follows the systemd series from each node's bus to Prometheus."""
 
 from __future__ import annotations
 
@@ -8,11 +8,11 @@ from .._core import health
 from .._core.health import WARNING, Hop, check
 from .._core.objects import POD, Kind, Object, Ref, dig
 from .._kube import monitoring_stack, placement, workloads
-from .._kube.prometheus import Prometheus
 from .._kube.reader import Reader
+from .._kube.stacks import Stack
 from .._prometheus import re2
 from . import monitoring_operator, series, sidecar
-from .objects import DAEMON_SET, NAME, NODE_EXPORTER, SIDECAR
+from .objects import NAME, NODE_EXPORTER, SIDECAR, daemon_set_in
 from .settings import EXPIRY
 
 _SERVICE_MONITOR = Kind("monitoring.coreos.com", "ServiceMonitor")
@@ -41,19 +41,20 @@ def _on(problem: str, nodes: Collection[str]) -> str | None:
 
 
 class Hops:
-    def __init__(self, now: Reader) -> None:
-        self._reader, self._cluster, self._prometheus = now, now.cluster, Prometheus(now.cluster)
+    def __init__(self, now: Reader, stack: Stack) -> None:
+        self._daemon_set = daemon_set_in(stack)
+        self._reader, self._cluster, self._prometheus = now, now.cluster, stack.prometheus(now.cluster)
 
     def of_daemon_set(self) -> Iterator[Hop]:
         both = sidecar.is_present(self._reader.get(NODE_EXPORTER))
         yield check("mode", f"{NODE_EXPORTER} has our side-car as well" if both else None, detail="no side-car")
-        dead = placement.stranded_nodes(self._cluster, DAEMON_SET)
+        dead = placement.stranded_nodes(self._cluster, self._daemon_set)
         yield from placement.warnings(dead)
-        pods = workloads.rollout(self._cluster, DAEMON_SET)
+        pods = workloads.rollout(self._cluster, self._daemon_set)
         yield pods
         if pods.state == health.OK:  # else it matches no node
-            yield workloads.scraped(self._prometheus, DAEMON_SET.namespace, NAME, dead)
-            yield from self._data(DAEMON_SET, NAME, NODE_EXPORTER, dead)
+            yield workloads.scraped(self._prometheus, self._daemon_set.namespace, NAME, dead)
+            yield from self._data(self._daemon_set, NAME, NODE_EXPORTER, dead)
 
     def of_sidecar(self, parts: sidecar.Parts | None, verifies: bool) -> Iterator[Hop]:
         live, problem = self._reader.get(NODE_EXPORTER), None
@@ -74,7 +75,7 @@ class Hops:
         yield pods
         if pods.state == health.OK:
             yield from self._node_exporter_scrape(dead)
-            yield from self._data(NODE_EXPORTER, SIDECAR, DAEMON_SET, dead)
+            yield from self._data(NODE_EXPORTER, SIDECAR, self._daemon_set, dead)
 
     def _node_exporter_scrape(self, dead: Collection[str]) -> Iterator[Hop]:
         """Each collection profile has a ServiceMonitor, and Prometheus' targets tell which is in force."""

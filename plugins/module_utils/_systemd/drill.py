@@ -5,12 +5,15 @@ Its objects have a record of their own, so that the next test clears what a kill
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from .._core.errors import ClusterError, InputError
 from .._core.objects import Object, dig
-from .._kube import record
+from .._kube import record, stacks
 from .._kube.applier import Applier
 from .._kube.client import poll
-from .._kube.prometheus import Prometheus, Series
+from .._kube.program_code import Code
+from .._kube.prometheus import Series
 from .._lifecycle import report
 from . import drill_objects as render
 from . import series
@@ -21,12 +24,15 @@ _COUNT = f'{series.RESTARTS}{{name=~".+{render.INSTANCE.replace(".", "[.]")}"}}'
 
 
 class Drill:
-    def __init__(self, applier: Applier, archive: str) -> None:
-        self._applier, self._archive = applier, archive
-        self._prometheus, self._timeout = Prometheus(applier.cluster), applier.run.wait_timeout
+    def __init__(self, applier: Applier, code: Code) -> None:
+        self._installed = record.read(applier.cluster, "systemd_exporter")
+        self._applier, self._code, stack = applier, code, stacks.BY_NAME[self._installed.stack]
+        applier.run = replace(applier.run, stack=stack.name)
+        self._prometheus, self._timeout = stack.prometheus(applier.cluster), applier.run.wait_timeout
+        self._pod = render.pod_in(stack)
 
     def run(self) -> Object:
-        state = record.read(self._applier.cluster, "systemd_exporter").state
+        state = self._installed.state
         if "units" not in state:
             return _skipped("not installed")
         if not render.unit_names(state["units"]):
@@ -40,7 +46,7 @@ class Drill:
         self._clean_up()
         self._await_absence()
         try:
-            objects = render.objects(state, self._archive, self._timeout + 60)
+            objects = render.objects(self._pod, state, self._code, self._timeout + 60)
             self._applier.converge(lambda _old: {}, lambda _state: objects)
             labels = self._await_count().labels
         finally:
@@ -54,7 +60,7 @@ class Drill:
 
     def _await_count(self) -> Series:
         def container() -> Object:
-            statuses = dig(self._applier.cluster.get(render.POD_REF), "status", "containerStatuses", default=[{}])
+            statuses = dig(self._applier.cluster.get(self._pod), "status", "containerStatuses", default=[{}])
             return dict(statuses[0].get("state", {}))
 
         poll(
@@ -70,12 +76,12 @@ class Drill:
         status = container()
         if "running" in status:
             raise ClusterError(
-                f"{render.POD_REF} ran, but after {self._timeout} s its unit's restart is not in Prometheus. "
+                f"{self._pod} ran, but after {self._timeout} s its unit's restart is not in Prometheus. "
                 "Run blindspot.openshift.verify to find the broken hop."
             )
         cause = dig(status, "terminated", "message") or dig(status, "waiting", "reason") or "it did not start"
         raise ClusterError(
-            f"{render.POD_REF} could not restart its unit: {cause.strip().splitlines()[-1]}. Remove that cause."
+            f"{self._pod} could not restart its unit: {cause.strip().splitlines()[-1]}. Remove that cause."
         )
 
     def _await_absence(self) -> None:

@@ -8,10 +8,11 @@ from .._core.objects import POD, Object, Ref
 from .._kube import manifests
 from .._kube.manifests import manifest
 from .._kube.pod_program import PodProgram, merged
+from .._kube.program_code import Code
+from .._kube.stacks import Stack
 from . import units as systemd_units
-from .objects import BUS, BUS_MOUNT, BUS_VOLUME, PRIVILEGED, privileged_namespace
+from .objects import BUS, BUS_MOUNT, BUS_VOLUME, PRIVILEGED
 
-POD_REF = Ref(POD, "openshift-systemd-acceptance", "restart-a-unit")
 INSTANCE = "@blindspot-acceptance.service"
 
 
@@ -21,10 +22,14 @@ def unit_names(units: Sequence[str]) -> list[str]:
     return [name.replace("@*.service", INSTANCE) for name in templates]
 
 
-def objects(state: Object, archive: str, lifetime: int) -> list[Object]:
-    name, namespace = POD_REF.name, POD_REF.namespace
+def pod_in(stack: Stack) -> Ref:
+    return Ref(POD, stack.namespace("systemd-acceptance"), "restart-a-unit")
+
+
+def objects(pod: Ref, state: Object, code: Code, lifetime: int) -> list[Object]:
+    name, namespace = pod.name, pod.namespace
     config = {"bus": BUS, "names": unit_names(state["units"]), "lifetime": lifetime}
-    program = PodProgram(name, namespace, state["image"], archive, config)
+    program = PodProgram(name, namespace, state["image"], code, config)
     use = manifests.rule("security.openshift.io", "securitycontextconstraints", "use", ["privileged"])
     spec = {
         "serviceAccountName": name,
@@ -37,8 +42,8 @@ def objects(state: Object, archive: str, lifetime: int) -> list[Object]:
         "volumes": [program.volume(), BUS_VOLUME],
     }
     return [
-        privileged_namespace(namespace, {}),
-        program.config_map(),
+        manifests.privileged_namespace(namespace, {}),
+        *program.config_maps(),
         manifest("v1", "ServiceAccount", name, namespace),
         *manifests.grant(program.account, name, namespace, [use]),
         manifest("v1", "Pod", name, namespace, annotations={"openshift.io/required-scc": "privileged"}, spec=spec),

@@ -3,27 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from .._core.errors import ClusterError
+from .._core.errors import ClusterError, InputError
 from .._core.objects import Object, dig
+from .._core.run import PLATFORM
 from .._kube import alerts as alerting
-from .._kube import manifests, monitoring_stack, permissions, rollouts
+from .._kube import manifests, monitoring_stack, node_series, permissions, rollouts
 from .._kube.applier import Outcome
 from .._kube.permissions import Need
 from .._kube.reader import Reader
 from .._kube.rollouts import Rollouts
-from .._lifecycle import cluster_wide
+from .._lifecycle import cluster_wide, stack_setup
 from .._lifecycle.edits import Procedure, SharedEdit
 from .._lifecycle.feature import Context, Decision, Edit, Edits, Feature, Paths
+from .._lifecycle.user_workload import SharedSettings
 from . import alerts, checks, monitoring_operator, objects, series, settings, sidecar, units
-from .objects import DAEMON_SET, NODE_EXPORTER
+from .objects import NODE_EXPORTER, daemon_set_in
 from .settings import DAEMONSET, ROLE, SIDECAR, VARIABLES
 
 PROGRAM = "_systemd.program.exporter"
 
 
 def _mode(context: Context, given: Mapping[str, Any]) -> str:
+    if context.stack.name != PLATFORM:
+        if given.get("mode") == SIDECAR:
+            raise InputError(
+                f"systemd_exporter_mode is sidecar, which edits {NODE_EXPORTER}. Red Hat supports no change of its "
+                f"monitoring stack, so blindspot_stack: {context.stack.name} cannot have it. Use "
+                "systemd_exporter_mode=daemonset, which gives the same series."
+            )
+        return DAEMONSET
     stopped, obstacle = monitoring_operator.is_stopped(context.facts), ""
     if context.writes_unattended:  # an admin has moved the operator, for their own reasons
         if context.recorded.get("mode") == DAEMONSET:
@@ -83,7 +94,7 @@ def _needs(context: Context, mode: str | None) -> list[Need]:
         needs += permissions.to(facts.cluster, "get patch", NODE_EXPORTER.kind, NODE_EXPORTER.namespace)
         needs += rollouts.needs(facts, context.run, NODE_EXPORTER)
     if context.recorded.get("mode") == DAEMONSET:
-        needs += rollouts.needs(facts, context.run, DAEMON_SET)
+        needs += rollouts.needs(facts, context.run, daemon_set_in(context.recorded_stack))
     stops = mode == SIDECAR and not monitoring_operator.is_stopped(facts)
     if stops or (monitoring_operator.stopped_by_us(context.undo) and mode != SIDECAR):
         needs += monitoring_operator.needs(facts.cluster)
@@ -99,17 +110,23 @@ class SystemdExporter(Feature):
         return cluster_wide.decide(ROLE, context, _install)
 
     def objects(self, context: Context, state: Object) -> Sequence[Object]:
-        namespace = NODE_EXPORTER.namespace if state["mode"] == SIDECAR else objects.NAMESPACE
-        rules = alerting.objects(objects.SIDECAR, namespace, alerts.of(state), alerting.console_url(context.facts))
-        return [*objects.objects(state, context.program(PROGRAM)), *rules]
+        site = context.site(objects.NAME, state)
+        if state["mode"] == SIDECAR:
+            site = replace(site, namespace=NODE_EXPORTER.namespace)
+        return [
+            *objects.objects(state, context.program(PROGRAM), context.stack),
+            *node_series.objects(site, state["image"], context.program),
+            *alerting.objects(objects.SIDECAR, site, alerts.of(state, site), alerting.console_url(context.facts)),
+        ]
 
     def edits(self, context: Context, state: Object | None) -> Edits:
         mode = state["mode"] if state else None
         before: list[Edit] = []
         after: list[Edit] = []
-        if context.recorded.get("mode") == DAEMONSET and mode != DAEMONSET:
+        earlier, daemon_set = daemon_set_in(context.recorded_stack), daemon_set_in(context.stack)
+        if context.recorded.get("mode") == DAEMONSET and (mode != DAEMONSET or context.moves_stack):
             before.append(
-                Procedure("remove the DaemonSet", lambda one: Rollouts(one).remove(DAEMON_SET), lambda _one: Outcome())
+                Procedure("remove the DaemonSet", lambda one: Rollouts(one).remove(earlier), lambda _one: Outcome())
             )
         if state and mode == SIDECAR:
             after += monitoring_operator.stop() if state["given"].get("unmanage_cmo") else []
@@ -124,13 +141,15 @@ class SystemdExporter(Feature):
             )
             before += monitoring_operator.restore(context.undo)
         if mode == DAEMONSET:
-            after.append(Procedure("roll the DaemonSet out", lambda applier: Rollouts(applier).finish(DAEMON_SET)))
-        return Edits(before, after, _needs(context, mode))
+            after.append(Procedure("roll the DaemonSet out", lambda applier: Rollouts(applier).finish(daemon_set)))
+        own = Edits(before, after, _needs(context, mode))
+        return stack_setup.around(own, SharedSettings(context, ROLE), state, [daemon_set.namespace])
 
     def paths(self, context: Context, state: Object, now: Reader) -> Paths:
         if state["mode"] != SIDECAR:
-            return [(state["mode"], checks.Hops(now).of_daemon_set())]
+            nodes = node_series.hops(context.site(objects.NAME, state), now.cluster)
+            return [(state["mode"], checks.Hops(now, context.stack).of_daemon_set()), (node_series.NAME, nodes)]
         # Another release packs another program, so there only the side-car's presence can be checked.
         comparable = context.recorded_release == context.run.release
         parts = objects.sidecar(state, context.program(PROGRAM)) if comparable else None
-        return [(SIDECAR, checks.Hops(now).of_sidecar(parts, context.run.operation == "verify"))]
+        return [(SIDECAR, checks.Hops(now, context.stack).of_sidecar(parts, context.run.operation == "verify"))]

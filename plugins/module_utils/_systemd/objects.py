@@ -6,16 +6,15 @@ import posixpath
 
 from .._core.objects import Kind, Object, Ref
 from .._kube import manifests, pod_program
-from .._kube.manifests import manifest
 from .._kube.pod_program import PodProgram, merged
+from .._kube.program_code import Code
+from .._kube.stacks import OF_PLATFORM, Stack
 from . import series, settings
 from . import units as systemd_units
 
 NAME = "systemd-exporter"
-NAMESPACE = "openshift-systemd-exporter"
 SIDECAR = "blindspot-systemd-exporter"  # every container and volume that we add to node-exporter starts with this
-DAEMON_SET = Ref(Kind("apps", "DaemonSet"), NAMESPACE, NAME)
-NODE_EXPORTER = Ref(DAEMON_SET.kind, "openshift-monitoring", "node-exporter")
+NODE_EXPORTER = Ref(Kind("apps", "DaemonSet"), "openshift-monitoring", "node-exporter")
 TEXTFILE_VOLUME = "node-exporter-textfile"
 BUS = "/host/run/dbus/system_bus_socket"
 # The folder, not the socket, which is made anew when the bus restarts.
@@ -30,20 +29,17 @@ _NOBODY = {**pod_program.RESTRICTED, "runAsUser": 65534}
 _BUS_READER = {**_NOBODY, "seLinuxOptions": {"type": "spc_t"}}
 
 
-def privileged_namespace(name: str, labels: dict[str, str]) -> Object:
-    """One that admits host paths, and whose pods the cluster's default node selector does not confine."""
-    security = {f"pod-security.kubernetes.io/{mode}": "privileged" for mode in ("enforce", "audit", "warn")}
-    labels = {**labels, **security, "security.openshift.io/scc.podSecurityLabelSync": "false"}
-    return manifest("v1", "Namespace", name, labels=labels, annotations={"openshift.io/node-selector": ""})
+def daemon_set_in(stack: Stack) -> Ref:
+    return Ref(NODE_EXPORTER.kind, stack.namespace(NAME), NAME)
 
 
-def _program(state: Object, archive: str) -> PodProgram:
+def _program(state: Object, code: Code, stack: Stack) -> PodProgram:
     source = {"upstream": _UPSTREAM} if state["upstream"] else {"bus": BUS}
     config = {"units": systemd_units.patterns(state["units"]), **source}
     if state["mode"] == settings.SIDECAR:
         config["textfile"] = _TEXTFILE
-        return PodProgram(SIDECAR, NODE_EXPORTER.namespace, state["image"], archive, config, "32Mi")
-    return PodProgram(NAME, NAMESPACE, state["image"], archive, config, "32Mi")
+        return PodProgram(SIDECAR, NODE_EXPORTER.namespace, state["image"], code, config, "32Mi")
+    return PodProgram(NAME, stack.namespace(NAME), state["image"], code, config, "32Mi", stack=stack)
 
 
 def _upstream_containers(state: Object, program: PodProgram, security: Object) -> list[Object]:
@@ -66,23 +62,23 @@ def _upstream_containers(state: Object, program: PodProgram, security: Object) -
     return [container]
 
 
-def objects(state: Object, archive: str) -> list[Object]:
-    program = _program(state, archive)
+def objects(state: Object, code: Code, stack: Stack) -> list[Object]:
+    program = _program(state, code, stack)
     if state["mode"] == settings.SIDECAR:
-        return [program.config_map()]
+        return program.config_maps()
     upstream = _upstream_containers(state, program, _BUS_READER)
     own = {"securityContext": _NOBODY} if upstream else {"securityContext": _BUS_READER, "volumeMounts": [BUS_MOUNT]}
     return [
-        privileged_namespace(NAMESPACE, manifests.PLATFORM_MONITORED),
-        *manifests.discovery_grant("prometheus-k8s", NAMESPACE),
+        manifests.privileged_namespace(program.namespace, stack.namespace_labels),
+        *stack.discovery(program.namespace),
         *program.daemon_set(own, {"containers": upstream, "volumes": [BUS_VOLUME]}, "privileged"),
         *program.monitor([pod_program.NODE_AS_INSTANCE]),
     ]
 
 
-def sidecar(state: Object, archive: str) -> dict[str, list[Object]]:
+def sidecar(state: Object, code: Code) -> dict[str, list[Object]]:
     """The containers and volumes to add to node-exporter's pods."""
-    program = _program(state, archive)
+    program = _program(state, code, OF_PLATFORM)
     upstream = _upstream_containers(state, program, PRIVILEGED)
     age = f"time.time() - os.path.getmtime('{_TEXTFILE}')"
     is_writing = ["python3", "-ISc", f"import os, sys, time; sys.exit({age} > {series.STALE_AFTER})"]
@@ -98,5 +94,5 @@ def sidecar(state: Object, archive: str) -> dict[str, list[Object]]:
         ],
     }
     # Optional, so that node_exporter starts even if someone deletes our ConfigMap.
-    code = {"name": program.name, "configMap": {"name": program.name, "optional": True}}
-    return {"containers": [merged(program.bare_container(), own), *upstream], "volumes": [code, BUS_VOLUME]}
+    volumes = [program.volume(is_optional=True), BUS_VOLUME]
+    return {"containers": [merged(program.bare_container(), own), *upstream], "volumes": volumes}

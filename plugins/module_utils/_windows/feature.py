@@ -11,14 +11,17 @@ from typing import Any, ClassVar
 
 from .._core import health
 from .._core.errors import InputError
-from .._core.objects import NODE, Object
-from .._kube import permissions
+from .._core.objects import NODE, Object, dig
+from .._kube import node_series, permissions, workloads
 from .._kube.applier import Change
 from .._kube.plan import CREATE
 from .._kube.reader import Reader
+from .._kube.stacks import Site
+from .._lifecycle import stack_setup
 from .._lifecycle.edits import AwaitSecret
-from .._lifecycle.feature import Context, Decision, Edits, Feature, Paths
+from .._lifecycle.feature import STACK, Context, Decision, Edits, Feature, Paths
 from .._lifecycle.review import SECRET, InForce, Settings
+from .._lifecycle.user_workload import SharedSettings
 from . import jobs, leavers, rendered_nodes, roster, scrape_login
 from .jobs import Job
 from .nodes import Node
@@ -81,12 +84,15 @@ class WindowsFeature(Feature):
     def cluster_hops(self, context: Context, now: Reader) -> Iterator[health.Hop]:
         return iter(())
 
-    def node_hops(self, now: Reader, name: str, entry: Object) -> Iterator[health.Hop]:
+    def node_hops(self, context: Context, now: Reader, name: str, entry: Object) -> Iterator[health.Hop]:
         """The hops from a working node to the store."""
         return iter(())
 
     def decide(self, context: Context) -> Decision:
-        decision, run = self._decided(context), context.run
+        decision, run = (
+            _with_image(context, stack_setup.settled(self.role, context, self._decided(context))),
+            context.run,
+        )
         if decision.state and run.forget_nodes:
             decision = replace(decision, state=roster.forgetting(decision.state, run.forget_nodes))
         if self.is_last_step and (run.reconciles or run.operation == "uninstall"):
@@ -103,8 +109,8 @@ class WindowsFeature(Feature):
     def _decided(self, context: Context) -> Decision:
         recorded = context.recorded
         if self.stage in (PREPARED, FINISHED):
-            current = replace(self, jobs=[self._if_current(job, recorded) for job in self.jobs])
-            return current._prepared(recorded) if self.stage == PREPARED else current._finished(context)
+            current = replace(self, jobs=[self._if_current(job, context) for job in self.jobs])
+            return current._prepared(context) if self.stage == PREPARED else current._finished(context)
         if self.stage == CURRENT:
             return (
                 Decision(roster.following(recorded, _live(context))) if recorded else Decision(skipped="not installed")
@@ -116,18 +122,23 @@ class WindowsFeature(Feature):
         )
         return Decision(state, warnings=[warning] if state else [])
 
-    def _if_current(self, job: Job, recorded: roster.State) -> Job:
-        is_current = job.action == jobs.SKIP or job.run.renders or roster.is_current(recorded, job, self.planner.entry)
-        return job if is_current else job.superseded()
+    def _if_current(self, job: Job, context: Context) -> Job:
+        if job.action == jobs.SKIP or job.run.renders:
+            return job
+        has_moved = job.adds_node and job.stack != context.stack.name
+        return (
+            job.superseded() if has_moved or not roster.is_current(context.recorded, job, self.planner.entry) else job
+        )
 
-    def _prepared(self, recorded: roster.State) -> Decision:
+    def _prepared(self, context: Context) -> Decision:
+        recorded = context.recorded
         if not self.needed:
             return Decision(skipped="nothing to prepare")
         provided = self.needs_by_node(recorded)
         lacking = {
             job.node: {"needs": sorted(needs), "has_node": job.has_node}
             for job in self.jobs
-            if not (needs := self.prerequisites(job)) <= provided.get(job.node, set())
+            if not (needs := self.prerequisites(job)) <= provided.get(job.node, set()) or job.stack != job.earlier_stack
         }
         return Decision(roster.awaiting(recorded, lacking))
 
@@ -137,7 +148,7 @@ class WindowsFeature(Feature):
         self._refuse_clashes()
         run, before = context.run, roster.with_rendered(context.recorded, self.rendered.state)
         state = roster.after(before, self.jobs, _live(context), run.limited or run.reconciles, self.planner.entry)
-        state = state and roster.without_provided(state, self.provides)
+        state = state and roster.without_provided(state, self.provides, context.stack.name)
         self.rendered.require_kept(state or {})
         return Decision(state, self._left_over(context, state), self._strays(), self._moves())
 
@@ -174,42 +185,56 @@ class WindowsFeature(Feature):
     def objects(self, context: Context, state: Object) -> Sequence[Object]:
         return self.own_objects(context, state) if roster.needs_objects(state) else []
 
+    def site(self, context: Context, state: Object) -> Site:
+        return context.site(self.targets.purpose, state)
+
     def scrape_objects(self, context: Context, state: Object) -> list[Object]:
+        """With what the role's alerts need to know the Nodes."""
+        targets, site = self.targets.under(context.stack.name), self.site(context, state)
         entries, needs = roster.entries(state), set[str]().union(*self.needs_by_node(state).values())
         scraped = {name: target for name, entry in entries.items() if (target := self.target(entry))}
-        # A node that is about to move to TLS is scraped both ways, so that one of them always answers.
+        # A node that is about to change its scheme or certificate is scraped both ways, so that one always answers.
         moving = {name: target for name, _old, target in self._moving(context) if self.stage == PREPARED}
         moving.update({name: old for name, old, _target in self._moving(context) if context.run.renders})
         live = _live(context)
         held = [entry["held"] for name, entry in entries.items() if "held" in entry and _is_there(name, entry, live)]
-        login = scrape_login.Plan(self.targets, context, held, bool(self._scraped_before(context)))
-        objects = self.targets.objects(scraped, moving, CERTIFICATE in needs, LOGIN in needs and login.can_be_used)
-        return [*objects, *(login.objects() if LOGIN in needs else ())]
+        is_moving = any(roster.stack_of(entry) != context.stack.name for entry in entries.values())
+        login = scrape_login.Plan(targets, context, held, bool(self._scraped_before(context)), is_moving)
+        return [
+            *targets.objects(scraped, moving, CERTIFICATE in needs, LOGIN in needs and login.can_be_used),
+            *(login.objects() if LOGIN in needs else ()),
+            *node_series.objects(site, dig(state, STACK, "image", default=""), context.program),
+        ]
 
     def _scraped_before(self, context: Context) -> dict[str, Object]:
         return {name: old for name, entry in roster.entries(context.recorded).items() if (old := self.target(entry))}
 
     def _moving(self, context: Context) -> Iterator[tuple[str, Object, Object]]:
-        """Each node that the jobs move from plain HTTP to TLS, with its old target and its new one."""
+        """Each node that the jobs move to TLS or to the other stack's certificate, with its old and new target."""
         before = self._scraped_before(context)
         for job in self.jobs:
             entry = roster.entry_of(job, self.planner.entry) if job.action == jobs.INSTALL else None
             old, new = before.get(job.node), entry and self.target(entry)
-            if old and new and new["tls"] and not old["tls"]:
+            if old and new and new["tls"] and (not old["tls"] or roster.stack_of(old) != job.stack):
                 yield job.node, old, new
 
     def edits(self, context: Context, state: Object | None) -> Edits:
+        namespaces = [context.stack.namespace(self.targets.purpose)]
+        return stack_setup.around(self.own_edits(context), SharedSettings(context, self.role), state, namespaces)
+
+    def own_edits(self, context: Context) -> Edits:
         # Where a GitOps tool has yet to apply the certificate's Service, `require_prepared` says so.
         if CERTIFICATE not in self.needed or (not context.method.is_immediate and any(self._moving(context))):
             return Edits()
-        certificate, fix = self.targets.certificate, "Check it with `oc get clusteroperator service-ca`."
+        certificate = self.targets.under(context.stack.name).certificate
+        fix = "Check it with `oc get clusteroperator service-ca`."
         issued = AwaitSecret(certificate, "tls.key", f"The service CA has not made {certificate}. {fix}")
         needs = permissions.to(context.facts.cluster, "get", certificate.kind, certificate.namespace)
         return Edits(after=[issued] if self.stage == PREPARED else [], needs=needs)
 
     def require_prepared(self, facts: Reader) -> None:
         if LOGIN in self.needed:
-            scrape_login.require_in_monitor(self.targets, facts)
+            scrape_login.require_in_monitor(self.targets.under(self.jobs[0].stack), facts)
 
     def settings(self, state: Mapping[str, Any]) -> Settings:
         adding = {job.node for job in self.jobs if job.adds_node}
@@ -246,20 +271,27 @@ class WindowsFeature(Feature):
         if context.run.operation != "verify":
             has_login = self.stage != PREPARED and any("held" in one for one in roster.entries(state).values())
             if has_login or (self.stage == PREPARED and self._meets_login_first(context)):
-                yield "Prometheus", scrape_login.hops(self.targets, now)
+                yield "Prometheus", scrape_login.hops(self.targets.under(context.stack.name), now)
             if self.stage == FINISHED and roster.entries(state):
+                yield from self._node_list(context, state, now)
                 yield from self.arrival(context, state, now)
             return
         yield "cluster", chain(self._left_behind(context), self.cluster_hops(context, now))
+        yield from self._node_list(context, state, now)
         entries, by_node = roster.entries(state), {job.node: job for job in self.jobs}
         for name in sorted(by_node if context.run.limited else {*by_node, *entries}):
             on_node = [health.Hop.of(row) for row in by_node[name].hops] if name in by_node else []
-            yield name, chain(on_node, self.node_hops(now, name, entries[name]) if name in entries else ())
+            yield name, chain(on_node, self.node_hops(context, now, name, entries[name]) if name in entries else ())
+
+    def _node_list(self, context: Context, state: Object, now: Reader) -> Paths:
+        if any(map(self.target, roster.entries(state).values())):
+            yield node_series.NAME, node_series.hops(self.site(context, state), now.cluster)
 
     def _meets_login_first(self, context: Context) -> bool:
-        """Whether a node that is being scraped is about to ask for a password for the first time."""
+        """Whether a node that is being scraped is about to ask this Prometheus for a password for the first time."""
         before = self._scraped_before(context)
-        return any(job.node in before and not job.held and LOGIN in self.prerequisites(job) for job in self.jobs)
+        scraped = (job for job in self.jobs if job.node in before and LOGIN in self.prerequisites(job))
+        return any(not job.held or job.stack != job.earlier_stack for job in scraped)
 
     def summary(self, result: Object, prepared: Sequence[str] = ()) -> Object:
         """The lifecycle's, with a line for each host. `prepared` are the changes that came before the nodes'."""
@@ -286,6 +318,17 @@ class WindowsFeature(Feature):
         if job.changes:
             return ", ".join(job.changes)
         return "nothing to remove" if job.action == jobs.REMOVE else f"{self.planner.entry(job)['version']}, unchanged"
+
+
+def _with_image(context: Context, decision: Decision) -> Decision:
+    """For the program that lists the Nodes, where the rules cannot see them."""
+    if not decision.state or dig(decision.state, STACK, "sees_platform", default=True):
+        return decision
+    run, recorded = context.run, dig(context.recorded, STACK, "image")
+    image = (recorded if run.reconciles or run.operation == "uninstall" else run.tools_image) or workloads.tools_image(
+        context.facts
+    )
+    return replace(decision, state={**decision.state, STACK: {**decision.state[STACK], "image": image}})
 
 
 def _live(context: Context) -> dict[str, str | None]:

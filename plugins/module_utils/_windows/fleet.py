@@ -8,6 +8,7 @@ from typing import Any
 
 from .._core import inputs
 from .._core.objects import Object
+from .._core.run import PLATFORM
 from . import roster
 from .nodes import Directory, Node, Storage
 
@@ -24,10 +25,14 @@ class Host:
     given: Mapping[str, Any] = field(default_factory=dict)
     secrets: Sequence[str] = ()  # the names of the other variables
     state: roster.State = field(default_factory=dict)  # the record's, without the other nodes
+    stack: str = PLATFORM
 
 
 class Fleet:
-    def __init__(self, nodes: Sequence[Node], state: roster.State, storage: Storage = dict) -> None:
+    def __init__(
+        self, nodes: Sequence[Node], state: roster.State, storage: Storage = dict, stack: str = PLATFORM
+    ) -> None:
+        self._stack = stack
         recorded = (Node(name, one["ip"], (one["ip"],), exists=False) for name, one in roster.known(state).items())
         self._live, self._recorded = Directory(nodes, storage), Directory(recorded, storage)
         self._suggestions = [node.name for node in nodes if node.windows][:_SUGGESTIONS]
@@ -54,4 +59,4 @@ class Fleet:
         recorded = node or self._recorded.find(name, address, given)
         node_name = recorded.name if recorded else given.get("node_name", name.lower())
         state = {**self._shared_state, **self._own_states.get(node_name, {})}
-        return Host(name, node_name, node, recorded, hint, given, secrets, state)
+        return Host(name, node_name, node, recorded, hint, given, secrets, state, self._stack)

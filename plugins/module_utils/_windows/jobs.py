@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .._core.errors import ClusterError
-from .._core.run import Run
+from .._core.run import PLATFORM, Run
 
 INSTALL, REMOVE, STOP, VERIFY = "install", "remove", "stop", "verify"
 CONTACTING = (INSTALL, REMOVE, STOP, VERIFY)
@@ -28,6 +28,8 @@ class Job:
     has_node: bool = False  # a Node object stands behind it
     has_machine: bool = False  # the Machine API destroys it when it leaves the cluster
     is_new: bool = False  # the record does not know it
+    stack: str = PLATFORM  # the role's, once this run is done
+    earlier_stack: str = PLATFORM  # the one that the node has its certificate and its accounts from
     given: dict[str, Any] = field(default_factory=dict)  # the role's variables, without secrets
     secrets: list[str] = field(default_factory=list)  # the names of the others
     facts: dict[str, Any] = field(default_factory=dict)  # what the cluster says, for the steps on the node

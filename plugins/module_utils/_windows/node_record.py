@@ -24,15 +24,15 @@ class NodeRecord:
         """Whether the job gives the node other settings than the record has."""
         job = self.job
         wanted = roster.chosen(roster.entry_of(job, self._planner.entry))
-        return job.action != jobs.STOP and (job.is_new or wanted != job.basis)
+        return job.action != jobs.STOP and (job.is_new or wanted != job.basis or job.stack != job.earlier_stack)
 
     def is_current(self) -> bool:
         """Whether the job's plan is."""
         state = self._applier.record().state
         self._applier.require()
-        return roster.is_current(state, self.job, self._planner.entry) and reader.consult(
-            self._cluster, lambda facts: self._planner.holds(self.job, facts)
-        )
+        if self._applier.stack() != self.job.stack or not roster.is_current(state, self.job, self._planner.entry):
+            return False
+        return reader.consult(self._cluster, lambda facts: self._planner.holds(self.job, facts))
 
     def note_start(self) -> None:
         """So that `uninstall` finds the node, even if the run is interrupted."""

@@ -10,10 +10,9 @@ from typing import Any, Callable
 
 from .._core import inputs
 from .._core.errors import InputError
-from .._core.objects import OS_LABEL, dig
+from .._core.objects import OS_LABEL, dig, is_wmco_node
 
 Storage = Callable[[Mapping[str, Any]], Mapping[str, Any]]  # makes the copy of a mapping that look-ups use
-_WMCO = "windowsmachineconfig.openshift.io/"
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ class Node:
             ip=internal[0] if internal else None,
             aliases=tuple(_canonical(entry["address"]) for entry in addresses),
             windows=labels.get(OS_LABEL) == "windows",
-            wmco=any(key.startswith(_WMCO) for key in [*labels, *annotations]),
+            wmco=is_wmco_node(item),
             has_machine="machine.openshift.io/machine" in annotations,
             runtime=runtime,
             runtime_version=version,

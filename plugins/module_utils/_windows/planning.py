@@ -67,6 +67,7 @@ class Planner(ABC):
         own = roster.own_entry(state, name) or {}
         job = Job(self.role, run, host.name, jobs.INSTALL, name, given=given, secrets=sorted(host.secrets))
         job = replace(job, basis=roster.chosen(own), held=(entry or {}).get("held", {}))
+        job = replace(job, stack=host.stack, earlier_stack=roster.stack_of(entry) if entry else host.stack)
         if run.operation == "uninstall" or (is_absent and run.operation == "install"):
             job = replace(job, left_out=jobs.BY_ADMIN)
             # Unlike `uninstall`, the state `absent` also cleans a node that the record has lost.
@@ -89,7 +90,14 @@ class Planner(ABC):
             return replace(job, action=jobs.SKIP, reason="not installed", hops=health.follow(name, hops))
         if run.operation == "verify":
             recorded = {**entry["given"], "version": entry["version"]}
-            job = replace(job, action=jobs.VERIFY, ip=entry["ip"], given=recorded, secrets=entry["secrets"])
+            job = replace(
+                job,
+                action=jobs.VERIFY,
+                stack=job.earlier_stack,
+                ip=entry["ip"],
+                given=recorded,
+                secrets=entry["secrets"],
+            )
             return self._checked(job, node, state, ask)
         secrets = sorted({*entry["secrets"], *job.secrets})
         job = replace(job, given={**self.lasting(entry["given"], given), **given}, secrets=secrets)

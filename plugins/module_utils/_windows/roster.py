@@ -16,6 +16,8 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Callable
 
 from .._core.objects import Object
+from .._core.run import PLATFORM
+from .._lifecycle.feature import STACK
 from . import jobs, provenance
 from .jobs import Job
 
@@ -32,6 +34,11 @@ OwnKeys = Callable[[Job], Object]  # what the role adds to a node's entry
 
 def entries(state: State) -> dict[str, Object]:
     return dict(state.get("nodes", {}))
+
+
+def stack_of(entry: Mapping[str, Any]) -> str:
+    """The one that the node has its certificate and its accounts from. During a move, it is not yet the role's."""
+    return str(entry.get("stack", PLATFORM))
 
 
 def known(state: State) -> dict[str, Object]:
@@ -63,8 +70,8 @@ def awaiting(state: State, more: Mapping[str, Object]) -> Object:
     return _tidied({**state, _AWAITED: {**awaited(state), **more}})
 
 
-def without_provided(state: State, provides: Callable[[Object], set[str]]) -> Object:
-    provided = {name: provides(entry) for name, entry in entries(state).items()}
+def without_provided(state: State, provides: Callable[[Object], set[str]], stack: str) -> Object:
+    provided = {name: provides(entry) for name, entry in entries(state).items() if stack_of(entry) == stack}
     lacking = {name: one for name, one in awaited(state).items() if not {*one["needs"]} <= provided.get(name, set())}
     return _tidied({**state, _AWAITED: lacking})
 
@@ -124,7 +131,8 @@ def entry_of(job: Job, own_keys: OwnKeys) -> Object | None:
     """Once the job is done."""
     common = {"ip": job.ip, "has_node": job.has_node, "given": job.given, "secrets": job.secrets}
     held = job.held if job.action == jobs.INSTALL else None
-    notes = {"has_machine": job.has_machine, "installer": job.installer, "held": held}
+    notes: Object = {"has_machine": job.has_machine, "installer": job.installer, "held": held}
+    notes["stack"] = job.stack != PLATFORM and job.stack
     return {**common, **{key: note for key, note in notes.items() if note}, **own_keys(job)} if job.adds_node else None
 
 
@@ -156,7 +164,7 @@ def following(state: State, addresses: Mapping[str, str | None]) -> Object:
 
 
 def needs_objects(state: State) -> bool:
-    return any(value for key, value in state.items() if key not in _NOTES)
+    return any(value for key, value in state.items() if key not in (*_NOTES, STACK, "undo"))
 
 
 def with_unregistered(state: State, name: str, ip: str, has_node: bool) -> Object:

@@ -15,9 +15,8 @@ from dataclasses import dataclass, field
 
 from .._core import health
 from .._core.errors import ClusterError
-from .._core.objects import SERVICE_MONITOR, UNRENDERED, Object, Ref, dig
+from .._core.objects import SERVICE_MONITOR, Object, Ref, dig, unrendered
 from .._kube.manifests import MONITORING, manifest
-from .._kube.prometheus import Prometheus
 from .._kube.reader import Reader
 from .._lifecycle.feature import Context
 from .targets import Targets
@@ -62,7 +61,7 @@ def sent_in(secret: Object | None) -> Login | None:
 
 def _secret(ref: Ref, values: dict[str, str]) -> Object:
     data = {key: base64.b64encode(value.encode()).decode() for key, value in values.items()}
-    return manifest("v1", "Secret", ref.name, ref.namespace, annotations={UNRENDERED: "true"}, data=data)
+    return unrendered(manifest("v1", "Secret", ref.name, ref.namespace, data=data))
 
 
 @dataclass(frozen=True)
@@ -71,6 +70,7 @@ class Plan:
     context: Context
     held: Sequence[Object]  # by each node: its `login`, and when its certificate `expires`
     is_scraping: bool  # already
+    is_moving: bool = False
 
     @property
     def can_be_used(self) -> bool:
@@ -82,10 +82,12 @@ class Plan:
         if self.context.run.renders:
             return []
         facts, targets = self.context.facts, self.targets
-        password = facts.get(targets.password)
+        # The nodes go on with their password while they move to this stack.
+        source = targets.in_other_stack if self.is_moving and not facts.get(targets.login) else targets
+        password = facts.get(source.password)
         if not wanted_in(password):
             password = _secret(targets.password, {"password": secrets.token_hex(24), "salt": secrets.token_hex(16)})
-        wanted, sent = wanted_in(password), sent_in(facts.get(targets.login))
+        wanted, sent = wanted_in(password), sent_in(facts.get(source.login))
         assert wanted
         if not sent or all(one["login"] == wanted.username for one in self.held):
             sent = wanted
@@ -99,23 +101,21 @@ class Plan:
         """prometheus-operator does not watch our Secrets. A change of this label makes it read them again."""
         name, first = f"{self.targets.name}-certificate", min((one["expires"] for one in self.held), default=None)
         rules = [{"record": EXPIRY, "expr": f"vector({first})", "labels": {"job": self.targets.name}}] if first else []
-        return manifest(
-            MONITORING,
-            "PrometheusRule",
-            name,
-            self.targets.namespace,
-            labels={"blindspot.openshift/login": sent.username},
-            annotations={UNRENDERED: "true"},
-            spec={"groups": [{"name": name, "rules": rules}]},
+        namespace, labels = self.targets.stack.rule_place(self.targets.namespace, joins_platform=False)
+        labels, spec = (
+            {**labels, "blindspot.openshift/login": sent.username},
+            {"groups": [{"name": name, "rules": rules}]},
         )
+        return unrendered(manifest(MONITORING, "PrometheusRule", name, namespace, labels=labels, spec=spec))
 
 
 def hops(targets: Targets, now: Reader) -> Iterator[health.Hop]:
     """Whether Prometheus has taken up the login."""
     sent = sent_in(now.get(targets.login))
-    loaded = now.once("configuration", lambda: Prometheus(now.cluster).api("status/config")["yaml"])
+    prometheus = targets.stack.prometheus(now.cluster)
+    loaded = now.once("configuration", lambda: prometheus.api("status/config")["yaml"])
     problem = None if sent and sent.username in loaded else f"Prometheus does not use {targets.login} yet"
-    yield health.check("login", problem, "Read the logs of prometheus-operator and prometheus-k8s.")
+    yield health.check("login", problem, prometheus.logs)
 
 
 def require_in_monitor(targets: Targets, facts: Reader) -> None:

@@ -8,13 +8,15 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from .._core.objects import UNRENDERED, Kind, Object, Ref, dig
+from .._core.run import PLATFORM
 from .._kube import manifests
 from .._kube.client import Cluster
 from .._kube.manifests import RBAC, manifest
 from .._kube.permissions import Need, Permission
 from .._kube.policies import Policy
+from .._kube.stacks import BY_NAME
 
-NAMESPACE = "openshift-windows-logging"
+PURPOSE = "windows-logging"
 SERVICE_ACCOUNT = Kind("", "ServiceAccount")
 TOKEN_SECONDS = 30 * 86400
 NODE_LABEL = "blindspot.openshift/node"
@@ -29,17 +31,32 @@ _RULES = {
     WRITES_LOGS: manifests.rule("loki.grafana.com", "application infrastructure", "create", ["logs"]),
     WRITES_AUDIT: manifests.rule("loki.grafana.com", "audit", "create", ["logs"]),
 }
-TO_ISSUE = Need(Permission("create", "", "serviceaccounts/token", NAMESPACE))
-SHORT_LIVES = Policy(
-    "blindspot-windows-token-lifetime",
-    NAMESPACE,
-    "serviceaccounts/token",
-    ("CREATE",),
-    "request.name.startsWith('reader-') || request.name.startsWith('writer-')",
-    f"object.spec.expirationSeconds <= {TOKEN_SECONDS}",
-    "A Windows node's token may last at most 30 days.",
-)
 _FITS_A_LABEL = re.compile(r"(?=.{1,63}$)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*")
+
+
+def namespace_in(stack: str) -> str:
+    return BY_NAME[stack].namespace(PURPOSE)
+
+
+def _prefix(stack: str) -> str:
+    """Of the names outside that namespace. A node that moves has accounts in both stacks."""
+    return "blindspot-windows" if stack == PLATFORM else namespace_in(stack)
+
+
+def need_to_issue(stack: str) -> Need:
+    return Need(Permission("create", "", "serviceaccounts/token", namespace_in(stack)))
+
+
+def short_lives(stack: str) -> Policy:
+    return Policy(
+        f"{_prefix(stack)}-token-lifetime",
+        namespace_in(stack),
+        "serviceaccounts/token",
+        ("CREATE",),
+        "request.name.startsWith('reader-') || request.name.startsWith('writer-')",
+        f"object.spec.expirationSeconds <= {TOKEN_SECONDS}",
+        "A Windows node's token may last at most 30 days.",
+    )
 
 
 def short_name(node: str) -> str:
@@ -52,17 +69,18 @@ def short_name(node: str) -> str:
 
 
 class Accounts(NamedTuple):
+    namespace: str
     reader: str  # also renews both tokens
     writer: str = ""
 
     @classmethod
-    def of(cls, node: str, rights: Collection[str]) -> Accounts:
+    def of(cls, node: str, rights: Collection[str], stack: str = PLATFORM) -> Accounts:
         name = short_name(node)
-        return cls(f"reader-{name}", f"writer-{name}" if WRITES_LOGS in rights else "")
+        return cls(namespace_in(stack), f"reader-{name}", f"writer-{name}" if WRITES_LOGS in rights else "")
 
     @property
     def names(self) -> list[str]:
-        return [name for name in self if name]
+        return [name for name in (self.reader, self.writer) if name]
 
 
 def cluster_roles(rights: Collection[str]) -> list[Object]:
@@ -70,16 +88,14 @@ def cluster_roles(rights: Collection[str]) -> list[Object]:
     return [manifest(f"{RBAC}/v1", "ClusterRole", name, rules=[rule]) for name, rule in named]
 
 
-def binding(name: str, right: str, account: str) -> Object:
+def binding(name: str, right: str, account: Object) -> Object:
     role = {"apiGroup": RBAC, "kind": "ClusterRole", "name": CLUSTER_ROLES[right]}
-    return manifest(
-        f"{RBAC}/v1", "ClusterRoleBinding", name, roleRef=role, subjects=[manifests.account(account, NAMESPACE)]
-    )
+    return manifest(f"{RBAC}/v1", "ClusterRoleBinding", name, roleRef=role, subjects=[account])
 
 
-def objects(node: str, uid: str | None, rights: Collection[str]) -> list[Object]:
+def objects(node: str, uid: str | None, rights: Collection[str], stack: str = PLATFORM) -> list[Object]:
     """`uid` is that of its Node, if it has one."""
-    accounts = Accounts.of(node, rights)
+    accounts, namespace = Accounts.of(node, rights, stack), namespace_in(stack)
     holders = {
         READS_PODS: (accounts.reader, accounts.reader),
         WRITES_LOGS: (accounts.writer, accounts.writer),
@@ -87,10 +103,10 @@ def objects(node: str, uid: str | None, rights: Collection[str]) -> list[Object]
     }
     renewal = manifests.rule("", "serviceaccounts/token", "create", accounts.names)
     items = [
-        *(manifest("v1", SERVICE_ACCOUNT.name, name, NAMESPACE) for name in accounts.names),
-        *manifests.grant(manifests.account(accounts.reader, NAMESPACE), accounts.reader, NAMESPACE, [renewal]),
+        *(manifest("v1", SERVICE_ACCOUNT.name, name, namespace) for name in accounts.names),
+        *manifests.grant(manifests.account(accounts.reader, namespace), accounts.reader, namespace, [renewal]),
         *(
-            binding(f"blindspot-windows-{name}", one, account)
+            binding(f"{_prefix(stack)}-{name}", one, manifests.account(account, namespace))
             for one, (name, account) in holders.items()
             if one in rights
         ),
@@ -100,16 +116,16 @@ def objects(node: str, uid: str | None, rights: Collection[str]) -> list[Object]
     return [{**item, "metadata": {**item["metadata"], **marks}} for item in items]
 
 
-def uids(cluster: Cluster, names: Collection[str]) -> dict[str, str | None]:
-    found = {name: cluster.get(Ref(SERVICE_ACCOUNT, NAMESPACE, name)) for name in names}
+def uids(cluster: Cluster, namespace: str, names: Collection[str]) -> dict[str, str | None]:
+    found = {name: cluster.get(Ref(SERVICE_ACCOUNT, namespace, name)) for name in names}
     return {name: dig(item, "metadata", "uid") for name, item in found.items()}
 
 
-def issue(cluster: Cluster, account: str) -> str:
+def issue(cluster: Cluster, namespace: str, account: str) -> str:
     answer = cluster.request(
         "POST",
-        f"/api/v1/namespaces/{NAMESPACE}/serviceaccounts/{account}/token",
-        f"make a token for the ServiceAccount {NAMESPACE}/{account}",
+        f"/api/v1/namespaces/{namespace}/serviceaccounts/{account}/token",
+        f"make a token for the ServiceAccount {namespace}/{account}",
         body={"spec": {"expirationSeconds": TOKEN_SECONDS}},
     )
     return str(answer["status"]["token"])

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from .._kube.alerts import ON_A_READY_NODE, Alert, verify
-from .._windows.alerts import certificate_expiring, expected_nodes
+from .._kube import node_series
+from .._kube.alerts import Alert, verify
+from .._kube.stacks import Site
+from .._windows.alerts import certificate_expiring
 
 _VERIFY = verify("windows_logging")
 _RECONCILE = "`ansible-playbook blindspot.openshift.reconcile`"
@@ -14,17 +16,7 @@ _IN_FILES = "Lines wait in their files, and are lost if those are deleted meanwh
 _BY_OUTPUT = "max by (instance, output)"
 _WHERE = "{{ $labels.instance }} for the output {{ $labels.output }}"
 
-ALWAYS = [
-    Alert(
-        "WindowsLogCollectorDown",
-        f'max by (instance) (up{{job="windows-logging"}}) == 0 {ON_A_READY_NODE}',
-        "5m",
-        "A Windows node's log collector cannot be scraped.",
-        "The Node {{ $labels.instance }} is ready, but its fluentd does not answer Prometheus.",
-        f"If fluentd has stopped, no logs leave the node. {_IN_FILES}",
-        f"{_VERIFY} It tells a stopped service from a firewall. {_LOG}",
-        f"Run {_RECONCILE}, which starts the service and follows a new address.",
-    ),
+_OF_A_COLLECTOR = [
     Alert(
         "WindowsLogDeliveryFailing",
         f"{_BY_OUTPUT} (blindspot_logs_failing) == 1",
@@ -123,10 +115,23 @@ ALWAYS = [
 ]
 
 
-def not_collected(left_out: Collection[str]) -> Alert:
-    return Alert(
+def of(site: Site, unwatched: Collection[str]) -> list[Alert]:
+    """`unwatched` are the nodes that have no metrics on purpose."""
+    up, on_a_ready_node = site.own("up", 'job="windows-logging"'), node_series.on_a_ready_node(site)
+    down = Alert(
+        "WindowsLogCollectorDown",
+        f"max by (instance) ({up}) == 0 {on_a_ready_node}",
+        "5m",
+        "A Windows node's log collector cannot be scraped.",
+        "The Node {{ $labels.instance }} is ready, but its fluentd does not answer Prometheus.",
+        f"If fluentd has stopped, no logs leave the node. {_IN_FILES}",
+        f"{_VERIFY} It tells a stopped service from a firewall. {_LOG}",
+        f"Run {_RECONCILE}, which starts the service and follows a new address.",
+        joins_platform=True,
+    )
+    not_collected = Alert(
         "WindowsNodeLogsNotCollected",
-        f'{expected_nodes(left_out)} unless on (instance) up{{job="windows-logging"}} {ON_A_READY_NODE}',
+        f"{node_series.windows_nodes(site, unwatched)} unless on (instance) {up} {on_a_ready_node}",
         "30m",
         "A Windows node has no log collector.",
         "The Node {{ $labels.instance }} is ready, but windows_logging is not installed on it.",
@@ -134,4 +139,6 @@ def not_collected(left_out: Collection[str]) -> Alert:
         f"{_VERIFY} The node is probably new, or has replaced another.",
         f"Add the node to the inventory, and run {_RECONCILE}. To leave it out on purpose, also set "
         "`windows_logging_state: absent` for it.",
+        joins_platform=True,
     )
+    return [down, *_OF_A_COLLECTOR, not_collected, *node_series.alerts(site)]

@@ -109,7 +109,7 @@ def configuration(pipeline: Pipeline) -> str:
 
 def _accounts(pipeline: Pipeline, own: accounts.Accounts) -> dict[str, Any]:
     """The options of blindspot_identity.rb."""
-    fixed = {"namespace": accounts.NAMESPACE, "seconds": accounts.TOKEN_SECONDS}
+    fixed = {"namespace": own.namespace, "seconds": accounts.TOKEN_SECONDS}
     return {"names": own.names, "file": f"{pipeline.state_dir}/{TOKEN_FILE}", **fixed}
 
 

@@ -9,9 +9,10 @@ from .._core import inputs, versions
 from .._core.errors import InputError
 from .._core.objects import CLUSTER_VERSION, DEPLOYMENT, NODE, SECRET, SERVICE, Kind, Object, Ref, dig
 from .._kube.reader import Reader
+from .._kube.stacks import BY_NAME
 from .._windows.nodes import Node
 from . import pipeline
-from .objects import EVENT_ROUTER, EVENT_ROUTER_LABELS
+from .objects import EVENT_ROUTER_LABELS, event_router_in
 
 NAMESPACE = "openshift-logging"
 SERVICE_REF = Ref(SERVICE, NAMESPACE, "elasticsearch")
@@ -62,7 +63,9 @@ def api_url(reader: Reader) -> str:
 def foreign_routers(reader: Reader) -> list[Ref]:
     """A second event router would store each event twice."""
     selector = ",".join(f"{key}={value}" for key, value in EVENT_ROUTER_LABELS.items())
-    return [ref for ref in map(Ref.of, reader.items(DEPLOYMENT, "", selector)) if ref != EVENT_ROUTER]
+    return [
+        ref for ref in map(Ref.of, reader.items(DEPLOYMENT, "", selector)) if ref not in map(event_router_in, BY_NAME)
+    ]
 
 
 def offer(reader: Reader) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -9,8 +10,10 @@ from typing import Any
 from .._core import health
 from .._core.objects import NODE, Object, Ref, digest_of
 from .._core.sources import Source
+from .._kube import alerts as alerting
 from .._kube import workloads
 from .._kube.alerts import console_url
+from .._kube.manifests import manifest
 from .._kube.reader import Reader
 from .._lifecycle.edits import AwaitObject
 from .._lifecycle.feature import Context, Edits, Paths
@@ -19,7 +22,7 @@ from .._windows.feature import CERTIFICATE, LOGIN, PREPARED, WindowsFeature
 from .._windows.jobs import Job
 from .._windows.nodes import Node
 from .._windows.planning import Ask, Planner
-from . import accounts, choice, discover, objects, settings, shared_tokens
+from . import accounts, alerts, choice, discover, objects, settings, shared_tokens
 from .accounts import READS_PODS, WRITES_AUDIT, WRITES_LOGS, Accounts
 from .settings import ROLE, VARIABLES
 
@@ -83,9 +86,10 @@ class LoggingPlanner(Planner):
             "unfollowed": sorted(unfollowed),
             "metrics_port": _metrics_port(given),
             "allowed_sources": networks.allowed(ROLE, given, ask) if _metrics_port(given) else None,
-            **(port_keys.places(objects.TARGETS) if _metrics_port(given) else {}),
+            **(port_keys.places(objects.TARGETS.under(job.stack)) if _metrics_port(given) else {}),
             "rights": rights,
             "accounts": Accounts.of(job.node, rights).names if rights else [],
+            "accounts_namespace": accounts.namespace_in(job.stack),
             "runtime": runtime if runtime != "auto" else "docker" if is_docker else "containerd",
             "docker_version": node.runtime_version if is_docker else "",
             "api_url": given.get("api_url") or ask("api", discover.api_url) if rights else None,
@@ -130,7 +134,11 @@ class Logging(WindowsFeature):
     @classmethod
     def target(cls, entry: Object) -> Object | None:
         port = entry.get("metrics_port")
-        return {"ip": entry["ip"], "port": port, "tls": entry.get("tls", False)} if port else None
+        return (
+            {"ip": entry["ip"], "port": port, "tls": entry.get("tls", False), "stack": roster.stack_of(entry)}
+            if port
+            else None
+        )
 
     def remains(self, entry: Object) -> str:
         if "rights" not in entry:
@@ -146,36 +154,59 @@ class Logging(WindowsFeature):
             VARIABLES.value(one["given"], "event_router_image") for one in entries if one["given"].get("event_router")
         ]
         has_router = images and not discover.foreign_routers(context.facts)
-        wanted = [*self._access(context, state), *(objects.event_router(images[0]) if has_router else ())]
+        router = objects.event_router(context.stack.name, images[0]) if has_router else []
+        wanted, site = [*self._access(context, state), *router], self.site(context, state)
         # Once the last node has gone, the alerts must stay to tell of its successor.
         is_watched = any(map(self.target, entries or filter(None, [roster.model(state)])))
-        if not is_watched and not any(CERTIFICATE in one["needs"] for one in roster.awaited(state).values()):
-            return objects.with_namespace(wanted)
-        unwatched = {*roster.left_out(state), *(name for name, one in state["nodes"].items() if not self.target(one))}
-        watching = objects.alerting_objects(unwatched, console_url(context.facts))
-        return objects.with_namespace([*wanted, *self.scrape_objects(context, state), *watching], is_monitored=True)
+        used = {site.namespace if wanted else "", *(Ref.of(item).namespace for item in wanted)} - {""}
+        namespaces = {name: manifest("v1", "Namespace", name) for name in sorted(used)}
+        if is_watched or any(CERTIFICATE in one["needs"] for one in roster.awaited(state).values()):
+            unwatched = {
+                *roster.left_out(state),
+                *(name for name, one in state["nodes"].items() if not self.target(one)),
+            }
+            watching = alerting.objects(self.targets.name, site, alerts.of(site, unwatched), console_url(context.facts))
+            wanted += [*self.scrape_objects(context, state), *watching]
+            namespaces[site.namespace] = site.manifest()
+        return [*namespaces.values(), *wanted]
 
     def _access(self, context: Context, state: Object) -> list[Object]:
-        facts, has_node = context.facts, {**roster.entries(state), **roster.awaited(state)}
-        rights = {name: needs & accounts.CLUSTER_ROLES.keys() for name, needs in self.needs_by_node(state).items()}
+        facts, entries, awaited = context.facts, roster.entries(state), roster.awaited(state)
+        rights: dict[tuple[str, str], set[str]] = defaultdict(set)  # by node and stack
+        for name, entry in entries.items():
+            rights[name, roster.stack_of(entry)] |= self.provides(entry) & accounts.CLUSTER_ROLES.keys()
+        for name, one in awaited.items():
+            rights[name, context.stack.name] |= {*one["needs"]} & accounts.CLUSTER_ROLES.keys()
         # A rendered node has not moved yet.
         on_nodes = roster.entries(context.recorded if context.run.renders else state)
-        shared = sorted({*shared_tokens.rights_in_use(one for name, one in on_nodes.items() if name in rights)})
+        shared = sorted(
+            {*shared_tokens.rights_in_use(one for name, one in on_nodes.items() if name in {*entries, *awaited})}
+        )
         uids = {item["metadata"]["name"]: item["metadata"]["uid"] for item in facts.items(NODE)}
-        own = (name for name in sorted(rights) if rights[name] and (name in uids or not has_node[name]["has_node"]))
+        there = {name for name, one in {**entries, **awaited}.items() if name in uids or not one["has_node"]}
+        granted = [(name, stack, own) for (name, stack), own in sorted(rights.items()) if own]
         return [
             *accounts.cluster_roles({*shared}.union(*rights.values())),
             *(item for right in shared for item in shared_tokens.objects(facts, right)),
-            *(item for name in own for item in accounts.objects(name, uids.get(name), rights[name])),
-            *(accounts.SHORT_LIVES.objects(facts) if any(rights.values()) else ()),
+            *(
+                item
+                for name, stack, own in granted
+                if name in there
+                for item in accounts.objects(name, uids.get(name), own, stack)
+            ),
+            *(
+                item
+                for stack in sorted({one[1] for one in granted})
+                for item in accounts.short_lives(stack).objects(facts)
+            ),
         ]
 
-    def edits(self, context: Context, state: Object | None) -> Edits:
-        edits = super().edits(context, state)
+    def own_edits(self, context: Context) -> Edits:
+        edits = super().own_edits(context)
         if not (rights := self.needed & accounts.CLUSTER_ROLES.keys()):
             return edits
         roles = [AwaitObject(Ref.of(role)) for role in accounts.cluster_roles(rights) if self.stage == PREPARED]
-        return Edits(after=[*roles, *edits.after], needs=[*edits.needs, accounts.TO_ISSUE])
+        return Edits(after=[*roles, *edits.after], needs=[*edits.needs, accounts.need_to_issue(context.stack.name)])
 
     def destinations(self, context: Context, state: Object) -> Sequence[str]:
         def place(output: Object) -> str:
@@ -203,20 +234,19 @@ class Logging(WindowsFeature):
         """Each node's step has seen its own records arrive, which leaves its scrape and the event router."""
         for job in self.jobs:
             if job.adds_node and job.node in state["nodes"]:
-                yield job.node, self.node_hops(now, job.node, state["nodes"][job.node])
-        if any(job.given.get("event_router") for job in self.jobs) and now.get(objects.EVENT_ROUTER):
+                yield job.node, self.node_hops(context, now, job.node, state["nodes"][job.node])
+        if any(job.given.get("event_router") for job in self.jobs) and now.get(
+            objects.event_router_in(context.stack.name)
+        ):
             yield "the event router", self.cluster_hops(context, now)
 
-    def node_hops(self, now: Reader, name: str, entry: Object) -> Iterator[health.Hop]:
+    def node_hops(self, context: Context, now: Reader, name: str, entry: Object) -> Iterator[health.Hop]:
         if target := self.target(entry):
-            yield from objects.TARGETS.hops(now, name, target, _SCRAPE_FIX)
+            yield from objects.TARGETS.under(context.stack.name).hops(now, name, target, _SCRAPE_FIX)
 
     def cluster_hops(self, context: Context, now: Reader) -> Iterator[health.Hop]:
-        ours = [objects.EVENT_ROUTER] if now.get(objects.EVENT_ROUTER) else []
-        if routers := [*discover.foreign_routers(now), *ours]:
+        ours = objects.event_router_in(context.stack.name)
+        if routers := [*discover.foreign_routers(now), *([ours] if now.get(ours) else ())]:
             yield replace(workloads.rollout(now.cluster, routers[0]), hop="events")
         else:
-            problem = "no event router runs, so Kubernetes events do not reach the store"
-            yield health.check(
-                "events", problem, f"Set {ROLE}_event_router: true. {health.RERUN}", state=health.WARNING
-            )
+            yield health.check("events", None, detail=f"off: {ROLE}_event_router would store Kubernetes events")

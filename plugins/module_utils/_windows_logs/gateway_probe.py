@@ -17,7 +17,6 @@ from .._core.errors import ClusterError
 from .._core.objects import Ref
 from .._kube import manifests
 from .._kube.client import Cluster
-from .accounts import NAMESPACE
 from .routing import Output
 from .store_probe import OutOfReachError
 
@@ -81,21 +80,21 @@ class GatewayProbe:
 
 
 @contextmanager
-def reader_token(cluster: Cluster) -> Iterator[str]:
+def reader_token(cluster: Cluster, namespace: str) -> Iterator[str]:
     """Of an account that may read infrastructure logs, and exists only meanwhile. A node's own may only write."""
     name = f"blindspot-acceptance-{uuid.uuid4().hex[:8]}"
     rule = manifests.rule("loki.grafana.com", "infrastructure", "get", ["logs"])
     items = [
-        manifests.manifest("v1", "ServiceAccount", name, NAMESPACE),
-        *manifests.grant(manifests.account(name, NAMESPACE), name, "", [rule]),
+        manifests.manifest("v1", "ServiceAccount", name, namespace),
+        *manifests.grant(manifests.account(name, namespace), name, "", [rule]),
     ]
     # If this run is killed, they go with our namespace.
-    namespace = cluster.request("GET", f"/api/v1/namespaces/{NAMESPACE}", f"read the namespace {NAMESPACE}")
-    owner = {"apiVersion": "v1", "kind": "Namespace", "name": NAMESPACE, "uid": namespace["metadata"]["uid"]}
+    home = cluster.request("GET", f"/api/v1/namespaces/{namespace}", f"read the namespace {namespace}")
+    owner = {"apiVersion": "v1", "kind": "Namespace", "name": namespace, "uid": home["metadata"]["uid"]}
     try:
         for item in items:
             cluster.create({**item, "metadata": {**item["metadata"], "ownerReferences": [owner]}})
-        path = f"/api/v1/namespaces/{NAMESPACE}/serviceaccounts/{name}/token"
+        path = f"/api/v1/namespaces/{namespace}/serviceaccounts/{name}/token"
         answer = cluster.request("POST", path, "make a token", body={"spec": {"expirationSeconds": 3600}})
         yield answer["status"]["token"]
     finally:

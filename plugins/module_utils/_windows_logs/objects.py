@@ -1,28 +1,28 @@
-"""The objects of `windows_logging`: the alerts about fluentd, and the event router."""
+"""Where Prometheus finds fluentd, and the event router."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Collection
 
 from .._core.objects import DEPLOYMENT, Object, Ref
-from .._kube import alerts as alerting
 from .._kube import manifests
 from .._kube.manifests import manifest
 from .._kube.pod_program import RESTRICTED
 from .._windows.targets import Targets
-from . import alerts
-from .accounts import NAMESPACE
+from .accounts import PURPOSE
 from .settings import METRICS_PORT
 
-TARGETS = Targets("windows-logging", NAMESPACE, METRICS_PORT)
-# The Linux collector recognises the router's output by this name.
-EVENT_ROUTER = Ref(DEPLOYMENT, NAMESPACE, "eventrouter")
+TARGETS = Targets("windows-logging", PURPOSE, METRICS_PORT)
 EVENT_ROUTER_LABELS = {"component": "eventrouter"}
 
 
-def event_router(image: str) -> list[Object]:
-    name = EVENT_ROUTER.name
+def event_router_in(stack: str) -> Ref:
+    """The Linux collector recognises the router's output by this name."""
+    return Ref(DEPLOYMENT, TARGETS.under(stack).namespace, "eventrouter")
+
+
+def event_router(stack: str, image: str) -> list[Object]:
+    _kind, namespace, name = event_router_in(stack)
     container = {
         "name": "kube-eventrouter",
         "image": image,
@@ -44,18 +44,8 @@ def event_router(image: str) -> list[Object]:
     }
     rules = [manifests.rule("", "events", "get list watch")]
     return [
-        manifest("v1", "ServiceAccount", name, NAMESPACE),
-        *manifests.grant(manifests.account(name, NAMESPACE), "blindspot-eventrouter", "", rules),
-        manifest("v1", "ConfigMap", name, NAMESPACE, data={"config.json": json.dumps({"sink": "stdout"})}),
-        manifest("apps/v1", "Deployment", name, NAMESPACE, labels=EVENT_ROUTER_LABELS, spec=spec),
+        manifest("v1", "ServiceAccount", name, namespace),
+        *manifests.grant(manifests.account(name, namespace), "blindspot-eventrouter", "", rules),
+        manifest("v1", "ConfigMap", name, namespace, data={"config.json": json.dumps({"sink": "stdout"})}),
+        manifest("apps/v1", "Deployment", name, namespace, labels=EVENT_ROUTER_LABELS, spec=spec),
     ]
-
-
-def alerting_objects(unwatched: Collection[str], console: str) -> list[Object]:
-    """`unwatched` are the nodes that have no metrics on purpose."""
-    return alerting.objects(TARGETS.name, NAMESPACE, [*alerts.ALWAYS, alerts.not_collected(unwatched)], console)
-
-
-def with_namespace(wanted: list[Object], is_monitored: bool = False) -> list[Object]:
-    labels = manifests.PLATFORM_MONITORED if is_monitored else {}
-    return [manifest("v1", "Namespace", NAMESPACE, labels=labels), *wanted] if wanted else []

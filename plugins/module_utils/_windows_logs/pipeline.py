@@ -68,7 +68,7 @@ class Store:
             {kind: text for kind, text in given.items() if text},
             is_store=True,
         )
-        sources = [NODE_LOGS, ALL_PODS, *[AUDIT_LOGS] * self.takes_audit]
+        sources: list[dict[str, Any]] = [NODE_LOGS, ALL_PODS, *([AUDIT_LOGS] if self.takes_audit else [])]
         return Routing([Route("everything", sources, [], [STORE_NAME], self.layout)], [output])
 
 

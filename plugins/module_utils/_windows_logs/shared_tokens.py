@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from .._core.objects import SECRET, Object, Ref
+from .._core.run import PLATFORM
+from .._kube import manifests
 from .._kube.manifests import manifest
 from .._kube.reader import Reader
 from . import accounts
-from .accounts import NAMESPACE, READS_PODS, WRITES_LOGS
+from .accounts import READS_PODS, WRITES_LOGS
 
+NAMESPACE = accounts.namespace_in(PLATFORM)
 _ACCOUNTS = {READS_PODS: "windows-logging", WRITES_LOGS: "windows-logs-writer"}
 
 
@@ -30,5 +33,5 @@ def objects(facts: Reader, right: str) -> list[Object]:
     return [
         manifest("v1", "ServiceAccount", account, NAMESPACE),
         manifest("v1", "Secret", secret.name, NAMESPACE, annotations=annotations, type=kind),
-        accounts.binding(accounts.CLUSTER_ROLES[right], right, account),
+        accounts.binding(accounts.CLUSTER_ROLES[right], right, manifests.account(account, NAMESPACE)),
     ]

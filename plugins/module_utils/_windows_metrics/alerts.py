@@ -4,29 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from .._kube.alerts import ON_A_READY_NODE, Alert, verify
-from .._windows.alerts import certificate_expiring, expected_nodes
-from .rules import JOB
+from .._kube import node_series
+from .._kube.alerts import Alert, verify
+from .._kube.stacks import Site
+from .._windows.alerts import certificate_expiring
+from .series import JOB
 from .settings import ROLE
 
 _ALL = f'job="{JOB}"'
-_OURS = f'up{{{_ALL},namespace="openshift-windows"}}'
 _FREE, _SIZE = (f'windows_logical_disk_{name}_bytes{{{_ALL},volume=~"[A-Z]:"}}' for name in ("free", "size"))
 _NO_GRAPHS = "The console has no graphs for the node and its pods, and no alert about it can fire."
 
-ALWAYS = [
-    Alert(
-        "WindowsExporterDown",
-        f"max by (instance) ({_OURS}) == 0 {ON_A_READY_NODE}",
-        "10m",
-        "A Windows node's exporter cannot be scraped.",
-        "The Node {{ $labels.instance }} is ready, but its exporter does not answer Prometheus.",
-        _NO_GRAPHS,
-        f"{verify(ROLE)} It tells a stopped service from a firewall, a changed address and an expired certificate.",
-        "Run `ansible-playbook blindspot.openshift.reconcile`, which starts the service and follows a new address.",
-    ),
-    certificate_expiring("WindowsExporterCertificateExpiring", ROLE, JOB),
-]
 ON_REQUEST = [
     Alert(
         "WindowsNodeDiskFillingUp",
@@ -54,14 +42,31 @@ ON_REQUEST = [
 ]
 
 
-def not_monitored(left_out: Collection[str]) -> Alert:
-    return Alert(
+def always(site: Site, left_out: Collection[str]) -> list[Alert]:
+    ours, on_a_ready_node = f'up{{{_ALL},namespace="{site.namespace}"}}', node_series.on_a_ready_node(site)
+    # Rules that cannot see the operator's exporter leave its nodes to the platform's alert TargetDown.
+    expected = node_series.windows_nodes(site, left_out, 'wmco="false"')
+    down = Alert(
+        "WindowsExporterDown",
+        f"max by (instance) ({ours}) == 0 {on_a_ready_node}",
+        "10m",
+        "A Windows node's exporter cannot be scraped.",
+        "The Node {{ $labels.instance }} is ready, but its exporter does not answer Prometheus.",
+        _NO_GRAPHS,
+        f"{verify(ROLE)} It tells a stopped service from a firewall, a changed address and an expired certificate.",
+        "Run `ansible-playbook blindspot.openshift.reconcile`, which starts the service and follows a new address.",
+        joins_platform=True,
+    )
+    not_monitored = Alert(
         "WindowsNodeNotMonitored",
-        f"{expected_nodes(left_out)} unless on (instance) ({_OURS} or up{{{_ALL}}} == 1) {ON_A_READY_NODE}",
+        f"{expected} unless on (instance) ({ours} or {site.platforms('up', _ALL)} == 1) {on_a_ready_node}",
         "30m",
         "A Windows node sends no metrics.",
         "The Node {{ $labels.instance }} has neither our exporter nor a working one of its operator.",
         _NO_GRAPHS,
         f"{verify(ROLE)} That also follows the exporter of the Windows Machine Config Operator.",
         "Add the node to the inventory, and run `ansible-playbook blindspot.openshift.reconcile`.",
+        joins_platform=True,
     )
+    expiring = certificate_expiring("WindowsExporterCertificateExpiring", ROLE, JOB)
+    return [down, expiring, not_monitored, *node_series.alerts(site)]

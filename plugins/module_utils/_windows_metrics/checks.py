@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .._core import health
-from .._core.objects import NODE, Object
-from .._kube.prometheus import Prometheus
+from .._core.objects import NODE, POD, Object
+from .._core.run import PLATFORM
 from .._kube.reader import Reader
+from .._kube.stacks import Site
 from .._windows.nodes import Node
 from .._windows.targets import Targets, failure
 from .discover import WMCO_NAMESPACE
-from .objects import TARGETS
-from .rules import JOB
+from .pod_rules import NAMES
+from .series import JOB, either
 from .settings import ROLE
 
 _SCRAPE_FIX = f"Check that the network and {ROLE}_allowed_sources let Prometheus reach that port."
@@ -29,13 +30,13 @@ def address(now: Reader, name: str, entry: Object) -> Iterator[health.Hop]:
         yield health.check("address", moved, detail=entry["ip"])
 
 
-def scrape(now: Reader, name: str, entry: Object | None) -> Iterator[health.Hop]:
-    return TARGETS.hops(now, name, entry, _SCRAPE_FIX)
+def scrape(targets: Targets, now: Reader, name: str, entry: Object | None) -> Iterator[health.Hop]:
+    return targets.hops(now, name, entry, _SCRAPE_FIX)
 
 
 def of_wmco(now: Reader, name: str) -> Iterator[health.Hop]:
     """Its exporter is not ours to mend, so a fault only warns."""
-    by_node = Targets(JOB, WMCO_NAMESPACE).by_node(now)
+    by_node = Targets(JOB, WMCO_NAMESPACE.removeprefix("openshift-")).by_node(now)
     if isinstance(by_node, str):
         return  # our own nodes' hops say so
     targets = by_node.get(name, [])
@@ -47,14 +48,32 @@ def of_wmco(now: Reader, name: str) -> Iterator[health.Hop]:
         yield health.check("wmco scrape", failure(target), fix, target["scrapeUrl"], health.WARNING)
 
 
-def console(now: Reader, name: str) -> Iterator[health.Hop]:
-    def graphed() -> set[str]:
-        recorded = Prometheus(now.cluster).query(f'node_memory_MemTotal_bytes{{job="{JOB}"}}')
-        return {series.labels["instance"] for series in recorded}
+def console(site: Site, now: Reader, name: str) -> Iterator[health.Hop]:
+    def nodes_with(expression: str, label: str = "instance") -> set[str]:
+        found = now.once(
+            expression, lambda: site.stack.prometheus(now.cluster).query(f"count by ({label}) ({expression})")
+        )
+        return {series.labels.get(label, "") for series in found}
 
     yield health.check(
         "console",
-        None if name in now.once("graphed", graphed) else "no memory is recorded for the node",
+        None
+        if name in nodes_with(f'node_memory_MemTotal_bytes{{job="{JOB}"}}')
+        else "no memory is recorded for the node",
         f"Wait a minute, and keep cpu, memory (before 0.29: cs), net and logical_disk in {ROLE}_collectors.",
         state=health.WARNING,
     )
+    if not site.sees_platform:
+        yield health.check("pod graphs", None, detail="off: they need rules that can read the platform's series")
+        return
+    if not now.cluster.has_any(POD, fields=f"spec.nodeName={name},status.phase=Running"):
+        yield health.check("pod graphs", None, detail="the node runs no pod")
+        return
+    reported = either(f'PREFIX_container_cpu_usage_seconds_total{{job="{JOB}"}}')
+    problem, fix = "", f"Wait a minute, and keep container in {ROLE}_collectors."
+    if name not in nodes_with(reported):
+        problem = "the exporter reports none of the node's containers"
+    elif site.stack.name == PLATFORM and name not in nodes_with(NAMES, "node"):
+        problem = "nothing names the pods of the node's containers"
+        fix = f"Wait a minute. Under the collection profile minimal, set {ROLE}_version to 0.31 or newer."
+    yield health.check("pod graphs", problem, fix, state=health.WARNING)

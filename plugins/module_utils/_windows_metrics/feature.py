@@ -8,6 +8,7 @@ from typing import Any
 
 from .._core import health
 from .._core.objects import NODE, Object
+from .._core.run import PLATFORM
 from .._core.sources import Source
 from .._kube.alerts import console_url
 from .._kube.reader import Reader
@@ -17,11 +18,13 @@ from .._windows.feature import CERTIFICATE, LOGIN, WindowsFeature
 from .._windows.jobs import Job
 from .._windows.nodes import Node
 from .._windows.planning import Ask, Planner
+from .._windows.targets import Targets
 from . import checks, discover, objects
-from .rules import JOB
-from .settings import ROLE, VARIABLES, Settings, source
+from .series import JOB
+from .settings import DEFAULT_PORT, ROLE, VARIABLES, Settings, source
 
 _BY_WMCO = "the Windows Machine Config Operator manages this node, and runs its own exporter"
+_TARGETS = Targets(JOB, "windows", DEFAULT_PORT)
 
 
 class MonitoringPlanner(Planner):
@@ -39,7 +42,7 @@ class MonitoringPlanner(Planner):
         if not settings.install:
             return replace(job, action=jobs.SKIP if verifies else jobs.REGISTER)
         sources = networks.allowed(ROLE, job.given, ask)
-        places = port_keys.places(objects.TARGETS) if settings.tls else {}
+        places = port_keys.places(_TARGETS.under(job.stack)) if settings.tls else {}
         return replace(job, facts={"allowed_sources": sources, **places})
 
     def source(self, given: Mapping[str, Any]) -> Source:
@@ -54,8 +57,8 @@ class Monitoring(WindowsFeature):
     role = ROLE
     variables = VARIABLES
     planner = MonitoringPlanner()
-    targets = objects.TARGETS
-    query = f"up{{job='{JOB}', namespace='{objects.NAMESPACE}'}}"
+    targets = _TARGETS
+    query = f"up{{job='{JOB}'}}"
 
     @classmethod
     def provides(cls, entry: Object) -> set[str]:
@@ -70,8 +73,14 @@ class Monitoring(WindowsFeature):
         return f"the exporter {entry['version']}{key}"
 
     def own_objects(self, context: Context, state: Object) -> Sequence[Object]:
-        elsewhere, console = discover.recorded_by_wmco(context.facts), console_url(context.facts)
-        return objects.objects(state, self.scrape_objects(context, state), elsewhere, console)
+        site, console = self.site(context, state), console_url(context.facts)
+        # That operator's rules see only the platform's series.
+        elsewhere = discover.recorded_by_wmco(context.facts) if site.stack.name == PLATFORM else {}
+        return [
+            site.manifest(),
+            *self.scrape_objects(context, state),
+            *objects.objects(site, state, elsewhere, console),
+        ]
 
     def paths(self, context: Context, state: Object, now: Reader) -> Paths:
         yield from super().paths(context, state, now)
@@ -82,9 +91,10 @@ class Monitoring(WindowsFeature):
 
     def arrival(self, context: Context, state: Object, now: Reader) -> Paths:
         worked = [job.node for job in self.jobs if job.action != jobs.SKIP]
-        return [(name, checks.scrape(now, name, state["nodes"].get(name))) for name in worked]
+        targets = _TARGETS.under(context.stack.name)
+        return [(name, checks.scrape(targets, now, name, state["nodes"].get(name))) for name in worked]
 
-    def node_hops(self, now: Reader, name: str, entry: Object) -> Iterator[health.Hop]:
+    def node_hops(self, context: Context, now: Reader, name: str, entry: Object) -> Iterator[health.Hop]:
         yield from checks.address(now, name, entry)
-        yield from checks.scrape(now, name, entry)
-        yield from checks.console(now, name)
+        yield from checks.scrape(_TARGETS.under(context.stack.name), now, name, entry)
+        yield from checks.console(context.site(_TARGETS.purpose, context.recorded), now, name)

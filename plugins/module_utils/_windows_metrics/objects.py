@@ -1,31 +1,22 @@
-"""The objects that make the platform's Prometheus scrape Windows nodes."""
+"""The objects that make Prometheus scrape Windows nodes, and the console show them."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from .._core.objects import Object
 from .._kube import alerts as alerting
-from .._kube import manifests
-from .._kube.manifests import MONITORING, manifest
+from .._kube.stacks import Site
 from .._windows import roster
-from .._windows.targets import Targets
-from . import alerts, rules
-from .settings import DEFAULT_PORT
-
-NAMESPACE = "openshift-windows"
-NAME = rules.JOB
-TARGETS = Targets(NAME, NAMESPACE, DEFAULT_PORT)
+from . import alerts, dashboard, rules
+from .series import JOB
 
 
-def objects(
-    state: roster.State, scraping: Sequence[Object], recorded_elsewhere: Mapping[str, str], console: str
-) -> list[Object]:
-    nodes, always = roster.entries(state), [*alerts.ALWAYS, alerts.not_monitored(roster.left_out(state))]
-    requested = alerts.ON_REQUEST if any(node["given"].get("alerts") for node in nodes.values()) else []
+def objects(site: Site, state: roster.State, recorded_elsewhere: Mapping[str, str], console: str) -> list[Object]:
+    is_requested = any(node["given"].get("alerts") for node in roster.entries(state).values())
+    chosen = [*alerts.always(site, roster.left_out(state)), *(alerts.ON_REQUEST if is_requested else ())]
     return [
-        manifest("v1", "Namespace", NAMESPACE, labels=manifests.PLATFORM_MONITORED),
-        *scraping,
-        manifest(MONITORING, "PrometheusRule", NAME, NAMESPACE, spec={"groups": [rules.group(recorded_elsewhere)]}),
-        *alerting.objects(NAME, NAMESPACE, [*always, *requested], console),
+        *rules.objects(site, recorded_elsewhere),
+        *alerting.objects(JOB, site, chosen, console),
+        dashboard.CONFIG_MAP,
     ]

@@ -8,6 +8,7 @@ from typing import Any
 from ...module_utils._core.objects import Object
 from ...module_utils._core.roles import ROLES, WINDOWS_ROLES
 from ...module_utils._hypershift.control_planes import COREOS, RHOBS, namespace_of
+from ...module_utils._kube.stacks import BY_NAME
 from ...module_utils._lifecycle.selection import CLUSTERS_GROUP
 
 Key = tuple[str, str, str]  # kind, namespace and name
@@ -27,7 +28,7 @@ _METRICS, _LOGGING = WINDOWS_ROLES
 _HYPERSHIFT = "hypershift_metrics"
 # With the role that hands each out. A forwarder adds those that it names.
 CERTIFICATES = {
-    ("Secret", "openshift-windows", "windows-exporter-tls"): _METRICS,
+    **{("Secret", stack.namespace("windows"), "windows-exporter-tls"): _METRICS for stack in BY_NAME.values()},
     ("Secret", "openshift-logging", "collector"): _LOGGING,
     ("Secret", "openshift-logging", "fluentd"): _LOGGING,
     ("ConfigMap", "openshift-config-managed", "default-ingress-cert"): _LOGGING,

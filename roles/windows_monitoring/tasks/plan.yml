@@ -24,6 +24,8 @@
     require_checksums: "{{ blindspot_require_checksums | default(omit) }}"
     forget_nodes: "{{ blindspot_forget_nodes | default(omit) }}"
     objects: "{{ blindspot_objects | default(omit) }}"
+    stack: "{{ blindspot_stack | default(omit) }}"
+    tools_image: "{{ blindspot_image | default(omit) }}"
     reset: "{{ blindspot_reset | default(omit) }}"
     operation: "{{ __blindspot_operation | default(omit) }}"
     required: "{{ 'windows_monitoring' not in __blindspot.optional | default([]) }}"

@@ -10,6 +10,7 @@
     jobs: "{{ query('blindspot.openshift.jobs', '__windows_monitoring_plan') }}"
     render_dir: "{{ blindspot_render_dir | default(omit) }}"
     render_merge: "{{ blindspot_render_merge | default(omit) }}"
+    render_source: "{{ blindspot_render_source | default(omit) }}"
   register: __windows_monitoring_result
   run_once: true
 

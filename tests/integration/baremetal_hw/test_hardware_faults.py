@@ -38,7 +38,7 @@ def test_both_programs_are_cut_off(api, add_hosts, set_bios):
         for hop in [hop for hop in hops if hop["state"] == "broken"]:
             advice.follow(hop)
     alert(host="unseen", component="memory")
-    alert(host="worker-0", new="version cut")
+    alert(host="worker-0", says="New: version cut")
 
 
 def test_tokens_and_certificates_are_rotated(api, set_bios):
@@ -47,7 +47,7 @@ def test_tokens_and_certificates_are_rotated(api, set_bios):
         programs.rotate_certificate(api, pod)
         assert hardware.scrape(pod)[0] == 200
     set_bios("rotated")
-    alert(host="worker-0", new="version rotated")
+    alert(host="worker-0", says="New: version rotated")
     assert play("baremetal_hw_accept", baremetal_hw_accept_hosts="worker-0").changed
 
 

@@ -139,13 +139,11 @@ def test_render_changes_nothing_and_writes_the_same_bytes_without_a_secret(api):
         assert first[OWN_FILE] == MONITORING.replace("15d\n", "15d\n    enableUserWorkload: true\n")
 
 
-def test_the_data_flows_after_kubectl_alone_and_after_it_again(api):
+def test_the_data_flows_after_kubectl_and_install_and_after_kubectl_again(api):
     apply_all()
-    if "windows" in PARTS:
-        with api_writes() as writes:
-            shell(example("Render and apply", 3))
-        not_rendered = ("selfsubject", "/openshift-config/", "/secrets/blindspot-telemetry")
-        assert [write for write in writes if not any(word in write for word in not_rendered)] == []
+    rendered = {key: item for key, item in dump().items() if key[0] not in ("Endpoints", "Secret", "ConfigMap")}
+    shell(example("Render and apply", 3))
+    assert {key: item for key, item in dump().items() if key in rendered} == rendered
     see_the_data(api)
     shell(f"kubectl diff --server-side -k {FOLDER}")
     filled = {key: item for key, item in dump().items() if key[0] in ("Endpoints", "Secret")}
@@ -167,6 +165,7 @@ def test_the_opt_out_and_the_remote_write_come_with_a_later_render(api):
     wait_for(lambda: "render again later" not in run("render", blindspot_roles="hypershift_metrics"), "all data", 120)
     assert "# Two weeks are enough." in OWN_FILE.read_text() and "remoteWrite" in OWN_FILE.read_text()
     apply_all()
+    run("install", blindspot_roles="hypershift_metrics")
     for plane in hypershift.PLANES:
         planes.await_scraped_once(api, plane)
 

@@ -181,27 +181,31 @@ def test_it_recovers_from_kills_a_lost_api_server_and_new_credentials(api):
 
 @pytest.mark.slow
 def test_a_bearer_token_and_a_client_certificate(tmp_path):
-    play("install", observatorium_token=observatorium.BEARER_TOKEN, **NO_OAUTH2, **SETTINGS)
+    play("install", observatorium_token=observatorium.BEARER_TOKEN, blindspot_reset="all", **NO_OAUTH2, **SETTINGS)
     await_delivery("bearer")
     cert, key = (path.read_text() for path in observatorium.authority().issue("agent", observatorium.TENANT))
     place = {"observatorium_url": observatorium.SERVER, "observatorium_tenant": observatorium.TENANT}
     file = tmp_path / "secrets.json"  # at this verbosity, Ansible itself prints the command line
     file.write_text(json.dumps({f"{ROLE}_observatorium_client_cert": cert, f"{ROLE}_observatorium_client_key": key}))
-    result = play("install", "-vvvv", "--diff", "-e", f"@{file}", **place, **NO_OAUTH2, **SETTINGS)
+    result = play(
+        "install", "-vvvv", "--diff", "-e", f"@{file}", blindspot_reset="all", **place, **NO_OAUTH2, **SETTINGS
+    )
     await_delivery("certificate")
     assert "alternative name" not in result
     assert key.splitlines()[3] not in result
     assert base64.b64encode(key.encode()).decode()[200:260] not in result
     cert, key = (path.read_text() for path in observatorium.authority().issue(observatorium.TENANT))
     nameless = {"observatorium_client_cert": cert, "observatorium_client_key": key}
-    assert "has no subject alternative name" in play("install", "--check", **nameless, **NO_OAUTH2, **SETTINGS)
+    assert "has no subject alternative name" in play(
+        "install", "--check", blindspot_reset="all", **nameless, **NO_OAUTH2, **SETTINGS
+    )
 
 
 @pytest.mark.slow
 def test_a_wrong_tenant_fails_the_install_and_verify_names_the_hop():
     url = observatorium.SERVER + observatorium.RECEIVE.replace(observatorium.TENANT, "other")
     assert "hop remote write" in play(
-        "install", fails=True, observatorium_url=url, blindspot_wait_timeout=45, **SETTINGS
+        "install", fails=True, blindspot_reset="all", observatorium_url=url, blindspot_wait_timeout=45, **SETTINGS
     )
     assert broken_hops() == [("agent", "remote write")]
 
@@ -224,7 +228,7 @@ def test_switching_modes_leaves_nothing_behind(api):
 
     play("install", **SETTINGS)
     managed = dump()
-    play("install", fleet=False)
+    play("install", fleet=False, blindspot_reset="all")
     assert not api.get("Namespace", AGENT_NAMESPACE)
     eventually(scraped_into_tenant, {})
     eventually(lambda: len(in_user_workload()), 32)

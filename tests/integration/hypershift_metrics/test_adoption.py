@@ -27,7 +27,6 @@ def copied_alerts(api, plane):
 
 
 def holds(alert):
-    """Thanos Ruler evaluates these on OpenShift, and the lab has none."""
     return bool(monitoring.query(alert["expr"], os.environ["UWM_URL"]))
 
 
@@ -48,7 +47,7 @@ def test_an_adoption_that_fails_or_is_slow_raises_no_alert_and_a_missing_compone
         (alert,) = copied_alerts(api, plane)
         assert not holds(alert)
 
-        role.install(**chosen)
+        role.install(**chosen, blindspot_reset="blindspot_image")
         assert copied_alerts(api, plane) == [alert]
         assert not holds(alert)
         (pod,) = plane.pods(api, "ignition-server")
@@ -61,7 +60,7 @@ def test_an_adoption_that_fails_or_is_slow_raises_no_alert_and_a_missing_compone
 
 def test_a_second_plane_is_scraped_and_so_are_its_renewed_certificates(api):
     role.install(hypershift_metrics_clusters=ALPHA.name)
-    role.install(blindspot_wait_timeout=75)
+    role.install(blindspot_wait_timeout=75, blindspot_reset="hypershift_metrics_clusters")
     role.await_scraped_once(api, BETA)
     BETA.issue_certificates(api)
     BETA.replace_pod(api, "etcd")  # only the new certificates can bring this one up
@@ -81,8 +80,8 @@ def test_a_reconcile_for_the_changed_planes_leaves_nothing_for_the_full_one_and_
                 assert reconcile(blindspot_changed_planes=[plane.namespace], blindspot_wait=False).changed
             assert [one for one in requests if f"/namespaces/{ALPHA.namespace}/" in one] == []
             with playbooks.api_writes() as writes:
-                reconcile(blindspot_wait=False)
-            assert writes == []
+                result = reconcile(blindspot_wait=False)
+            assert writes == [], result
             assert bool(role.mirror_namespace(api, ALPHA))
     finally:
         plane.delete(api)

@@ -9,8 +9,8 @@ import yaml
 
 from lab import cluster, monitoring
 from lab.api import manifest
-from lab.hypershift import cmo, telemeter
-from lab.monitoring import operator
+from lab.hypershift import telemeter
+from lab.monitoring import operator, user_workload
 from support import reference
 
 
@@ -38,8 +38,9 @@ def test_the_operators_stand_in_writes_what_the_real_one_wrote(settings):
         items.append(manifest("ConfigMap", "root-ca", namespace, data={"ca.crt": "x"}))
         items.append(manifest("Secret", "client", namespace, data={"tls.crt": "eA==", "tls.key": "eA=="}))
     platform = monitoring.prometheus_object("k8s", monitoring.NAMESPACE, "", {"matchLabels": monitoring.MONITORED})
-    prometheus = platform if settings == "platform" else cmo.prometheus()
+    prometheus = platform if settings == "platform" else user_workload.prometheus()
     prometheus["metadata"]["name"] = "k8s"
+    del prometheus["spec"]["additionalAlertManagerConfigs"]
     prometheus["spec"].update(version="v2.34.0", scrapeInterval="30s", evaluationInterval="30s")
 
     rendering = operator.Rendering(prometheus, Objects(items))

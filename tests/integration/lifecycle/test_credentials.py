@@ -73,7 +73,8 @@ def test_a_revoked_node_keeps_its_lines_says_why_and_is_mended_without_a_restart
 
 def test_a_node_that_was_off_until_its_token_expired_keeps_its_lines_and_gets_a_new_one():
     """No API server grants less than ten minutes, so the token is made older. That also ends its signature."""
-    assert windows.run("win-a", "net stop fluentdwinsvc").returncode == 0
+    windows.run("win-a", "net stop fluentdwinsvc")  # which does not wait
+    wait_for(lambda: "STOPPED" in windows.run("win-a", "sc query fluentdwinsvc").stdout, "fluentd to stop")
     header, claims, signature = token_of("win-a").split(".")
     aged = {**json.loads(base64.urlsafe_b64decode(claims + "==")), "iat": 1, "exp": 601}
     claims = base64.urlsafe_b64encode(json.dumps(aged).encode()).decode().rstrip("=")

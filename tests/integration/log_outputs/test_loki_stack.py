@@ -5,13 +5,15 @@ import time
 
 import pytest
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs import accounts, objects
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs import accounts
 from lab import loki
+from lab.api import manifest
 from lab.world import wait_for
 from support import events, forwarding
 from support.forwarding import spec_with
 from support.log_node import Node, fresh, pod_log
 
+NAMESPACE = "openshift-windows-logging"
 pytestmark = pytest.mark.lab("cluster", "loki")
 
 
@@ -19,15 +21,16 @@ pytestmark = pytest.mark.lab("cluster", "loki")
 def stack(api):
     loki.move_in(api)
     rights = [accounts.WRITES_LOGS]
-    api.apply(*(own := objects.with_namespace([*accounts.cluster_roles(rights), *accounts.objects("n", None, rights)])))
+    own = [manifest("Namespace", NAMESPACE), *accounts.cluster_roles(rights), *accounts.objects("n", None, rights)]
+    api.apply(*own)
     monkeypatch = pytest.MonkeyPatch()
-    monkeypatch.setattr(forwarding, "WRITER_TOKEN", api.token("writer-n", accounts.NAMESPACE))
+    monkeypatch.setattr(forwarding, "WRITER_TOKEN", api.token("writer-n", NAMESPACE))
     yield
     monkeypatch.undo()
     for item in own:
         api.delete(item["kind"], item["metadata"]["name"], item["metadata"].get("namespace"))
     loki.move_out(api)
-    wait_for(lambda: not api.get("Namespace", objects.NAMESPACE), "the namespace to go")
+    wait_for(lambda: not api.get("Namespace", NAMESPACE), "the namespace to go")
 
 
 def messages(node):
@@ -108,7 +111,10 @@ def test_100000_lines_arrive_across_rotation_a_restart_and_an_outage(tmp_path):
 
 def test_audit_logs_wait_for_the_right_to_their_tenant(api, tmp_path):
     spec, right = spec_with(loki.OUTPUT, refs=["audit", "infrastructure"]), accounts.WRITES_AUDIT
-    grant = [*accounts.cluster_roles([right]), accounts.binding("audit", right, "writer-n")]
+    grant = [
+        *accounts.cluster_roles([right]),
+        accounts.binding("audit", right, {"kind": "ServiceAccount", "name": "writer-n", "namespace": NAMESPACE}),
+    ]
     with Node(tmp_path, forwarder=spec, event_channels=["Security"]) as node:
         now = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime())
         events.give(

@@ -68,7 +68,7 @@ def api(tmp_path_factory):
 @pytest.fixture(scope="module")
 def node(tmp_path_factory, api):
     folder = tmp_path_factory.mktemp("records") / 'it\'s "a" #{1+1} %Y [é], ${tag}'
-    extras = [{"path": f"{folder}/log/app/wide*.log", "encoding": "utf-16le"}, f"{folder}/plain.txt"]
+    extras = [{"path": f"{folder.parent}/*/log/app/wide*.log", "encoding": "utf-16le"}, f"{folder.parent}/*/plain.txt"]
     with LogNode(folder, node_ip="192.0.2.77", cluster_id="cluster-1", extra_files=extras, **api) as node:
         node.append(pod_log(pod="streams"), cri("stdout P aaa", "stderr F oops", "stdout F bbb"))
         node.append(pod_log(pod="split"), cri(b"stdout P 12.5\xc2", b"stdout F \xb5s"))

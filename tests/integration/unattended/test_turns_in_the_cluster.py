@@ -12,7 +12,7 @@ from ansible_collections.blindspot.openshift.plugins.module_utils._kube import l
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube.client import Cluster
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube.manifests import manifest
 from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle.lifecycle import Lifecycle
-from ansible_collections.blindspot.openshift.plugins.plugin_utils import _zipapp
+from ansible_collections.blindspot.openshift.plugins.plugin_utils import _programs
 from ansible_collections.blindspot.openshift.plugins.plugin_utils._features import CLUSTER_FEATURES
 from lab.world import wait_for
 
@@ -60,13 +60,13 @@ def namespace(api):
 
 def run(operation, **given):
     this_run = Run(operation, "1.0.0", wait=False)
-    return Lifecycle(SYSTEMD, Cluster.connect({}), this_run, given, program=_zipapp.encoded).change()
+    return Lifecycle(SYSTEMD, Cluster.connect({}), this_run, given, program=_programs.code_of).change()
 
 
 def installed(api):
     """The settings, by the record and by the cluster."""
     given = record.read(Cluster.connect({}), SYSTEMD.role).state.get("given")
-    return given, api.get("DaemonSet", "systemd-exporter", "openshift-systemd-exporter")
+    return given, api.get("ConfigMap", "systemd-exporter", "openshift-systemd-exporter")
 
 
 @pytest.mark.slow
@@ -85,9 +85,9 @@ def test_a_run_that_had_to_wait_goes_by_what_the_other_has_left(api, monkeypatch
     run(slow, **({"units": ["kubelet"]} if slow == "install" else {}))
     left = {"uninstall": None, "reconcile": "sshd"}.get(quick, "crio")
     unit = {"uninstall": None, "install": "kubelet"}.get(slow, left)
-    given, daemon_set = installed(api)
+    given, program = installed(api)
     assert (given, holders(api)) == (unit and {"units": [unit]}, [])
-    watched = [name for name in ("sshd", "crio", "kubelet") if name in str(daemon_set and daemon_set["spec"])]
+    watched = [name for name in ("sshd", "crio", "kubelet") if name in str(program and program["data"]["config.json"])]
     assert watched == ([unit] if unit else [])
     run("uninstall")
 

@@ -1,54 +1,29 @@
-"""A BareMetalHost and a server's sysfs for each Linux node, a stand-in for their operator, and real Alertmanager."""
+"""A BareMetalHost and a server's sysfs for each Linux node, and a stand-in for their operator."""
 
 import ipaddress
 import json
-import os
 import subprocess
 import sys
 
-import requests
-
-from lab import admission, cluster, crds, machines, monitoring, pods, sandbox, toolchain
+from lab import admission, cluster, crds, machines, monitoring, pods
 from lab.api import API_VERSIONS, Api, manifest, role_for
 from lab.baremetal import hosts, servers
 from lab.baremetal.hosts import NAMESPACE
+from lab.monitoring import alertmanager
 from lab.world import BRIDGE, ip, wait_for
 
 API_VERSIONS["metal3.io/v1alpha1"] = "BareMetalHost HardwareData Provisioning"
 API_VERSIONS["machine.openshift.io/v1beta1"] = "Machine"
 
-ALERTMANAGER = "192.0.2.131"
 MASTER_SECOND_ADDRESS = "192.0.2.130"
 
 
 def provision():
-    return toolchain.unpacked("prometheus-alertmanager=0.25*") / "usr"
+    """It needs no program of its own."""
 
 
 def alerts(name="BareMetalHardwareChanged", says="", **labels):
-    """The alerts that Alertmanager holds as firing. `says` is a part of the description."""
-    wanted = {"alertname": name, **labels}
-    answer = requests.get(f"{os.environ['ALERTMANAGER_URL']}/api/v2/alerts", timeout=30)
-    found = [alert for alert in answer.json() if wanted.items() <= alert["labels"].items()]
-    return [alert for alert in found if says in alert["annotations"].get("description", "")]
-
-
-def _start_alertmanager(world, api):
-    folder = world.path("alertmanager")
-    (folder / "config.yml").write_text(json.dumps({"route": {"receiver": "none"}, "receivers": [{"name": "none"}]}))
-    world.add_address(ALERTMANAGER)
-    options = (f"--config.file={folder}/config.yml", f"--storage.path={folder}", "--cluster.listen-address=")
-    program = [provision() / "bin/prometheus-alertmanager", *options, f"--web.listen-address={ALERTMANAGER}:9093"]
-    # Debian's build reads its templates from where an installed package has them.
-    templates = ("--ro-bind", provision() / "share", "/usr/share")
-    world.spawn("alertmanager", *sandbox.command([(folder, folder, True)], *program, last=templates))
-    url = f"http://{ALERTMANAGER}:9093"
-    world.wait_until_ready("alertmanager", lambda: requests.get(f"{url}/-/ready", timeout=5).ok)
-    world.export(ALERTMANAGER_URL=url)
-    targets = json.dumps([{"api_version": "v2", "static_configs": [{"targets": [f"{ALERTMANAGER}:9093"]}]}])
-    api.apply(manifest("Secret", "lab-alertmanager", monitoring.NAMESPACE, stringData={"targets.yaml": targets}))
-    reference = {"name": "lab-alertmanager", "key": "targets.yaml"}
-    api.patch("Prometheus", "k8s", monitoring.NAMESPACE, {"spec": {"additionalAlertManagerConfigs": reference}})
+    return alertmanager.alerts(name, says, **labels)
 
 
 def _set_second_address(address):
@@ -92,7 +67,6 @@ def start(world):
         servers.build(pods.host_root(node), node, [name for name, _mac, _address in ports])
         hosts.add_for_node(api, node, hosts.record(node, ports), with_data=node != "worker-1")
     world.spawn("baremetal-operator", sys.executable, "-m", "lab.baremetal")
-    _start_alertmanager(world, api)
 
 
 def set_ip(node, address):

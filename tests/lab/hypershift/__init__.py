@@ -24,11 +24,12 @@ def start(world):
 
 def _start_management(world):
     api = Api()
-    for address in (cmo.ADDRESS, telemeter.ADDRESS, *planes.ADDRESSES):
+    for address in (telemeter.ADDRESS, *planes.ADDRESSES):
         world.add_address(address)
     crds.install(api, *(crds.open_schema(kind) for kind in planes.KINDS))
     api.apply(manifest("Namespace", "hypershift"), planes.operator())
-    world.export(UWM_URL=cmo.start(world, api), TELEMETRY_URL=telemeter.start_store(world))
+    cmo.install(api)
+    world.export(TELEMETRY_URL=telemeter.start_store(world))
     world.inventory["vars"]["hypershift_metrics_telemetry_url"] = telemeter.URL
     for plane in PLANES:
         plane.create(api)

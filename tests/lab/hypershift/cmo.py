@@ -1,4 +1,4 @@
-"""Stands in for the cluster monitoring operator: its allow-list and rules, and user workload monitoring."""
+"""What the cluster monitoring operator makes for telemetry: its allow-list and rules, and the sender's monitor."""
 
 import base64
 import json
@@ -8,14 +8,7 @@ import yaml
 from lab import monitoring
 from lab.api import manifest, role_for
 from lab.hypershift import telemeter
-
-NAMESPACE = "openshift-user-workload-monitoring"
-NAME = "user-workload"
-ADDRESS = "192.0.2.30"
-INTERVAL = "5s"
-REMOTE_WRITE_FIELDS = """url name authorization basicAuth bearerTokenFile oauth2 sigv4 tlsConfig headers proxyUrl
-remoteTimeout queueConfig metadataConfig sendExemplars messageVersion writeRelabelConfigs"""
-DISCOVERY = [("", "services endpoints pods", "get list watch"), ("discovery.k8s.io", "endpointslices", "list watch")]
+from lab.monitoring.user_workload import ADDRESS, DISCOVERY, NAME, NAMESPACE
 
 ALLOW_LIST = [
     '{__name__=~"cluster:usage:.*"}',
@@ -61,79 +54,11 @@ def _scraped_by_the_platform():
     ]
 
 
-def start(world, api):
-    """The process runs from the start, but has no configuration and no pod until it is enabled."""
-    account = {"kind": "ServiceAccount", "name": f"prometheus-{NAME}", "namespace": NAMESPACE}
+def install(api):
     group = {"name": "telemetry", "rules": [{"record": name, "expr": text} for name, text in RULES.items()]}
     api.apply(
-        manifest("Namespace", NAMESPACE, labels=monitoring.MONITORED),
-        *role_for(account, f"prometheus-{NAME}", None, DISCOVERY),
         *_scraped_by_the_platform(),
         allow_list(ALLOW_LIST),
         manifest("PrometheusRule", "telemetry", monitoring.NAMESPACE, spec={"groups": [group]}),
         pull_secret({"cloud.openshift.com": {"auth": telemeter.CREDENTIAL}}),
     )
-    monitoring.start_operator(world, f"prometheus-operator-{NAME}", NAMESPACE)
-    return monitoring.start_prometheus(world, api, NAME, NAMESPACE, ADDRESS)
-
-
-def prometheus(remote_writes=()):
-    def excludes(label, value):
-        return {"key": f"openshift.io/{label}", "operator": "NotIn", "values": [value]}
-
-    opted_in = excludes("user-monitoring", "false")
-    leaf = {"key": "openshift.io/prometheus-rule-evaluation-scope", "operator": "In", "values": ["leaf-prometheus"]}
-    return monitoring.prometheus_object(
-        NAME,
-        NAMESPACE,
-        ADDRESS,
-        {"matchExpressions": [excludes("cluster-monitoring", "true"), opted_in]},
-        serviceMonitorSelector={"matchExpressions": [opted_in]},
-        podMonitorSelector={"matchExpressions": [opted_in]},
-        ruleSelector={"matchExpressions": [opted_in, leaf]},
-        scrapeInterval=INTERVAL,
-        evaluationInterval=INTERVAL,
-        arbitraryFSAccessThroughSMs={"deny": True},
-        enforcedNamespaceLabel="namespace",
-        ignoreNamespaceSelectors=True,
-        overrideHonorLabels=True,
-        scrapeClasses=[{"name": "global-config", "default": True, "fallbackScrapeProtocol": "PrometheusText1.0.0"}],
-        remoteWrite=list(remote_writes),
-    )
-
-
-class Operator:
-    """Like the real one, it keeps the last good configuration when it cannot read the present one."""
-
-    def __init__(self, api, cache):
-        self.api, self.cache, self.applied = api, cache, []
-
-    def _config(self, name, namespace):
-        data = (self.cache.get("ConfigMap", name, namespace) or {}).get("data") or {}
-        return yaml.safe_load(data.get("config.yaml", "")) or {}
-
-    def _wanted(self):
-        if self._config("cluster-monitoring-config", monitoring.NAMESPACE).get("enableUserWorkload") is not True:
-            return []
-        config = self._config("user-workload-monitoring-config", NAMESPACE)
-        entries = (config.get("prometheus") or {}).get("remoteWrite") or []
-        if unknown := {key for entry in entries for key in entry} - set(REMOTE_WRITE_FIELDS.split()):
-            raise ValueError(f"unknown fields {unknown}")
-        return [prometheus(entries), monitoring.prometheus_pod(NAME, NAMESPACE, ADDRESS)]
-
-    def __call__(self):
-        try:
-            wanted = self._wanted()
-        except (yaml.YAMLError, ValueError, AttributeError) as error:
-            print(f"Invalid monitoring configuration: {error}", flush=True)
-            return
-        if wanted == self.applied:
-            return
-        uid = self.api.get("Namespace", NAMESPACE)["metadata"]["uid"]
-        owners = [{"apiVersion": "v1", "kind": "Namespace", "name": NAMESPACE, "uid": uid}]  # marks them as derived
-        for item in wanted:
-            self.api.apply({**item, "metadata": {**item["metadata"], "ownerReferences": owners}})
-        if not wanted:
-            self.api.delete("Prometheus", NAME, NAMESPACE)
-            self.api.delete("Pod", f"prometheus-{NAME}-0", NAMESPACE, gracePeriodSeconds=0)
-        self.applied = wanted

@@ -8,7 +8,7 @@ import requests
 
 from lab import cluster, crds, prometheus_tools, sandbox
 from lab.api import Api, manifest, plural, role_for
-from lab.monitoring import openshift, reloader, service_ca
+from lab.monitoring import alertmanager, openshift, reloader, service_ca, user_workload
 from lab.world import HOST, listening
 
 NAMESPACE = openshift.PLATFORM
@@ -18,6 +18,7 @@ INTERVAL = "2s"  # OpenShift's is 30s
 
 def provision():
     sandbox.provision()
+    alertmanager.provision()
 
 
 def query(expression, url=None):
@@ -33,6 +34,7 @@ def prometheus_object(name, namespace, address, namespace_selector, **spec):
         selectors.update({f"{prefix}Selector": {}, f"{prefix}NamespaceSelector": namespace_selector})
     version = f"v{prometheus_tools.version()}"
     spec = {"version": version, "scrapeInterval": INTERVAL, "evaluationInterval": INTERVAL, **selectors, **spec}
+    spec["additionalAlertManagerConfigs"] = alertmanager.TARGETS
     annotations = {
         reloader.URL_ANNOTATION: f"http://{address}:9090",
         openshift.CONTROLLER_ID: openshift.controller_id(namespace),
@@ -108,6 +110,7 @@ def start(world):
     account = {"kind": "ServiceAccount", "name": "prometheus-k8s", "namespace": NAMESPACE}
     api.apply(
         manifest("Namespace", NAMESPACE, labels=MONITORED),
+        alertmanager.targets_in(NAMESPACE),
         *role_for(account, "prometheus-k8s", None, [("", "namespaces", "get"), ("", "nodes/metrics", "get")]),
         *role_for(account, "prometheus-k8s", NAMESPACE, [("", "services endpoints pods", "get list watch")]),
     )
@@ -116,5 +119,7 @@ def start(world):
         prometheus_object("k8s", NAMESPACE, HOST, {"matchLabels": MONITORED}), prometheus_pod("k8s", NAMESPACE, HOST)
     )
     start_operator(world, "prometheus-operator", NAMESPACE)
+    alertmanager.start(world)
+    user_workload.start(world, api)
     world.spawn("monitoring", sys.executable, "-m", "lab.monitoring")
     world.wait_until_ready("monitoring", lambda: listening(HOST, 10250))

@@ -1,7 +1,7 @@
 """The process that runs the monitoring stand-ins."""
 
 from lab.api import Api, Cache
-from lab.monitoring import port_forward, service_ca
+from lab.monitoring import port_forward, service_ca, user_workload
 from lab.monitoring.reloader import Reloader
 
 cache = Cache(
@@ -10,4 +10,6 @@ cache = Cache(
 api = Api()
 cache.run(Reloader(cache))
 cache.run(lambda: service_ca.reconcile(api, cache))
+configuration = Cache("ConfigMap", "ClusterVersion")
+configuration.run(user_workload.Operator(api, configuration))
 port_forward.serve(api)

@@ -24,7 +24,8 @@ PLAIN_FIELDS = {
     "honorTimestamps": "honor_timestamps",
     "bearerTokenFile": "bearer_token_file",
 }
-OTHER_FIELDS = {"port", "targetPort", "honorLabels", "tlsConfig", "basicAuth", "relabelings", "metricRelabelings"}
+OTHER_FIELDS = {"port", "targetPort", "honorLabels", "relabelings", "metricRelabelings"}
+OTHER_FIELDS |= {"tlsConfig", "basicAuth", "authorization"}
 
 
 class RejectedError(Exception):
@@ -162,6 +163,7 @@ class Rendering:
         self.name, self.namespace = prometheus["metadata"]["name"], prometheus["metadata"]["namespace"]
         self.enforced = self.spec.get("enforcedNamespaceLabel")
         labels = {"prometheus": f"{self.namespace}/{self.name}", "prometheus_replica": "$(POD_NAME)"}
+        labels = labels if self.spec.get("prometheusExternalLabelName") != "" else {}
         self.config = {
             "global": {
                 "scrape_interval": self.spec["scrapeInterval"],
@@ -176,6 +178,8 @@ class Rendering:
         }
         if self.spec.get("remoteWrite"):
             self.config["remote_write"] = [self._remote_write(entry) for entry in self.spec["remoteWrite"]]
+        if self.spec.get("remoteRead"):
+            self.config["remote_read"] = _snake_case(self.spec["remoteRead"])
         if "additionalAlertManagerConfigs" in self.spec:
             extra = self._value("Secret", self.namespace, self.spec["additionalAlertManagerConfigs"])
             replica = {"action": "labeldrop", "regex": "prometheus_replica"}
@@ -237,6 +241,11 @@ class Rendering:
         if "basicAuth" in endpoint:
             login = endpoint["basicAuth"].items()
             job["basic_auth"] = {key: self._value("Secret", namespace, place).decode() for key, place in login}
+        if "authorization" in endpoint:
+            token = self._value("Secret", namespace, endpoint["authorization"]["credentials"])
+            job["authorization"] = {"type": "Bearer", "credentials": token.decode()}
+        if "enforcedSampleLimit" in self.spec:
+            job["sample_limit"] = self.spec["enforcedSampleLimit"]
         usual = next((one for one in self.spec.get("scrapeClasses", []) if one.get("default")), {})
         if "fallbackScrapeProtocol" in usual and self.spec["version"].startswith("v3."):
             job["fallback_scrape_protocol"] = usual["fallbackScrapeProtocol"]
@@ -277,7 +286,8 @@ class Rendering:
 
     def _add_rules(self, item):
         namespace, spec = item["metadata"]["namespace"], copy.deepcopy(item["spec"])
-        for group in spec["groups"] if self.enforced else []:
+        exempt = [one["namespace"] for one in self.spec.get("excludedFromEnforcement", [])]
+        for group in spec["groups"] if self.enforced and namespace not in exempt else []:
             for rule in group["rules"]:
                 rule["expr"] = enforce_namespace(str(rule["expr"]), self.enforced, namespace)
                 rule.setdefault("labels", {})[self.enforced] = namespace

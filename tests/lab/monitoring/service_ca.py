@@ -1,4 +1,4 @@
-"""Stands in for OpenShift's service CA: gives annotated Services a certificate."""
+"""Stands in for OpenShift's service CA: gives annotated Services a certificate, and namespaces its own."""
 
 import base64
 import os
@@ -7,12 +7,23 @@ from pathlib import Path
 from lab.api import manifest
 from lab.pki import Authority
 
+BUNDLE = "openshift-service-ca.crt"
+
 
 def authority():
     return Authority("service-ca", Path(os.environ["LAB_DIR"], "pki"))
 
 
+def _publish(api, cache):
+    """The real one does so in every namespace, which would only slow the tests that have a thousand."""
+    for namespace in cache.list("Namespace"):
+        name, is_active = namespace["metadata"]["name"], "deletionTimestamp" not in namespace["metadata"]
+        if name.startswith("blindspot") and is_active and not cache.get("ConfigMap", BUNDLE, name):
+            api.apply(manifest("ConfigMap", BUNDLE, name, data={"service-ca.crt": authority().cert.read_text()}))
+
+
 def reconcile(api, cache):
+    _publish(api, cache)
     for service in cache.list("Service"):
         metadata = service["metadata"]
         secret = metadata.get("annotations", {}).get("service.beta.openshift.io/serving-cert-secret-name")

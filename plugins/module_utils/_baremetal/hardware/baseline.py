@@ -66,3 +66,11 @@ def patch(hosts: Mapping[str, str], resource_version: str) -> Object:
         "data": {"format": str(FORMAT)},
         "binaryData": {_KEY: base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()},
     }
+
+
+def copy_of(item: Object) -> Object:
+    """The merge patch that gives another ConfigMap this one's content, readable or not."""
+    return {
+        "metadata": {"annotations": {_WRITTEN: annotations_of(item).get(_WRITTEN)}},
+        **{section: item.get(section) for section in ("data", "binaryData")},
+    }

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 
 from ..._core.objects import Object, dig
-from .. import names
 from . import devices, inventory
 from .inventory import Inventory, Reading
 
@@ -17,10 +16,10 @@ def text(hardware: Inventory) -> str:
     return json.dumps({"format": FORMAT, "hardware": inventory.dump(hardware)}, indent=1, sort_keys=True)
 
 
-def config_map(node: Object, report: str) -> Object:
+def config_map(namespace: str, node: Object, report: str) -> Object:
     name = node["metadata"]["name"]
     owner = {"apiVersion": "v1", "kind": "Node", "name": name, "uid": node["metadata"]["uid"]}
-    metadata = {"name": name, "namespace": names.REPORTS_NAMESPACE, "ownerReferences": [owner]}
+    metadata = {"name": name, "namespace": namespace, "ownerReferences": [owner]}
     return {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": {KEY: report}}
 
 

@@ -35,8 +35,8 @@ class Collector:
     def __init__(self, api: Api, config: Object) -> None:
         self._duration, self._has_daemons = config["alert_duration"], config["daemon"]
         self._wake = threading.Event()
-        self._sources = Sources(api, self._has_daemons, self._wake.set)
-        self._store = BaselineStore(api, self._wake.set)
+        self._sources = Sources(api, config["reports_namespace"] if self._has_daemons else "", self._wake.set)
+        self._store = BaselineStore(api, config["namespace"], self._wake.set)
         self._updater = updater.Updater(api) if config["update_hosts"] else None
         self._rendered: dict[str, _Rendered] = {}
         self._parts: list[Lines] = []
@@ -119,7 +119,7 @@ def main(config: Object) -> None:
     collector = Collector(api, config)
     endpoint = serving.Endpoint(
         lambda: collector.page,
-        serving.client_ca(api),
+        serving.gate(api),
         ready=lambda: collector.is_ready,
         alive=lambda: time.monotonic() - collector.passed < _STUCK,
     )

@@ -24,17 +24,17 @@ with suppress(ImportError):  # always in the archive; Ansible's sanity tests imp
 _INTERVAL = 10
 _SETTLE = 2
 _STUCK = 300
-_REPORTS = f"/api/v1/namespaces/{names.REPORTS_NAMESPACE}/configmaps"
 log = logging.getLogger(__name__)
 
 
 class Daemon:
-    def __init__(self, api: Api, node: str, ignored: list[str]) -> None:
+    def __init__(self, api: Api, node: str, ignored: list[str], namespace: str) -> None:
+        self._namespace, self._reports = namespace, f"/api/v1/namespaces/{namespace}/configmaps"
         self._api, self._name, self._ignored = api, node, ignored
         self._node: Object = {}
         self._stored: Informer[str] = Informer(
             api,
-            [_REPORTS],
+            [self._reports],
             lambda item: dig(item, "data", report.KEY),
             query={"fieldSelector": f"metadata.name={node}"},
         ).start()
@@ -63,8 +63,8 @@ class Daemon:
         if self._read() != current:
             return False
         query = {"fieldManager": MANAGER, "force": "true"}
-        item = report.config_map(self._node, current)
-        self._api.call("PATCH", f"{_REPORTS}/{self._name}", item, query, "application/apply-patch+yaml")
+        item = report.config_map(self._namespace, self._node, current)
+        self._api.call("PATCH", f"{self._reports}/{self._name}", item, query, "application/apply-patch+yaml")
         log.info("Reported %s", inventory.compact(json.loads(current)["hardware"]))
         return True
 
@@ -77,7 +77,7 @@ class Daemon:
 
 def main(config: Object) -> None:
     api, node = Api.in_cluster(), os.environ["NODE_NAME"]
-    daemon = Daemon(api, node, config["ignored_addresses"])
+    daemon = Daemon(api, node, config["ignored_addresses"], config["reports_namespace"])
     registry = CollectorRegistry()
     Gauge(
         "baremetal_hw_daemon_last_success_timestamp_seconds",
@@ -87,7 +87,7 @@ def main(config: Object) -> None:
     ).labels(node).set_function(lambda: daemon.succeeded)
     endpoint = serving.Endpoint(
         lambda: generate_latest(registry),
-        serving.client_ca(api),
+        serving.gate(api),
         ready=lambda: daemon.succeeded > 0,
         alive=lambda: time.monotonic() - daemon.tried < _STUCK,
         address=("", config["port"]),

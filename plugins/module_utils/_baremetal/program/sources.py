@@ -114,7 +114,7 @@ def _report(item: Object) -> Report | None:
 
 
 class Sources:
-    def __init__(self, api: Api, with_reports: bool, on_change: Callable[[], None]) -> None:
+    def __init__(self, api: Api, reports_namespace: str, on_change: Callable[[], None]) -> None:
         self._started: list[Informer[Any]] = []
 
         def watch(path: str, keep: Callable[[Object], Any], optional: bool = False) -> Informer[Any]:
@@ -129,8 +129,8 @@ class Sources:
             lambda item: dig(item, "status", "nodeRef", "name"),
             optional=True,
         )
-        reports = f"/api/v1/namespaces/{names.REPORTS_NAMESPACE}/configmaps"
-        self._reports: Informer[Report] | None = watch(reports, _report) if with_reports else None
+        reports = f"/api/v1/namespaces/{reports_namespace}/configmaps"
+        self._reports: Informer[Report] | None = watch(reports, _report) if reports_namespace else None
 
     @property
     def synced(self) -> bool:

@@ -9,10 +9,8 @@ from typing import Callable
 from ..._core.objects import Object
 from ..._pod.informer import Informer
 from ..._pod.kube import Api, ApiError
-from .. import names
 from ..hardware import baseline
 
-_PATH = f"/api/v1/namespaces/{names.NAMESPACE}/configmaps"
 MERGE_PATCH = "application/merge-patch+json"
 log = logging.getLogger(__name__)
 
@@ -28,12 +26,12 @@ class Shard:
 
 
 class BaselineStore:
-    def __init__(self, api: Api, on_change: Callable[[], None]) -> None:
-        self._api = api
+    def __init__(self, api: Api, namespace: str, on_change: Callable[[], None]) -> None:
+        self._api, self._namespace, self._path = api, namespace, f"/api/v1/namespaces/{namespace}/configmaps"
         self.shards = {name: Shard() for name in baseline.SHARDS}
         self._versions: Informer[str] = Informer(
             api,
-            [_PATH],
+            [self._path],
             lambda item: item["metadata"]["resourceVersion"],
             query={"labelSelector": baseline.LABEL},
             on_change=on_change,
@@ -46,7 +44,7 @@ class BaselineStore:
         """Read what others have written, such as an accepted change."""
         versions = self._versions.items()
         for name, shard in self.shards.items():
-            announced = versions.get((names.NAMESPACE, name), "")
+            announced = versions.get((self._namespace, name), "")
             if shard.version is None or announced not in (shard.announced, shard.version):
                 self._load(name, shard)
             shard.announced = announced
@@ -54,7 +52,7 @@ class BaselineStore:
     def _load(self, name: str, shard: Shard) -> None:
         item: Object | None = None
         try:
-            item = self._api.call("GET", f"{_PATH}/{name}")
+            item = self._api.call("GET", f"{self._path}/{name}")
         except ApiError as error:
             if error.status != 404:
                 raise
@@ -74,7 +72,7 @@ class BaselineStore:
                 continue
             try:
                 patch = baseline.patch(shard.hosts, shard.version)
-                stored = self._api.call("PATCH", f"{_PATH}/{name}", patch, content_type=MERGE_PATCH)
+                stored = self._api.call("PATCH", f"{self._path}/{name}", patch, content_type=MERGE_PATCH)
                 shard.version, shard.is_dirty, shard.is_refused = stored["metadata"]["resourceVersion"], False, False
             except ApiError as error:
                 if error.status in (404, 409):

@@ -11,14 +11,15 @@ from typing import Any
 from ..._core import certificates, health
 from ..._core.errors import ClusterError, InputError
 from ..._core.objects import CLUSTER_VERSION, DEPLOYMENT, POD, SECRET, Kind, Object, Ref, dig, has_condition
+from ..._core.run import PLATFORM
 from ..._kube import workloads
-from ..._kube.prometheus import Prometheus, Series, is_ready
+from ..._kube.prometheus import Series, is_ready
 from ..._kube.reader import Reader
+from ..._kube.stacks import BY_NAME
 from ..._lifecycle.feature import Decision, Edits, Paths
 from .. import fixes, metrics_sets, opt_out, user_workload
-from ..control_planes import COREOS, ControlPlane
+from ..control_planes import COREOS, RHOBS, ControlPlane
 from ..dependents import Dependents
-from ..estate import NAMESPACE
 from ..opt_out import OptIn, OptOut
 from ..part import Part
 from ..scrape_sources import TlsFile, polled_secrets
@@ -29,8 +30,6 @@ from . import observatorium
 
 _RECEIVER = "observatorium_"
 _PLATFORM = Ref(Kind(COREOS, "Prometheus"), "openshift-monitoring", "k8s")
-_SECRET = Ref(SECRET, agent.NAMESPACE, render.RECEIVER_SECRET)
-_LOGS = f"`oc -n {agent.NAMESPACE} logs --all-containers --tail=100 -l {'='.join(*render.POD_LABELS.items())}`"
 # What HyperShift's monitors read, so that the first plane needs no rerun either.
 USUAL_MATERIAL = (
     ("ConfigMap", "root-ca", "ca.crt"),
@@ -47,6 +46,17 @@ class Managed(Part):
 
     def is_on(self) -> bool:
         return self.estate.mode == MANAGED
+
+    @property
+    def _namespace(self) -> str:
+        return self.estate.context.stack.namespace(agent.NAME)
+
+    @property
+    def _stored_secrets(self) -> dict[str, str]:
+        """A move finds them in the earlier stack."""
+        stacks = sorted(BY_NAME.values(), key=lambda stack: stack is not self.estate.context.recorded_stack)
+        found = (self.facts.get(Ref(SECRET, one.namespace(agent.NAME), render.RECEIVER_SECRET)) for one in stacks)
+        return dict(dig(next(filter(None, found), None), "data", default={}))
 
     def decide(self, earlier: Object) -> Decision:
         estate, usual = self.estate, self.estate.set_name()
@@ -71,7 +81,7 @@ class Managed(Part):
         }
         note = (
             "the receiver must evaluate the telemetry rules: "
-            f"oc -n {agent.NAMESPACE} extract configmap/{render.RULES} --to=-"
+            f"oc -n {self._namespace} extract configmap/{render.RULES} --to=-"
         )
         before, after = dig(earlier, "prometheus", "version"), state["prometheus"]["version"]
         moves = [f"the agent's Prometheus: {before} -> {after}"] if before not in (None, after) else []
@@ -86,7 +96,7 @@ class Managed(Part):
         context = self.estate.context
         given = {} if self.verifies else context.secrets
         is_given_anew = context.run.operation == "install" and (given or context.method.is_immediate)
-        stored = {} if is_given_anew else dig(self.facts.get(_SECRET), "data", default={})
+        stored = {} if is_given_anew else self._stored_secrets
         values = {
             variable: given.get(_RECEIVER + variable) or base64.b64decode(stored.get(key, "")).decode()
             for variable, key in observatorium.SECRET_KEYS.items()
@@ -121,6 +131,13 @@ class Managed(Part):
         """The API group of the operator's agent resource, or none to run Prometheus ourselves."""
         wish = self.estate.setting("agent")
         served = [group for group in agent.GROUPS if self.facts.serves(Kind(group, "PrometheusAgent"))]
+        if self.estate.context.stack.name != PLATFORM:
+            served = [group for group in served if group == RHOBS]
+            if wish == "operator" and not served:
+                raise InputError(
+                    f"{PREFIX}agent is operator, and Red Hat supports a PrometheusAgent only with the Cluster "
+                    "Observability Operator. Install that, or choose builtin."
+                )
         if wish == "operator" and not served:
             raise InputError(
                 f"{PREFIX}agent is operator, but the cluster has no PrometheusAgent resource. "
@@ -153,11 +170,11 @@ class Managed(Part):
         if oauth2 := state["receiver"]["oauth2"]:
             values["client-id"] = oauth2["client_id"]
         secret = {key: base64.b64encode(value.encode()).decode() for key, value in values.items()}
-        archive = self.estate.context.program("_hypershift.agent.program.main")
-        objects = render.objects(state, self.estate.image, archive, secret, NAMESPACE)
+        stack, code = self.estate.context.stack, self.estate.context.program("_hypershift.agent.program.main")
+        objects = render.objects(stack, state, self.estate.image, code, secret, self.estate.namespace)
         for namespace, names in state.get("polled_secrets", {}).items():
             if namespace in self.estate.discovery.namespaces:  # or else it has been deleted since
-                objects += render.key_grant(namespace, names)
+                objects += render.key_grant(self._namespace, namespace, names)
         return objects
 
     @cached_property
@@ -167,7 +184,10 @@ class Managed(Part):
     @cached_property
     def _shared_with_user_workload(self) -> dict[str, ControlPlane]:
         """The planes that it would scrape too, by namespace."""
-        if not user_workload.UserWorkload(self.estate).outlasts_us():
+        if (
+            self.estate.context.stack.name == PLATFORM
+            and not user_workload.shared_settings(self.estate).outlasts_role()
+        ):
             return {}
         planes = (one for one in self.estate.planes if one.group == COREOS)
         return {plane.namespace: plane for plane in planes if self._dependents.is_watched(plane)}
@@ -205,7 +225,7 @@ class Managed(Part):
         return Edits(opt_in, [OptOut(key, wanted, late, failure)], needs)
 
     def dropped_secrets(self) -> Sequence[str]:
-        stored = dig(self.facts.get(_SECRET), "data", default={})
+        stored = self._stored_secrets
         return [
             observatorium.PREFIX + variable
             for variable, key in observatorium.SECRET_KEYS.items()
@@ -230,25 +250,27 @@ class Managed(Part):
     def _pods(self, state: Object) -> Iterator[health.Hop]:
         if not state["group"]:
             for number in range(state["shards"]):
-                yield workloads.rollout(self.facts.cluster, Ref(DEPLOYMENT, agent.NAMESPACE, f"{agent.NAME}-{number}"))
+                yield workloads.rollout(self.facts.cluster, Ref(DEPLOYMENT, self._namespace, f"{agent.NAME}-{number}"))
             return
-        ready = sum(map(is_ready, self.facts.cluster.items(POD, agent.NAMESPACE, "=".join(*render.POD_LABELS.items()))))
+        ready = sum(map(is_ready, self.facts.cluster.items(POD, self._namespace, "=".join(*render.POD_LABELS.items()))))
         yield health.check(
             "pods",
             f"the PrometheusAgent has {ready} of {state['shards']} pods ready" if ready != state["shards"] else None,
-            f"See `oc -n {agent.NAMESPACE} describe prometheusagent.{state['group']}`. "
+            f"See `oc -n {self._namespace} describe prometheusagent.{state['group']}`. "
             f"If no operator watches that namespace, {fixes.run_with('agent', 'builtin')}.",
             f"{ready} ready",
         )
 
     def _agent_hops(self, state: Object, targets: dict[str, list[Series]]) -> Iterator[health.Hop]:
         """Fills `targets`, by plane, once the agent is known to report them."""
-        prometheus = Prometheus(self.facts.cluster)
+        prometheus, is_platform = self.estate.prometheus, self.estate.context.stack.name == PLATFORM
+        monitored = self.estate.namespace if is_platform else self._namespace
+        logs = f"`oc -n {self._namespace} logs --all-containers --tail=100 -l {'='.join(*render.POD_LABELS.items())}`"
         yield from self._pods(state)
-        yield workloads.scraped(prometheus, NAMESPACE, agent.NAME)
+        yield workloads.scraped(prometheus, monitored, agent.NAME)
         figures: dict[str, list[Series]] = defaultdict(list)
         # The series of an earlier installation's pods linger for five minutes.
-        pods = {target["labels"]["pod"] for target in prometheus.targets(f"serviceMonitor/{NAMESPACE}/{agent.NAME}/0")}
+        pods = {target["labels"]["pod"] for target in prometheus.targets(f"serviceMonitor/{monitored}/{agent.NAME}/0")}
         for series in prometheus.query('{__name__=~"blindspot_agent_.+"}'):
             if series.labels.get("pod") in pods:
                 figures[series.labels["__name__"].removeprefix("blindspot_agent_")].append(series)
@@ -258,7 +280,7 @@ class Managed(Part):
 
         problem = "the side-car cannot follow the control planes" if not holds("discovery_up") else None
         problem = problem or (None if holds("config_loaded") else "Prometheus refuses its configuration")
-        yield health.check("planes", problem, fixes.restart(agent.NAMESPACE, render.POD_LABELS))
+        yield health.check("planes", problem, fixes.restart(self._namespace, render.POD_LABELS))
         targets.update({plane.namespace: [] for plane in self.estate.planes})
         for series in figures["targets"]:
             targets.setdefault(series.labels.get("plane", ""), []).append(series)
@@ -267,7 +289,7 @@ class Managed(Part):
         yield health.check(
             "remote write",
             f"{state['receiver']['url']} takes no samples from {', '.join(stuck)}" if stuck else None,
-            f"Read the receiver's answer in {_LOGS}. If the receiver is up, correct the URL, the CA or the "
+            f"Read the receiver's answer in {logs}. If the receiver is up, correct the URL, the CA or the "
             f"credentials in the variables {observatorium.PREFIX}*, and then {fixes.RUN_AGAIN}.",
             state["receiver"]["url"],
         )

@@ -7,8 +7,7 @@ import hashlib
 from ..._core.objects import KEY_PREFIX
 from ..control_planes import COREOS, RHOBS
 
-NAMESPACE = "openshift-hypershift-agent"
-NAME = "hypershift-agent"
+NAME = "hypershift-agent"  # also the end of its namespace's name
 GROUPS = (RHOBS, COREOS)  # in the order of preference
 SELECTED = {KEY_PREFIX + "agent": "true"}  # on the monitors that an operator's agent reads
 PORT = 9090

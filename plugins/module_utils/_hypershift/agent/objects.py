@@ -7,9 +7,12 @@ from collections.abc import Mapping, Sequence
 
 from ..._core import versions
 from ..._core.objects import KEY_PREFIX, MANAGED_BY, Object
+from ..._core.run import PLATFORM
 from ..._kube import manifests, pod_program
 from ..._kube.manifests import manifest
-from ..control_planes import HYPERSHIFT, RHOBS
+from ..._kube.program_code import Code
+from ..._kube.stacks import Stack
+from ..control_planes import HYPERSHIFT, RHOBS, in_plane
 from . import names as agent
 
 RECEIVER_SECRET = f"{agent.NAME}-receiver"
@@ -18,10 +21,8 @@ POD_LABELS = {KEY_PREFIX + "program": agent.NAME}
 _RECEIVER_FOLDER = "/etc/agent/receiver"
 _RESOURCES = {"requests": {"cpu": "50m", "memory": "250Mi"}}
 _POD_NAME = manifests.field_variable("POD_NAME", "metadata.name")
-_NAMESPACE_LABELS = {
-    "network.openshift.io/policy-group": "monitoring",  # what control planes' NetworkPolicies admit
-    "openshift.io/user-monitoring": "false",  # the monitors here are for the agent alone
-}
+_ADMITTED = {"network.openshift.io/policy-group": "monitoring"}  # by the control planes' NetworkPolicies
+_OPTED_OUT = {"openshift.io/user-monitoring": "false"}
 
 
 class _Sidecar(pod_program.PodProgram):
@@ -30,25 +31,30 @@ class _Sidecar(pod_program.PodProgram):
         return dict(POD_LABELS)  # an operator overwrites the usual one
 
 
-def objects(state: Object, image: str, archive: str, secret: Mapping[str, str], monitored: str) -> list[Object]:
+def objects(
+    stack: Stack, state: Object, image: str, code: Code, secret: Mapping[str, str], monitored: str
+) -> list[Object]:
     """`secret` is the receiver's Secret's data. `monitored` is a namespace that the platform's Prometheus reads."""
+    namespace, is_platform = stack.namespace(agent.NAME), stack.name == PLATFORM
     config = {key: state[key] for key in ("clusters", "group", "material", "set", "sets")}
+    config["namespace"] = namespace
     if not state["group"]:
         config.update(shards=state["shards"], prometheus=prometheus_config(state))
-    sidecar = _Sidecar(agent.NAME, agent.NAMESPACE, image, archive, config)
+    sidecar = _Sidecar(agent.NAME, namespace, image, code, config, stack=stack)
     *support, deployment = sidecar.deployment({"env": [_POD_NAME]})
     monitor, policy = sidecar.monitor()
-    monitor["metadata"]["namespace"] = monitored
-    monitor["spec"]["namespaceSelector"] = {"matchNames": [agent.NAMESPACE]}
+    if is_platform:  # there, an operator's monitors in this namespace may be of the kind that every Prometheus reads
+        monitor["metadata"]["namespace"] = monitored
+        monitor["spec"]["namespaceSelector"] = {"matchNames": [namespace]}
     if state["group"]:
-        runners = [_for_operator(state, deployment["spec"]["template"])]
+        runners = [_for_operator(namespace, state, deployment["spec"]["template"])]
     else:
         runners = [_shard(state, deployment, number) for number in range(state["shards"])]
     return [
-        manifest("v1", "Namespace", agent.NAMESPACE, labels=_NAMESPACE_LABELS),
-        manifest("v1", "Secret", RECEIVER_SECRET, agent.NAMESPACE, data=dict(secret)),
-        manifest("v1", "ConfigMap", RULES, agent.NAMESPACE, data={"rules.yaml": state["rules"]}),
-        *manifests.discovery_grant("prometheus-k8s", agent.NAMESPACE),
+        manifest("v1", "Namespace", namespace, labels={**_ADMITTED, **(_OPTED_OUT if is_platform else {})}),
+        manifest("v1", "Secret", RECEIVER_SECRET, namespace, data=dict(secret)),
+        manifest("v1", "ConfigMap", RULES, namespace, data={"rules.yaml": state["rules"]}),
+        *stack.discovery(namespace),
         *_grants(state, sidecar.account),
         *support,
         *runners,
@@ -71,14 +77,14 @@ def _grants(state: Object, account: Object) -> list[Object]:
         keep = "create delete list patch watch"
         writes = [rule("", "secrets", keep), rule(group, "podmonitors servicemonitors", keep)]
         grants += manifests.grant(
-            account, agent.NAME, agent.NAMESPACE, [*writes, rule(group, "prometheusagents", "get")]
+            account, agent.NAME, account["namespace"], [*writes, rule(group, "prometheusagents", "get")]
         )
     return grants
 
 
-def key_grant(plane: str, secrets: Sequence[str]) -> list[Object]:
-    account, read = manifests.account(agent.NAME, agent.NAMESPACE), manifests.rule("", "secrets", "get", secrets)
-    return manifests.grant(account, f"blindspot-{agent.NAME}", plane, [read])
+def key_grant(namespace: str, plane: str, secrets: Sequence[str]) -> list[Object]:
+    account, read = manifests.account(agent.NAME, namespace), manifests.rule("", "secrets", "get", secrets)
+    return in_plane(manifests.grant(account, f"blindspot-{agent.NAME}", plane, [read]))
 
 
 def _external_labels(state: Object) -> Object:
@@ -148,7 +154,7 @@ def _remote_write(receiver: Object) -> Object:
     return manifests.without_empty(write)
 
 
-def _for_operator(state: Object, template: Object) -> Object:
+def _for_operator(namespace: str, state: Object, template: Object) -> Object:
     spec = {
         **template["spec"],  # the side-car, with its volumes and account
         "podMetadata": template["metadata"],
@@ -170,7 +176,7 @@ def _for_operator(state: Object, template: Object) -> Object:
     # The Cluster Observability Operator ignores an agent without this label.
     labels = {MANAGED_BY: "observability-operator"} if state["group"] == RHOBS else {}
     version = f"{state['group']}/v1alpha1"
-    return manifest(version, "PrometheusAgent", agent.NAME, agent.NAMESPACE, labels=labels, spec=spec)
+    return manifest(version, "PrometheusAgent", agent.NAME, namespace, labels=labels, spec=spec)
 
 
 def _shard(state: Object, deployment: Object, number: int) -> Object:
@@ -220,4 +226,6 @@ def _shard(state: Object, deployment: Object, number: int) -> Object:
         "selector": {"matchLabels": labels},
         "template": {"metadata": {**template["metadata"], "labels": labels}, "spec": pod},
     }
-    return manifest("apps/v1", "Deployment", f"{agent.NAME}-{number}", agent.NAMESPACE, labels=labels, spec=spec)
+    return manifest(
+        "apps/v1", "Deployment", f"{agent.NAME}-{number}", deployment["metadata"]["namespace"], labels=labels, spec=spec
+    )

@@ -7,11 +7,9 @@ from collections.abc import Iterator, Sequence
 from ..._core import health
 from ..._core.objects import DEPLOYMENT, Object, Ref
 from ..._kube import workloads
-from ..._kube.prometheus import Prometheus
 from ..._kube.reader import Reader
 from ..._lifecycle.feature import Paths
 from .. import fixes
-from ..estate import NAMESPACE
 from ..part import Part
 from . import objects as fleet
 
@@ -23,20 +21,19 @@ class Fleet(Part):
         return bool(self.estate.setting("fleet"))
 
     def objects(self, state: Object) -> Sequence[Object]:
-        return fleet.objects(
-            NAMESPACE, self.estate.image, self.estate.context.program("_hypershift.fleet.program.main")
-        )
+        context, code = self.estate.context, self.estate.context.program("_hypershift.fleet.program.main")
+        return fleet.objects(context.stack, self.estate.namespace, self.estate.image, code)
 
     def destination(self, state: Object) -> str:
-        return "the state of the hosted clusters goes to the platform's Prometheus"
+        return f"the state of the hosted clusters goes to {self.estate.context.stack.title}"
 
     def paths(self, state: Object, now: Reader) -> Paths:
         return [("fleet", self._hops())]
 
     def _hops(self) -> Iterator[health.Hop]:
-        prometheus = Prometheus(self.facts.cluster)
-        yield workloads.rollout(self.facts.cluster, Ref(DEPLOYMENT, NAMESPACE, fleet.NAME))
-        yield workloads.scraped(prometheus, NAMESPACE, fleet.NAME)
+        prometheus, namespace = self.estate.prometheus, self.estate.namespace
+        yield workloads.rollout(self.facts.cluster, Ref(DEPLOYMENT, namespace, fleet.NAME))
+        yield workloads.scraped(prometheus, namespace, fleet.NAME)
         followed = {one.labels["kind"] for one in prometheus.query("hypershift_fleet_api_up == 1")}
         lost = sorted({"HostedCluster", "NodePool"} - followed)
         counts = [
@@ -45,6 +42,6 @@ class Fleet(Part):
         yield health.check(
             "watch",
             f"the exporter cannot follow {' and '.join(lost)}" if lost else None,
-            fixes.restart(NAMESPACE, {"app.kubernetes.io/name": fleet.NAME}),
+            fixes.restart(namespace, {"app.kubernetes.io/name": fleet.NAME}),
             "".join(counts),
         )

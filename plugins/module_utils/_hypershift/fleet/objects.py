@@ -5,6 +5,8 @@ from __future__ import annotations
 from ..._core.objects import Object
 from ..._kube import dashboards, manifests, pod_program
 from ..._kube.dashboards import FIGURE, GRAPH, TABLE
+from ..._kube.program_code import Code
+from ..._kube.stacks import Stack
 from ..control_planes import HYPERSHIFT
 
 NAME = "hypershift-fleet-exporter"
@@ -36,8 +38,8 @@ _ROWS = {
 }
 
 
-def objects(namespace: str, image: str, archive: str) -> list[Object]:
-    program = pod_program.PodProgram(NAME, namespace, image, archive)
+def objects(stack: Stack, namespace: str, image: str, code: Code) -> list[Object]:
+    program = pod_program.PodProgram(NAME, namespace, image, code, stack=stack)
     watch = manifests.rule(HYPERSHIFT, "hostedclusters nodepools", "list watch")
     # Without the pod's name and address, a restart of the exporter starts no new series.
     steady = [
@@ -48,10 +50,15 @@ def objects(namespace: str, image: str, archive: str) -> list[Object]:
         *program.deployment(),
         *program.monitor(steady),
         *manifests.grant(program.account, f"blindspot-{NAME}", "", [watch]),
-        dashboards.config_map("blindspot-hypershift-fleet", dashboard()),
+        dashboards.config_map("blindspot-hypershift-fleet", dashboard(stack)),
     ]
 
 
-def dashboard() -> Object:
-    rows = dashboards.rows(_ROWS)
+def dashboard(stack: Stack) -> Object:
+    rows = dashboards.rows(
+        {
+            title: [(*panel[:3], panel[3].replace("namespace", stack.exported_namespace)) for panel in panels]
+            for title, panels in _ROWS.items()
+        }
+    )
     return {"title": "HyperShift / Fleet", "uid": "blindspot-hypershift-fleet", "tags": ["hypershift"], "rows": rows}

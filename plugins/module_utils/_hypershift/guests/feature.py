@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..._core import health
-from ..._core.errors import ClusterError
+from ..._core.errors import ClusterError, InputError
 from ..._core.objects import SECRET, Object, Ref, dig
+from ..._core.run import PLATFORM
 from ..._kube.client import concurrently
 from ..._kube.pod_program import PodProgram
 from ..._kube.reader import Reader
 from ..._lifecycle.feature import Decision, Edits, Paths
 from .. import components
-from ..control_planes import ControlPlane
+from ..control_planes import ControlPlane, in_plane
 from ..metrics_sets import MetricsSet
 from ..part import Part
 from ..scrape_sources import Source
@@ -35,6 +36,12 @@ class GuestPush(Part):
 
     def decide(self, earlier: Object) -> Decision:
         """Planes name their sources by number, since most have the same and the record's size is limited."""
+        if self.estate.context.stack.name != PLATFORM:
+            raise InputError(
+                "hypershift_metrics_guest_push puts a workload and a monitor into each guest's platform monitoring, "
+                f"which Red Hat does not support, so blindspot_stack: {self.estate.context.stack.name} cannot have it. "
+                "Turn it off, and let HyperShift forward the metrics itself where it can."
+            )
         estate, planes = self.estate, self._planes(earlier.get("named", []))
         native = [plane.cluster for plane in planes if forwards_natively(plane.hosted_cluster)]
         planes = [plane for plane in planes if plane.cluster not in native]
@@ -103,9 +110,9 @@ class GuestPush(Part):
                 sources = [Source.from_data(fields) for fields in state["sources"][plane["sources"]]]
                 metrics_set = MetricsSet.from_data(state["sets"][plane["set"]])
                 config = render.config(namespace, plane, sources, metrics_set, state["interval"])
-                archive = self.estate.context.program("_hypershift.guests.program.main")
-                program = PodProgram(PUSHER, namespace, self.estate.image, archive, config, "40Mi")
-                objects += render.beside_control_plane(program, credential)
+                code = self.estate.context.program("_hypershift.guests.program.main")
+                program = PodProgram(PUSHER, namespace, self.estate.image, code, config, "40Mi")
+                objects += in_plane(render.beside_control_plane(program, credential))
         return objects
 
     def destination(self, state: Object) -> str:

@@ -6,10 +6,11 @@ A guest belongs to a customer, and may be down or refuse anything. Such trouble 
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..._core.errors import BlindspotError, ClusterError
 from ..._core.objects import SECRET, Object, Ref, dig
+from ..._core.run import PLATFORM
 from ..._kube.applier import Applier, Change, Outcome
 from ..._kube.client import concurrently, poll
 from ..._kube.reader import Reader
@@ -75,7 +76,11 @@ class ConvergeGuests(Edit):
         if isinstance(guest, Guest):
             own = record_state(self.state, namespace) if is_wanted and self.state else None
             try:
-                _apply(Applier(guest.cluster, ROLE, outer.run, outer.check_mode, outer.show_diff), own, outcome)
+                _apply(
+                    Applier(guest.cluster, ROLE, replace(outer.run, stack=PLATFORM), outer.check_mode, outer.show_diff),
+                    own,
+                    outcome,
+                )
             except BlindspotError as error:
                 trouble = str(error)
         place = f"in the guest of {namespace}"

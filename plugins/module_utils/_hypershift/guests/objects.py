@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from ..._core.objects import KEY_PREFIX, Object
 from ..._kube import manifests, pod_program
 from ..._kube.manifests import MONITORING, manifest
+from ..._kube.stacks import OF_PLATFORM
 from ..._prometheus.relabeling import drop
 from ..._prometheus.selectors import CLUSTER_ID, NAME
 from .. import components
@@ -35,7 +36,7 @@ def in_guest(image: str, interval: int, isolate: bool) -> list[Object]:
         manifest("v1", "ServiceAccount", PUSHER, NAMESPACE, automountServiceAccountToken=False),
         manifest("v1", "Secret", PUSHER, NAMESPACE, annotations=owner, type="kubernetes.io/service-account-token"),
         *manifests.grant(manifests.account(PUSHER, NAMESPACE), PUSHER, NAMESPACE, [push]),
-        *manifests.discovery_grant("prometheus-k8s", NAMESPACE),
+        *OF_PLATFORM.discovery(NAMESPACE),
         *_gateway(image, isolate),
         _alerts(interval),
     ]
@@ -235,7 +236,7 @@ def beside_control_plane(program: pod_program.PodProgram, credential: Mapping[st
     ]
     patch = {"patch.json": json.dumps(sidecar_patch(program), indent=1, sort_keys=True)}
     return [
-        program.config_map(),
+        *program.config_maps(),
         manifest("v1", "ConfigMap", names.LEDGER, namespace, data={names.TYPED: "true"}),
         manifest("v1", "ConfigMap", SIDECAR, namespace, data=patch),
         manifest("v1", "Secret", PUSHER, namespace, labels=LABELS, data=dict(credential)),

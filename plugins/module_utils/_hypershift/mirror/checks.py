@@ -13,13 +13,15 @@ from ..._core import health
 from ..._core.errors import ClusterError
 from ..._core.objects import DEPLOYMENT, SECRET, Kind, Object, Ref, dig
 from ..._kube import workloads
-from ..._kube.prometheus import Prometheus
+from ..._kube.prometheus import limit_fix
 from ..._kube.reader import Reader
+from ..._kube.stacks import OF_USER_WORKLOAD
+from ..._lifecycle import user_workload
 from ..._prometheus import re2
 from ..._prometheus.selectors import CLUSTER_ID, NAME, quote
-from .. import components, discover, fixes, opt_out, user_workload
+from .. import components, discover, fixes, opt_out
 from ..discover import Discovery
-from ..estate import NAMESPACE, Estate
+from ..estate import Estate
 from ..scrape_sources import Pod, Source, Target
 from ..settings import ROLE
 from ..telemetry import allow_list, checks
@@ -27,8 +29,7 @@ from ..telemetry.rules import Telemetry
 from . import copies as mirror
 from . import objects as render
 
-_RESTART_MIRROR = fixes.restart(NAMESPACE, {"app.kubernetes.io/name": render.PROGRAM})
-_OPERATOR_LOG = f"See `oc -n {user_workload.NAMESPACE} logs deployment/prometheus-operator`."
+_OPERATOR_LOG = f"See `oc -n {OF_USER_WORKLOAD.server_namespace} logs deployment/prometheus-operator`."
 # Every running plane has this one, and as a rate it is among the last to appear.
 _ALWAYS_RECORDED = "code:apiserver_request_total:rate:sum"
 
@@ -71,9 +72,9 @@ def recorded_planes(state: Object) -> list[RecordedPlane]:
     ]
 
 
-def program_hops(now: Reader) -> Iterator[health.Hop]:
-    yield workloads.rollout(now.cluster, Ref(DEPLOYMENT, NAMESPACE, render.PROGRAM))
-    yield workloads.scraped(Prometheus(now.cluster), NAMESPACE, render.PROGRAM)
+def program_hops(estate: Estate) -> Iterator[health.Hop]:
+    yield workloads.rollout(estate.facts.cluster, Ref(DEPLOYMENT, estate.namespace, render.PROGRAM))
+    yield workloads.scraped(estate.prometheus, estate.namespace, render.PROGRAM)
 
 
 class Survey:
@@ -81,7 +82,8 @@ class Survey:
 
     def __init__(self, estate: Estate, now: Reader, planes: Sequence[RecordedPlane]) -> None:
         self._estate, self._planes, self._reader = estate, planes, now
-        self._prometheus = user_workload.prometheus(now)
+        self._prometheus = OF_USER_WORKLOAD.prometheus(now.cluster)
+        self._restart_mirror = fixes.restart(estate.namespace, {"app.kubernetes.io/name": render.PROGRAM})
 
     @cached_property
     def _pods(self) -> dict[str, list[Pod]]:
@@ -146,7 +148,7 @@ class Survey:
         wanted = {target for source in plane.sources for target in source.targets(self._pods[plane.namespace])}
         wrong = sorted({target.pod for target in wanted ^ self._mirrored.get(plane.destination, frozenset())})
         problem = f"the Endpoints in {plane.destination} are out of date for {user_workload.listed(wrong, 3)}"
-        yield health.check("addresses", problem if wrong else None, _RESTART_MIRROR, f"{len(wanted)} mirrored")
+        yield health.check("addresses", problem if wrong else None, self._restart_mirror, f"{len(wanted)} mirrored")
 
         found = {(one["labels"]["endpoint"], one["labels"].get("pod")): one for one in self._targets[plane.destination]}
         lacking = sorted({target.pod for target in wanted if (target.source, target.pod) not in found})
@@ -171,7 +173,8 @@ class Survey:
         yield health.check(
             "scrape",
             "; ".join(f"{key[1]}: {down[key]['lastError'] or 'not scraped yet'}" for key in worst),
-            f"See `oc -n {plane.namespace} describe pod {pods}`, and check that nothing in "
+            max((limit_fix(one) for one in down.values()), default="")
+            or f"See `oc -n {plane.namespace} describe pod {pods}`, and check that nothing in "
             f"`oc -n {plane.namespace} get networkpolicy` keeps Prometheus out.",
             f"{len(found)} up",
             health.BROKEN if is_broken else health.WARNING,
@@ -191,7 +194,7 @@ class Survey:
             if copies.get(mirror.key_of(file)) != (
                 text if ref.kind == SECRET else base64.b64encode(text.encode()).decode()
             ):
-                return health.check("certificates", f"the copy of {ref} is out of date", _RESTART_MIRROR)
+                return health.check("certificates", f"the copy of {ref} is out of date", self._restart_mirror)
         return health.check("certificates", None, detail="the copies are fresh")
 
     def _telemetry(self, plane: RecordedPlane) -> Iterator[health.Hop]:

@@ -14,11 +14,11 @@ from ..._kube.applier import Applier, Outcome
 from ..._kube.client import concurrently
 from ..._kube.pod_program import PodProgram
 from ..._kube.reader import Reader
+from ..._lifecycle import user_workload
 from ..._lifecycle.feature import Decision, Edits, Paths
-from .. import fixes, opt_out, user_workload
+from .. import fixes, opt_out
 from ..control_planes import ControlPlane, is_network_operators
 from ..dependents import Dependents
-from ..estate import NAMESPACE
 from ..metrics_sets import MetricsSet
 from ..opt_out import OptIn, OptOut
 from ..part import Part
@@ -146,9 +146,11 @@ class Adoption(Part):
 
     def objects(self, state: Object) -> Sequence[Object]:
         planes = recorded_planes(state)
-        archive = self.estate.context.program("_hypershift.mirror.program.main")
-        config = {"namespace": NAMESPACE}
-        program = PodProgram(render.PROGRAM, NAMESPACE, self.estate.image, archive, config, render.MEMORY)
+        context, namespace = self.estate.context, self.estate.namespace
+        code, config = context.program("_hypershift.mirror.program.main"), {"namespace": namespace}
+        program = PodProgram(
+            render.PROGRAM, namespace, self.estate.image, code, config, render.MEMORY, stack=context.stack
+        )
         objects = _for_program(program, [plane for plane in planes if plane.layout])
         sets = {name: MetricsSet.from_data(fields) for name, fields in state["sets"].items()}
         for plane in planes:
@@ -158,7 +160,7 @@ class Adoption(Part):
                 chosen = sets[plane.set_name]
                 objects += [
                     render.namespace(plane.namespace, plane.uid, plane.cluster),
-                    *render.copies(plane.namespace, plane.destination, program.account),
+                    *render.copies(plane.namespace, plane.uid, plane.destination, program.account),
                     *render.key_grant(plane.namespace, plane.sources, program.account),
                     render.monitor(plane.namespace, plane.destination, plane.cluster_id, plane.sources, chosen),
                 ]
@@ -184,7 +186,7 @@ class Adoption(Part):
 
         def late(now: Reader, namespaces: Sequence[str]) -> dict[str, Object]:
             rows = Survey(self.estate, now, [adopted[name] for name in namespaces]).not_scraped()
-            (pods,) = health.follow("mirror", [next(program_hops(now))])
+            (pods,) = health.follow("mirror", [next(program_hops(self.estate))])
             rows = dict.fromkeys(rows, health.for_role(ROLE, pods)) if pods["state"] == health.BROKEN else rows
             return {name: {**row, "fix": f"{row['fix']} After that, {fixes.RUN_AGAIN}."} for name, row in rows.items()}
 
@@ -208,7 +210,7 @@ class Adoption(Part):
     def paths(self, state: Object, now: Reader) -> Paths:
         planes = self._covered(state)
         if state["layouts"]:
-            yield "mirror", program_hops(now)
+            yield "mirror", program_hops(self.estate)
         survey = Survey(self.estate, now, planes)
         live = {plane.namespace: plane for plane in self.estate.planes}
         for plane in planes:

@@ -6,13 +6,13 @@ import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from ..._core.objects import KEY_PREFIX, Object
+from ..._core.objects import KEY_PREFIX, Object, unrendered
 from ..._kube import manifests
 from ..._kube.manifests import MONITORING, manifest, rule
 from ..._kube.pod_program import PodProgram
 from ..._prometheus.selectors import CLUSTER_ID
 from .. import components
-from ..control_planes import dns_label
+from ..control_planes import dns_label, in_plane
 from ..metrics_sets import MetricsSet
 from ..scrape_sources import OWN_NAMESPACE, Source, polled_secrets
 from . import copies as mirror
@@ -32,12 +32,19 @@ def namespace(plane: str, uid: str, cluster: str) -> Object:
     """The plane's namespace owns it, so Kubernetes deletes the two together, and our program needs no such right."""
     annotations = {KEY_PREFIX + "hosted-cluster": cluster}
     item = manifest("v1", "Namespace", namespace_for(plane, uid), labels={mirror.LABEL: plane}, annotations=annotations)
+    return _going_with(plane, uid, item)
+
+
+def _going_with(plane: str, uid: str, item: Object) -> Object:
     item["metadata"]["ownerReferences"] = [{"apiVersion": "v1", "kind": "Namespace", "name": plane, "uid": uid}]
     return item
 
 
-def copies(plane: str, destination: str, account: Object) -> list[Object]:
-    """The empty objects that the program fills, and its right to do so."""
+def copies(plane: str, uid: str, destination: str, account: Object) -> list[Object]:
+    """The empty objects that the program fills, and its right to do so.
+
+    A rendered namespace has no owner, so the Endpoints have one: the program follows a plane while they exist.
+    """
     labels, own = {mirror.LABEL: plane}, [mirror.NAME]
     writes = [
         rule("", "endpoints", "patch", own),
@@ -47,7 +54,7 @@ def copies(plane: str, destination: str, account: Object) -> list[Object]:
     ]
     return [
         manifest("v1", "Service", mirror.NAME, destination, labels=labels, spec={"clusterIP": "None"}),
-        manifest("v1", "Endpoints", mirror.NAME, destination, labels=labels),
+        unrendered(_going_with(plane, uid, manifest("v1", "Endpoints", mirror.NAME, destination, labels=labels))),
         manifest("v1", "Secret", mirror.NAME, destination, type="Opaque"),
         *manifests.grant(account, _GRANT, destination, writes),
     ]
@@ -55,7 +62,7 @@ def copies(plane: str, destination: str, account: Object) -> list[Object]:
 
 def key_grant(plane: str, sources: Sequence[Source], account: Object) -> list[Object]:
     names = polled_secrets(mirror.tls_files(sources))
-    return manifests.grant(account, _GRANT, plane, [rule("", "secrets", "get", names)]) if names else []
+    return in_plane(manifests.grant(account, _GRANT, plane, [rule("", "secrets", "get", names)])) if names else []
 
 
 def monitor(plane: str, destination: str, cluster_id: str, sources: Sequence[Source], chosen: MetricsSet) -> Object:
@@ -75,11 +82,12 @@ def portable_rules(plane: str, rules: Sequence[Object]) -> Object:
 def carried_rules(destination: str, portable: Object) -> list[Object]:
     """The opt-out silences the originals, so copies go where the series now are."""
     specs = json.loads(json.dumps(portable).replace(OWN_NAMESPACE, destination))
-    scraped = f'max_over_time(up{{namespace="{destination}"}}[1h]) == 1'
+    up = f'up{{namespace="{destination}"}}'
+    scraped = f"max_over_time({up}[1h]) == 1 and on () {up}"
     for group in (group for spec in specs.values() for group in spec.get("groups") or ()):
         for one in group.get("rules") or ():
             if "alert" in one and _FROM_NOTHING.search(str(one["expr"])):
-                # Until the mirror delivers, a missing series says nothing. A query may end in a comment.
+                # Without a plane that the mirror delivers, a missing series says nothing. A query may end in a comment.
                 one["expr"] = f"(\n{one['expr'].strip()}\n) and on () {scraped}"
     return [manifest(MONITORING, "PrometheusRule", name, destination, spec=spec) for name, spec in specs.items()]
 

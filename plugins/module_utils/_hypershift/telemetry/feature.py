@@ -11,23 +11,26 @@ from typing import Any
 from ..._core import health
 from ..._core.errors import ClusterError, InputError
 from ..._core.objects import CLUSTER_VERSION, CONFIG_MAP, SECRET, Object, Ref, dig
-from ..._kube import permissions, yaml_document
+from ..._kube import monitoring_config, permissions, yaml_document
 from ..._kube.manifests import manifest
 from ..._kube.permissions import Need
 from ..._kube.prometheus import Prometheus
 from ..._kube.reader import Reader
+from ..._lifecycle import user_workload
 from ..._lifecycle.edits import AfterSecret
 from ..._lifecycle.feature import Decision, Edits, Paths
-from .. import fixes, hypershift_operator, monitoring_config, user_workload
+from ..._lifecycle.shared_text import SharedText
+from .. import fixes, hypershift_operator
 from ..part import Part
 from ..settings import PREFIX, SELF_MANAGED
-from ..shared_text import SharedText
 from . import checks, remote_write
 from .discover import ALLOW_LIST
 
 _PULL_SECRET = Ref(SECRET, "openshift-config", "pull-secret")
 _REGISTRY = "cloud.openshift.com"
-QUEUE = f'{{namespace="{user_workload.NAMESPACE}", remote_name="{remote_write.ENTRY_NAME}"}}'
+_NAMESPACE = user_workload.SETTINGS.namespace
+QUEUE_MATCHERS = f'namespace="{_NAMESPACE}"', f'remote_name="{remote_write.ENTRY_NAME}"'
+QUEUE = f"{{{', '.join(QUEUE_MATCHERS)}}}"
 _LONGEST_SILENCE = 300
 _PROXY = "proxyUrl"  # before 4.18, user workload monitoring does not get the cluster's proxy by itself
 
@@ -112,11 +115,11 @@ class Forwarding(Part):
         if "selectors" not in state or not self._token:
             return []
         data = {remote_write.TOKEN_KEY: base64.b64encode(self._token.encode()).decode()}
-        return [manifest("v1", "Secret", remote_write.ENTRY_NAME, user_workload.NAMESPACE, type="Opaque", data=data)]
+        return [manifest("v1", "Secret", remote_write.ENTRY_NAME, _NAMESPACE, type="Opaque", data=data)]
 
     def edits(self, state: Object | None) -> Edits:
         def needs(verbs: str) -> list[Need]:
-            return permissions.to(self.facts.cluster, verbs, CONFIG_MAP, user_workload.NAMESPACE)
+            return permissions.to(self.facts.cluster, verbs, CONFIG_MAP, _NAMESPACE)
 
         if not state or "selectors" not in state:  # the entry goes before its Secret does
             undoing = _SETTINGS.restore(
@@ -131,9 +134,10 @@ class Forwarding(Part):
             return edit.text, edit.undo
 
         # Without its Secret, the entry would keep user workload monitoring from taking any new configuration.
-        secret = Ref(SECRET, user_workload.NAMESPACE, remote_write.ENTRY_NAME)
+        secret = Ref(SECRET, _NAMESPACE, remote_write.ENTRY_NAME)
         edit = AfterSecret(_SETTINGS.change(with_entry), secret, "the remote write for telemetry")
-        return Edits(after=[edit], needs=needs("get create patch"))
+        waits = Prometheus(self.facts.cluster).needs if self.estate.context.run.wait else []
+        return Edits(after=[edit], needs=[*needs("get create patch"), *waits])
 
     def destination(self, state: Object) -> str:
         return f"the control planes' telemetry goes to {self._url}" if "selectors" in state else ""
@@ -175,7 +179,7 @@ class Forwarding(Part):
         newest = f"prometheus_remote_storage_queue_highest_sent_timestamp_seconds{QUEUE}"
         lately = total(f"increase({refused}[2m])")
         fix = (
-            f"Read the receiver's answer in `oc -n {user_workload.NAMESPACE} logs prometheus-user-workload-0`. "
+            f"Read the receiver's answer in `oc -n {_NAMESPACE} logs prometheus-user-workload-0`. "
             f"Correct {PREFIX}telemetry_url, the proxy or the pull secret, and then {fixes.RUN_AGAIN}."
         )
         if (lately and lately > total(f"increase({tried}[2m])") / 2) or 0 < total(refused) >= total(tried):

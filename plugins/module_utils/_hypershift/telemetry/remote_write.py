@@ -7,12 +7,13 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from ..._kube.monitoring_config import TELEMETRY_WRITE
 from ..._prometheus import re2
 from ..._prometheus.relabeling import TEMPORARY, Step, drop, keep, mark, remove_marks
 from ..._prometheus.selectors import CLUSTER_ID, NAME, Matcher, Selector
 from . import allow_list
 
-ENTRY_NAME = "blindspot-telemetry"
+ENTRY_NAME = TELEMETRY_WRITE
 DEFAULT_URL = "https://infogw.api.openshift.com/metrics/v1/receive"
 TOKEN_KEY = "token"
 

@@ -47,4 +47,4 @@ def main(config: Object) -> None:
     if "textfile" in config:
         _keep_writing(collection, Path(config["textfile"]))
     else:
-        serving.Endpoint(collection.text, serving.client_ca(Api.in_cluster())).serve_forever()
+        serving.Endpoint(collection.text, serving.gate(Api.in_cluster())).serve_forever()

@@ -1,11 +1,8 @@
 """The packed programs match users' patterns with nothing but Python's standard library."""
 
-import subprocess
-import sys
-
 import pytest
 
-from ansible_collections.blindspot.openshift.plugins.plugin_utils import _zipapp
+from support import program_files
 
 PUSHER = """
 from blindspot._hypershift.guests.program.exposition import Filter
@@ -33,6 +30,4 @@ assert MetricsSet("Telemetry", required={"kubeAPIServer": ["([a-z]+_?)+_sum"]}).
     ids=["push", "agent"],
 )
 def test_an_accepted_pattern_does_not_hang_a_program(program, script, tmp_path):
-    (tmp_path / "p.pyz").write_bytes(_zipapp.build(program))
-    script = f"import sys; sys.path.insert(0, 'p.pyz')\n{script}"
-    subprocess.run([sys.executable, "-I", "-S", "-c", script], cwd=tmp_path, check=True, timeout=20)
+    program_files.run_beside(program, script, tmp_path)

@@ -12,7 +12,7 @@ from ansible_collections.blindspot.openshift.plugins.module_utils._kube.manifest
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube.reader import Facts, RefusedError
 from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle.lifecycle import Lifecycle
 from ansible_collections.blindspot.openshift.plugins.plugin_utils._features import CLUSTER_FEATURES
-from support.memory_cluster import MemoryCluster, context
+from support.memory_cluster import MemoryCluster, context, no_code
 
 SERVER = [
     manifest("v1", "Namespace", "openshift-machine-api"),
@@ -41,7 +41,7 @@ def test_only_install_starts_an_installation(feature, operation):
 @each_feature
 def test_a_rehearsal_lists_the_whole_installation_and_writes_nothing(feature):
     cluster = MemoryCluster(*SERVER)  # it has no way to write
-    result = Lifecycle(feature, cluster, Run("install", "1.0.0"), program=str, check_mode=True).change()
+    result = Lifecycle(feature, cluster, Run("install", "1.0.0"), program=no_code, check_mode=True).change()
     assert f"create ConfigMap openshift-config/blindspot-{feature.role.replace('_', '-')}" in result["changes"]
     assert any(change.startswith("create ServiceMonitor") for change in result["changes"])
 
@@ -78,4 +78,4 @@ def test_refused_reads_are_all_listed_in_place_of_skipping_the_role():
         MemoryCluster(*SERVER, refused=["BareMetalHost", "ConfigMap"]),
     )
     with pytest.raises(ClusterError, match=r"lacks permissions.*list baremetalhosts.*get configmaps"):
-        Lifecycle(CLUSTER_FEATURES["baremetal_hw"], cluster, run, program=str).change()
+        Lifecycle(CLUSTER_FEATURES["baremetal_hw"], cluster, run, program=no_code).change()

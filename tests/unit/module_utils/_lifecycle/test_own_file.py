@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors import InputError
-from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift import monitoring_config
-from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift.user_workload import SWITCH
+from ansible_collections.blindspot.openshift.plugins.module_utils._kube import monitoring_config
 from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle import own_file
+from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle.user_workload import SWITCH
 
 HEAD = "# Ours.\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: cluster-monitoring-config\n"
 OTHER = "kind: ConfigMap\nmetadata: {name: other}\ndata:\n  config.yaml: |\n    ---\n    a: 1\n"

@@ -11,9 +11,6 @@ import yaml
 from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors import InputError
 from ansible_collections.blindspot.openshift.plugins.module_utils._core.objects import Ref
 from ansible_collections.blindspot.openshift.plugins.module_utils._core.run import Run
-from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift.agent.names import (
-    NAMESPACE as AGENTS_NAMESPACE,
-)
 from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift.agent.objects import RECEIVER_SECRET
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube.manifests import manifest
 from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle.lifecycle import Lifecycle
@@ -23,7 +20,7 @@ from ansible_collections.blindspot.openshift.plugins.module_utils._windows impor
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows.nodes import Node
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_metrics.feature import Monitoring
 from ansible_collections.blindspot.openshift.plugins.plugin_utils._features import CLUSTER_FEATURES
-from support.memory_cluster import MemoryCluster
+from support.memory_cluster import MemoryCluster, no_code
 from support.planning import plan
 
 SYSTEMD, PLANES, HARDWARE = "systemd_exporter", "hypershift_metrics", "baremetal_hw"
@@ -50,10 +47,10 @@ class Git:
 
     def lifecycle(self, role, operation, secrets=None, **given):
         run = Run.of("1.0.0", {"operation": operation, "wait": False, "objects": "external"})
-        return Lifecycle(CLUSTER_FEATURES[role], self.cluster, run, given, secrets or {}, str)
+        return Lifecycle(CLUSTER_FEATURES[role], self.cluster, run, given, secrets or {}, no_code)
 
     def render(self, role, own_files=None, **given):
-        return render(self.lifecycle(role, "render", **given), RenderFolder(self.root, "id"), own_files or {})
+        return render(self.lifecycle(role, "render", **given), RenderFolder(self.root, "id"), own_files or {}, {})
 
     def files(self):
         return {str(path.relative_to(self.root)): path.read_text() for path in self.root.rglob("*") if path.is_file()}
@@ -197,7 +194,7 @@ def test_the_record_keeps_the_undo_until_the_owner_has_taken_our_keys_out(git, t
 
     git.apply({**SWITCH, "data": {"config.yaml": own.read_text()}})
     render_and_sync()
-    git.apply(manifest("v1", "Secret", RECEIVER_SECRET, AGENTS_NAMESPACE, data={"token": "eA=="}))
+    git.apply(manifest("v1", "Secret", RECEIVER_SECRET, "openshift-hypershift-agent", data={"token": "eA=="}))
     assert own.read_text() == "enableUserWorkload: true  # not yet\n"
     render_and_sync(False, **MANAGED)
     assert own.read_text() == "enableUserWorkload: no  # not yet\n"
@@ -322,7 +319,7 @@ def test_an_object_that_another_tool_made_first_is_no_obstacle(git):
 
 def test_check_mode_writes_no_file(git):
     lifecycle = replace(git.lifecycle(SYSTEMD, "render"), check_mode=True)
-    assert render(lifecycle, RenderFolder(git.root, "id"), {})["changed"]
+    assert render(lifecycle, RenderFolder(git.root, "id"), {}, {})["changed"]
     assert not git.root.exists()
 
 
@@ -330,7 +327,7 @@ def render_nodes(git, names, limited, **given):
     """Returns the port of each target in the folder."""
     run = Run.of("1.0.0", {"operation": "render", "limited": limited})
     jobs = [plan(Monitoring, "render", name=name, node=Node(name, f"192.0.2.{ord(name)}"), **given) for name in names]
-    render(Lifecycle(Monitoring(jobs), git.cluster, run), RenderFolder(git.root, "id"), {})
+    render(Lifecycle(Monitoring(jobs), git.cluster, run), RenderFolder(git.root, "id"), {}, {})
     subsets = (subset for item in git.objects() for subset in item.get("subsets", ()))
     return {one["targetRef"]["name"]: subset["ports"][0]["port"] for subset in subsets for one in subset["addresses"]}
 

@@ -15,7 +15,7 @@ from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs.
 from support.memory_cluster import context
 from support.planning import plan, recorded
 
-SHARED = manifest("v1", "Secret", "windows-logging-token", accounts.NAMESPACE)
+SHARED = manifest("v1", "Secret", "windows-logging-token", "openshift-windows-logging")
 OLD_ENTRY = {"ip": "192.0.2.20", "has_node": True, "given": {}, "secrets": [], "version": "6.0.4"}
 
 

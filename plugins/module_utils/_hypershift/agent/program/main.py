@@ -140,7 +140,7 @@ class Discovery:
         self._output: Files | Monitors
         if config["group"]:  # the operator shares out the targets
             self._planes = Planes(api, config, 0, 1, self._changed.set)
-            self._output = Monitors(api, config["group"], self._changed.set)
+            self._output = Monitors(api, config["namespace"], config["group"], self._changed.set)
         else:
             self._planes = Planes(api, config, int(os.environ["SHARD"]), config["shards"], self._changed.set)
             self._output = Files(config["prometheus"], Path(agent.CONFIG_FILE))
@@ -185,4 +185,4 @@ def main(config: Object) -> None:
         discovery = Discovery(api, config)
         registry.register(discovery)
         threading.Thread(target=discovery.run, daemon=True).start()
-    serving.Endpoint(lambda: generate_latest(registry), serving.client_ca(api), ready=status.is_ready).serve_forever()
+    serving.Endpoint(lambda: generate_latest(registry), serving.gate(api), ready=status.is_ready).serve_forever()

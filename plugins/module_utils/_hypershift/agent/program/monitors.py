@@ -17,8 +17,8 @@ _DIGEST = KEY_PREFIX + "content"
 
 
 class Monitors:
-    def __init__(self, api: Api, group: str, on_change: Callable[[], None]) -> None:
-        self._api, self._group = api, group
+    def __init__(self, api: Api, namespace: str, group: str, on_change: Callable[[], None]) -> None:
+        self._api, self._namespace, self._group = api, namespace, group
         self._versions = {"Secret": "v1", "ServiceMonitor": f"{group}/v1", "PodMonitor": f"{group}/v1"}
         query = {"labelSelector": ",".join(f"{key}={value}" for key, value in names.SELECTED.items())}
         self._live: dict[str, Informer[str]] = {
@@ -34,12 +34,12 @@ class Monitors:
 
     def _path(self, kind: str) -> str:
         root = "/api" if kind == "Secret" else "/apis"
-        return f"{root}/{self._versions[kind]}/namespaces/{names.NAMESPACE}/{kind.lower()}s"
+        return f"{root}/{self._versions[kind]}/namespaces/{self._namespace}/{kind.lower()}s"
 
     def _owner(self) -> Object:
         """Everything belongs to the PrometheusAgent, and so goes with it."""
         version = f"{self._group}/v1alpha1"
-        item = self._api.call("GET", f"/apis/{version}/namespaces/{names.NAMESPACE}/prometheusagents/{names.NAME}")
+        item = self._api.call("GET", f"/apis/{version}/namespaces/{self._namespace}/prometheusagents/{names.NAME}")
         return {"apiVersion": version, "kind": "PrometheusAgent", "name": names.NAME, "uid": item["metadata"]["uid"]}
 
     def store(self, planes: Sequence[Plane]) -> None:

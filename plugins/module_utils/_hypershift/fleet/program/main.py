@@ -115,5 +115,5 @@ def main(config: Object) -> None:
     registry = CollectorRegistry()
     registry.register(collector)
     ProcessCollector(registry=registry)
-    endpoint = serving.Endpoint(lambda: generate_latest(registry), serving.client_ca(api), ready=collector.is_complete)
+    endpoint = serving.Endpoint(lambda: generate_latest(registry), serving.gate(api), ready=collector.is_complete)
     endpoint.serve_forever()

@@ -152,7 +152,7 @@ def main(config: Object) -> None:
     registry.register(program)
     endpoint = serving.Endpoint(
         lambda: generate_latest(registry),
-        serving.client_ca(api),
+        serving.gate(api),
         ready=program.watches.endpoints.synced.is_set,
         alive=program.is_alive,
     )

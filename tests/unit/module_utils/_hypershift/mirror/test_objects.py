@@ -4,6 +4,7 @@ from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift.mi
 from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift.mirror import objects as mirror
 from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift.scrape_sources import Source, Target
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube.pod_program import PodProgram
+from support.memory_cluster import no_code
 
 
 def test_namespaces_are_valid_and_distinct():
@@ -22,7 +23,7 @@ def test_targets_survive_the_way_through_endpoints():
 
 def test_keys_are_granted_only_by_their_names():
     source = Source("a", "a", [{}], 1, tls={"ca": ["ConfigMap", "root-ca", "ca.crt"]})
-    objects = mirror.workload(PodProgram("mirror", "ours", "image", ""), [source])
+    objects = mirror.workload(PodProgram("mirror", "ours", "image", no_code("mirror")), [source])
     (role,) = (item for item in objects if item["kind"] == "ClusterRole")
     assert [(rule["resources"], rule.get("resourceNames")) for rule in role["rules"]] == [
         (["endpoints", "pods"], None),

@@ -1,14 +1,14 @@
+import base64
 import io
-import subprocess
-import sys
 import zipfile
+from hashlib import sha256
 
 import pytest
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._core import pins
 from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors import InputError
-from ansible_collections.blindspot.openshift.plugins.plugin_utils import _zipapp
-from support import ROOT
+from ansible_collections.blindspot.openshift.plugins.plugin_utils import _programs
+from support import ROOT, program_files
 
 FOLDER = ROOT / "plugins/module_utils"
 PROGRAMS = sorted(
@@ -19,20 +19,22 @@ PROGRAMS = sorted(
 
 
 @pytest.mark.parametrize("program", PROGRAMS)
-def test_a_program_has_all_it_imports_and_fits_a_config_map(program, tmp_path):
-    archive = _zipapp.build(program)
-    assert len(archive) < 900_000
-    assert {entry.date_time for entry in zipfile.ZipFile(io.BytesIO(archive)).infolist()} == {(1980, 1, 1, 0, 0, 0)}
-    (tmp_path / "p.pyz").write_bytes(archive)
-    script = f"import sys; sys.path.insert(0, 'p.pyz'); from blindspot.{program} import main"
-    subprocess.run([sys.executable, "-I", "-S", "-c", script], cwd=tmp_path, check=True)
+def test_a_program_has_all_it_imports_and_fits_its_config_maps(program, tmp_path):
+    code = _programs.code_of(program)
+    assert sum(map(len, code.files.values())) < 900_000
+    for library in code.libraries:
+        packed = base64.b64decode(library.archive)
+        assert {one.date_time for one in zipfile.ZipFile(io.BytesIO(packed)).infolist()} == {(1980, 1, 1, 0, 0, 0)}
+        assert (library.sha256, library.version) == (sha256(packed).hexdigest(), pins.PROGRAM_LIBRARIES[library.name])
+        assert library.licence and len(library.licence_texts["LICENSE"]) > 1000
+    program_files.run_beside(program, f"from blindspot.{program} import main", tmp_path)
 
 
 def test_another_version_of_a_library_is_refused(monkeypatch):
     monkeypatch.setitem(pins.PROGRAM_LIBRARIES, "prometheus_client", "0.0.1")
     with pytest.raises(InputError, match=r"pip install prometheus_client==0\.0\.1"):
         for program in PROGRAMS:
-            _zipapp.build(program)
+            _programs.code_of.__wrapped__(program)
 
 
 def test_the_pins_are_those_of_the_requirements():

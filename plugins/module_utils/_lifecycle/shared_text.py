@@ -7,8 +7,8 @@ from typing import Any, Callable
 
 from .._core.objects import Object, Ref, dig
 from .._kube.manifests import manifest
-from .._lifecycle.edits import SharedEdit
-from .._lifecycle.feature import Context
+from .edits import SharedEdit
+from .feature import Context
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,10 @@
-"""Packs a program from module_utils, with all that it imports, into a reproducible zipapp."""
+"""Gathers a program from module_utils with all that it imports, byte for byte the same on every controller."""
 
 from __future__ import annotations
 
 import ast
 import base64
+import hashlib
 import importlib.metadata
 import io
 import re
@@ -14,14 +15,15 @@ from pathlib import Path
 
 from ..module_utils._core import pins
 from ..module_utils._core.errors import InputError
+from ..module_utils._core.objects import digest_of
+from ..module_utils._kube.program_code import Code, Library
+from ..module_utils._pod.loader import PACKAGE
 
 _SOURCES = Path(__file__).parents[1] / "module_utils"
-_PACKAGE = "blindspot"
 # Parts of the libraries that no program of ours uses.
 _UNUSED = {"tests", "twisted", "django", "aiohttp", "bridge", "integrate"}
 # Parsing only these statements takes a fraction of the time that whole files do.
 _IMPORT = re.compile(rb"^ *(import .+|from [\w.]+ import (?:\([^)]*\)|.+))", re.M)
-_MAIN = "from {0}._pod import runtime\nfrom {0}.{1} import main\n\nruntime.run(main)\n"
 
 
 @cache
@@ -40,7 +42,7 @@ def _imports(path: Path) -> tuple[set[Path], set[str]]:
     return ours, others
 
 
-def _library(name: str) -> dict[str, bytes]:
+def _distribution(name: str) -> importlib.metadata.Distribution:
     wanted = pins.PROGRAM_LIBRARIES[name]
     try:
         distribution = importlib.metadata.distribution(name)
@@ -51,38 +53,37 @@ def _library(name: str) -> dict[str, bytes]:
             f"This release packs {name} {wanted} into its programs, and {sys.executable} has "
             f"{distribution.version if distribution else 'none'}. Run: {sys.executable} -m pip install {name}=={wanted}"
         )
+    return distribution
+
+
+def _library(name: str) -> Library:
+    distribution, archive = _distribution(name), io.BytesIO()
     root = Path(str(distribution.locate_file(name)))
-    files = (path.relative_to(root.parent) for path in root.rglob("*.py"))
-    return {path.as_posix(): (root.parent / path).read_bytes() for path in files if not _UNUSED & set(path.parts)}
-
-
-def build(program: str) -> bytes:
-    """`program` is a dotted module under module_utils with a function `main(config)`."""
-    pending = {_SOURCES / f"{name.replace('.', '/')}.py" for name in (program, "_pod.runtime")}
-    files = {"__main__.py": _MAIN.format(_PACKAGE, program).encode()}
-    done: set[Path] = set()
-    libraries: set[str] = set()
-    while pending:
-        path = pending.pop()
-        done.add(path)
-        ours, others = _imports(path)
-        pending |= ours - done
-        libraries |= others & set(pins.PROGRAM_LIBRARIES)
-        name = Path(_PACKAGE, path.relative_to(_SOURCES))
-        files[name.as_posix()] = path.read_bytes()
-        files.update({f"{folder.as_posix()}/__init__.py": b"" for folder in list(name.parents)[:-1]})
-    for library in sorted(libraries):
-        files.update(_library(library))
-    archive = io.BytesIO()
     # Stored, not deflated: different builds of zlib compress to different bytes.
     with zipfile.ZipFile(archive, "w") as zipped:
-        for name_in_zip, data in sorted(files.items()):
-            entry = zipfile.ZipInfo(name_in_zip)
-            entry.create_system = 3
-            zipped.writestr(entry, data)
-    return archive.getvalue()
+        for path in sorted(path.relative_to(root.parent).as_posix() for path in root.rglob("*.py")):
+            if _UNUSED.isdisjoint(path.split("/")):
+                entry = zipfile.ZipInfo(path)
+                entry.create_system = 3
+                zipped.writestr(entry, (root.parent / path).read_bytes())
+    metadata, packed = distribution.metadata, archive.getvalue()
+    texts = {file: distribution.read_text(f"licenses/{file}") or "" for file in metadata.get_all("License-File") or ()}
+    encoded, digest = base64.b64encode(packed).decode(), hashlib.sha256(packed).hexdigest()
+    return Library(name, distribution.version, metadata["License-Expression"], texts, encoded, digest)
 
 
 @cache
-def encoded(program: str) -> str:
-    return base64.b64encode(build(program)).decode()
+def code_of(program: str) -> Code:
+    """`program` is a dotted module under module_utils with a function `main(config)`."""
+    pending = {_SOURCES / f"{name.replace('.', '/')}.py" for name in (program, "_pod.runtime")}
+    sources: dict[Path, str] = {_SOURCES / "_pod/loader.py": "__main__.py"}
+    imported: set[str] = set()
+    while pending:
+        path = pending.pop()
+        sources[path] = ".".join([PACKAGE, *path.relative_to(_SOURCES).parts])
+        ours, others = _imports(path)
+        pending |= ours - sources.keys()
+        imported |= others
+    files = {"main": f"{program}\n", **{key: path.read_text(encoding="utf-8") for path, key in sources.items()}}
+    libraries = [_library(name) for name in sorted(imported & pins.PROGRAM_LIBRARIES.keys())]
+    return Code(files, libraries, digest_of([files, [library.sha256 for library in libraries]]))

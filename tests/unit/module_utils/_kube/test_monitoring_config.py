@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._core.errors import InputError
-from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift import monitoring_config as config
+from ansible_collections.blindspot.openshift.plugins.module_utils._kube import monitoring_config as config
 
 OURS = {"name": "ours", "url": "https://a.example/#x", "writeRelabelConfigs": [{"regex": "y"}, {"regex": "a\\.b\n"}]}
 NEWER = {"name": "ours", "url": "https://b.example"}

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Any, Optional
 
 from .._core.errors import InputError
-from .._kube.yaml_editor import Editor, Path
+from .yaml_editor import Editor, Path
 
 CLUSTER_CONFIG = "config.yaml in the ConfigMap openshift-monitoring/cluster-monitoring-config"
 USER_WORKLOAD_CONFIG = "config.yaml in the ConfigMap openshift-user-workload-monitoring/user-workload-monitoring-config"
@@ -20,6 +20,8 @@ FORMAT = 1
 
 Undo = Optional[Mapping[str, Any]]
 
+TELEMETRY_WRITE = "blindspot-telemetry"  # the name of our remote write
+EXEMPT = "namespacesWithoutLabelEnforcement"
 _ENABLE = ("enableUserWorkload",)
 _REMOTE_WRITE = ("prometheus", "remoteWrite")
 _SWITCH = re.compile(r"""\s*(["']?)(true|false|yes|no|on|off|y|n|0|1|null|~|)\1""", re.IGNORECASE)
@@ -102,6 +104,31 @@ def remove_remote_write(text: str | None, name: str, undo: Undo = None) -> str |
     return text if index is None else _remove(editor, [*_REMOTE_WRITE, index], undo)
 
 
+def allows_exemptions(text: str | None) -> bool:
+    path = ("userWorkload", "rulesWithoutLabelEnforcementAllowed")
+    return _lookup(Editor(CLUSTER_CONFIG, text or ""), path) is not False
+
+
+def exempts(text: str | None, namespace: str) -> bool:
+    return namespace in _entries(Editor(USER_WORKLOAD_CONFIG, text or ""), (EXEMPT,))
+
+
+def exempt(text: str | None, namespace: str, undo: Undo = None) -> Edit:
+    """Lets that namespace's rules read every series."""
+    editor = Editor(USER_WORKLOAD_CONFIG, text or "")
+    if exempts(text, namespace):
+        return Edit(editor.text, undo)
+    return _add(editor, (EXEMPT,), [namespace], missing=text is None)
+
+
+def end_exemption(text: str, namespace: str, undo: Mapping[str, Any]) -> str | None:
+    """None means that the text was missing before and holds nothing now."""
+    editor = Editor(USER_WORKLOAD_CONFIG, text)
+    _check_format(undo)
+    listed = _entries(editor, (EXEMPT,))
+    return _remove(editor, [EXEMPT, listed.index(namespace)], undo) if namespace in listed else text
+
+
 def _check_format(undo: Mapping[str, Any]) -> None:
     if undo.get("format") != FORMAT:
         raise InputError("The monitoring configuration was changed by a newer release. Use that release to undo it.")
@@ -122,10 +149,10 @@ def _lookup(editor: Editor, path: Path) -> Any:
     return editor.get(path) if _depth(editor, path) == len(path) else None
 
 
-def _entries(editor: Editor) -> list[Any]:
-    entries = _lookup(editor, _REMOTE_WRITE)
+def _entries(editor: Editor, path: Path = _REMOTE_WRITE) -> list[Any]:
+    entries = _lookup(editor, path)
     if entries is not None and not isinstance(entries, list):
-        raise InputError(f"{editor.name} must have a list at line {editor.line(_REMOTE_WRITE)}. Correct it.")
+        raise InputError(f"{editor.name} must have a list at line {editor.line(path)}. Correct it.")
     return entries or []
 
 
