@@ -30,7 +30,7 @@ demo:
 
 test: lint unit integration
 
-test-full: test sanity slow
+test-full: test windows-molecule sanity slow
 
 lint:
 	$(TOOLS) ruff check . bundle/run
@@ -46,8 +46,7 @@ unit:
 	$(TOOLS) pytest tests/unit
 
 integration:
-	@$(MAKE) --no-print-directory --jobs=2 --keep-going \
-		cluster-tests windows-tests windows-molecule cluster-molecule
+	@$(MAKE) --no-print-directory --jobs=2 --keep-going cluster-tests windows-tests cluster-molecule
 
 windows-tests:
 	$(OLDEST) $(WINDOWS_LAB) $(PYTEST) $(WINDOWS_TESTS) -m 'not slow' --durations=5 $(NAMED)

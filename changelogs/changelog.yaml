@@ -90,18 +90,31 @@ releases:
     changes:
       release_summary: >-
         Does no harm under default settings, least of all when it runs unattended, accounts for every log record, and
-        gives each Windows node its own identity. All stored formats stay as they are.
+        gives each Windows node its own identity. It can run the way that Red Hat supports. All stored formats stay as they are.
       major_changes:
         - windows_logging - each log record has one fate for each output, which is delivered, waiting, dropped by a
           filter, set aside or lost. ``status.json``, the metrics and ``verify`` check that these add up.
         - windows_logging - delivery is retried by stream, and each output has its own read positions. So a pod, tenant
           or index that a store refuses holds up no other, and neither does an output that is dead.
+        - With ``blindspot_stack=user_workload``, all roles run under user workload monitoring, which Red Hat supports.
+          ``upgrade`` moves an installation between the stacks. Move back before you roll back to 0.2.0.
+        - render - it also writes an Application and the least rights for Argo CD, and our programs as plain text.
+        - windows_monitoring - the console has a Windows pod's network, its Deployment's and its project's metrics, and a
+          node's top consumers. There is a dashboard, and ``windows_monitoring_flags``.
+        - The playbook ``status`` says what is installed, the callback ``brief`` prints short runs, and
+          ``blindspot_plan_file`` writes a page for a change request.
         - Runs take turns, and a slow one no longer undoes what another has changed meanwhile.
         - windows_logging - ``windows_logging_masks`` replaces card numbers, passwords and your own patterns on the node,
           and ``windows_logging_record_transformer`` sets and removes fields.
         - windows_logging - an extra file can have the ``format`` ``w3c`` or ``json``, and a ``name``. An event keeps its
           named data. A forwarder's rate limits are followed, and OTLP records get their trace's IDs.
       breaking_changes:
+        - On ROSA and OpenShift Dedicated, ``install`` and ``upgrade`` refuse the stack ``platform``, whose alerts reached
+          nobody there. Run ``upgrade`` with ``blindspot_stack=user_workload``.
+        - render - the folder no longer has Endpoints, which Argo CD leaves out, nor the opt-out of control planes. After
+          each sync, run ``install`` with ``blindspot_objects=external``, which makes them.
+        - A preview's list of what changes now ends the summary, and long lines of the summary are wrapped. A program
+          should read the result ``clusters``, or ``blindspot_plan_file``, in place of that text.
         - windows_logging - the event channel ``Security`` is audit logs, where it went to the readers of infrastructure
           logs. If you list it, give the forwarder an audit pipeline and follow its output, or have the alias
           ``audit-write`` in Elasticsearch.
@@ -180,6 +193,7 @@ releases:
           pods sends Loki far fewer requests, so a line may wait up to 6 s. fluentd delivers for up to 5 s when it
           stops.
         - reconcile - ``blindspot_changed_planes``, which the rulebook sets, narrows a run to those control planes.
+        - verify - it ends with a verdict, an event router that is off is no warning, and its page shows each backlog.
         - The playbooks are quicker on many Windows nodes.
       security_fixes:
         - windows_logging - each node has its own ServiceAccounts, which go with its Node, and tokens that expire within

@@ -9,6 +9,7 @@ action_groups:
     - health_info
     - hypershift_metrics
     - log_outputs_info
+    - status_info
     - systemd_exporter
     - systemd_exporter_drill
     - telemetry_filter

@@ -32,6 +32,7 @@
   hosts: "{{ lookup('blindspot.openshift.run', 'moving') }}"
   gather_facts: false
   strategy: linear
+  vars: {__blindspot_untitled: true}
   tags: [always]
   tasks:
     - name: Gather the versions by cluster

@@ -3,6 +3,7 @@
   hosts: "{{ lookup('blindspot.openshift.run', 'everyone') }}"
   gather_facts: false
   strategy: linear
+  vars: {__blindspot_untitled: true}
   tags: [always]
   tasks:
     - name: Reach each cluster, and put the hosts into groups
@@ -11,6 +12,7 @@
         role: "{{ __blindspot_only_role | default(omit) }}"
         windows_hosts: "{{ blindspot_windows_hosts | default(omit) }}"
         batch_size: "{{ blindspot_batch_size | default(omit) }}"
+        plan_file: "{{ blindspot_plan_file | default(omit) }}"
       register: __blindspot_run
       run_once: true
 

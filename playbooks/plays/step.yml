@@ -1,7 +1,7 @@
 ---
 # One step of one role, for the hosts that take it. The step names a file of the role's tasks, unless an entry is given.
 # The defaults only let a syntax check load this file by itself.
-- name: "{{ __blindspot_role | default('') }}: {{ __blindspot_step | default('') }}"
+- name: "{{ lookup('blindspot.openshift.run', 'title', __blindspot_role | default(''), __blindspot_step | default('')) }}"
   hosts: "{{ lookup('blindspot.openshift.run', 'hosts', __blindspot_role | default(''), __blindspot_step | default('')) }}"
   serial: "{{ query('blindspot.openshift.run', 'batches', __blindspot_role | default(''), __blindspot_step | default('')) }}"
   gather_facts: false

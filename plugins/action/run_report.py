@@ -2,27 +2,37 @@
 
 from __future__ import annotations
 
+import json
 from typing import Any
 
 from ..module_utils._core import common, inputs, options
 from ..module_utils._core.errors import BlindspotError
 from ..module_utils._core.options import Table
 from ..module_utils._core.roles import ROLES
+from ..module_utils._core.run import CHANGES
 from ..module_utils._kube.client import Cluster
-from ..module_utils._lifecycle import report, run_summary, survey
+from ..module_utils._lifecycle import files, plan_page, report, run_summary, status, survey, text
 from ..module_utils._lifecycle.itinerary import Failure, Note, Visit
 from ..plugin_utils import _journal, _release
 from ..plugin_utils._action import Action
 
+Visits = list[tuple[Visit, list[Note]]]
 _PLANNED = options.flag(
     "planned", "Whether to list the versions that are about to move, instead of what was done.", False
 )
 
 
 class ActionModule(Action):
-    tables = (Table("", _PLANNED), common.VARIABLES.only("verify_json", "verify_html", "verify_show"))
+    tables = (
+        Table("", _PLANNED),
+        common.VARIABLES.only("verify_json", "verify_html", "verify_show", "status_json", "plan_file"),
+    )
 
     def work(self) -> dict[str, Any]:
+        result = self._report()
+        return {**result, "lines": text.fitted(result["lines"])}
+
+    def _report(self) -> dict[str, Any]:
         itinerary, everything = _journal.itinerary(), _journal.notes()
         self._operation, self._failures = itinerary.operation, _journal.failures()
         visits = [
@@ -35,13 +45,43 @@ class ActionModule(Action):
             self.warnings.append(report.why_nothing_ran({"--limit": report.skipped(report.NO_WINDOWS_HOST)}) or "")
         if self._operation == "verify":
             return self._findings(visits)
+        return self._status(visits) if self._operation == "status" else self._changes(visits)
+
+    def _failed(self, visit: Visit) -> list[Failure]:
+        return [self._failures[host] for host in visit.members if host in self._failures]
+
+    def _changes(self, visits: Visits) -> dict[str, Any]:
         summaries = [self._summary(*one) for one in visits]
-        result = {"lines": [line for one in summaries for line in one.pop("lines")], "clusters": summaries}
-        diffs = run_summary.held_diffs({str(visit): notes for visit, notes in visits})
-        return {**result, "changed": True, "diff": diffs} if diffs else result  # Ansible shows only a change's diff
+        lines = [line for one in summaries for line in one.pop("lines")]
+        changes = [line for one in visits for line in run_summary.what_changes(*one)]
+        diffs = [diff for _visit, notes in visits for diff in run_summary.diffs(notes)]
+        if "plan_file" in self.given:
+            title = f"blindspot.openshift {_release.VERSION}: {self._operation}{' (preview)' * self.check_mode}"
+            failed = run_summary.of_failures(list(self._failures.values())) if self._failures else []
+            page = plan_page.render(title, text.fitted(changes), text.fitted(failed), diffs)
+            files.write_report("blindspot_plan_file", self.given["plan_file"], page)
+        if not self.check_mode:
+            return {"lines": lines, "clusters": summaries}
+        nothing = [] if self._failures or self._operation not in CHANGES else ["Nothing changes."]
+        held = {"changed": True, "diff": diffs} if diffs and self._task.diff else {}  # Ansible shows only a change's
+        return {"lines": [*lines, *(changes or nothing)], "clusters": summaries, **held}
+
+    def _status(self, visits: Visits) -> dict[str, Any]:
+        lines, clusters = [], []
+        for visit, notes in visits:
+            roles, failed = (
+                {role: one for note in notes for role, one in note.result["roles"].items()},
+                self._failed(visit),
+            )
+            lines += [f"Installed on {visit}:", *(run_summary.of_failures(failed) if failed else status.lines(roles))]
+            clusters.append({**visit.described, "roles": roles, "failed": [failure.host for failure in failed]})
+        if "status_json" in self.given:
+            content = json.dumps({"format": status.JSON_FORMAT, "clusters": clusters}, indent=2) + "\n"
+            files.write_report("blindspot_status_json", self.given["status_json"], content)
+        return {"lines": lines, "clusters": clusters}
 
     def _summary(self, visit: Visit, notes: list[Note]) -> dict[str, Any]:
-        failures = [self._failures[host] for host in visit.members if host in self._failures]
+        failures = self._failed(visit)
         by_role = run_summary.by_role(self._operation, visit, notes, bool(failures))
         title = f"blindspot.openshift {_release.VERSION}: {self._operation} on {visit}"
         lines = [f"{title} (check mode: nothing was changed)" if self.check_mode else title]
@@ -52,8 +92,7 @@ class ActionModule(Action):
             lines += run_summary.of_failures(failures, sorted({*_journal.held_back()} & {*visit.nodes}))
         elif warning := report.why_nothing_ran(by_role):
             self.warnings.append(f"{warning} The cluster is {visit}.")
-        identity = visit.identity._asdict() if visit.identity else {"server": "", "id": None}
-        return {**identity, "roles": by_role, "failed": [failure.host for failure in failures], "lines": lines}
+        return {**visit.described, "roles": by_role, "failed": [failure.host for failure in failures], "lines": lines}
 
     def _other_roles(self, visit: Visit) -> list[str]:
         variables = self.task_vars["hostvars"][visit.members[0]]
@@ -63,7 +102,7 @@ class ActionModule(Action):
         except BlindspotError:  # only a hint, and the roles' own tasks have reached the cluster
             return []
 
-    def _findings(self, visits: list[tuple[Visit, list[Note]]]) -> dict[str, Any]:
+    def _findings(self, visits: Visits) -> dict[str, Any]:
         from ..module_utils._lifecycle import run_findings  # only now, since Ansible compiles it anew in every run
 
         lines, clusters = [], []
@@ -71,7 +110,10 @@ class ActionModule(Action):
             found, problems = run_findings.of_cluster(visit, notes, self._failures)
             clusters.append(found)
             lines += run_findings.lines(visit, found, self.given.get("verify_show") == "problems")
+            lines += run_summary.of_failures(failed) if (failed := self._failed(visit)) else []
+            lines += [] if found["hops"] else [f"  {problem}" for problem in dict.fromkeys(problems.values())]
             for host, problem in problems.items():
                 _journal.note_failure(Failure(host, problem))
         run_findings.write(self.given, clusters)
-        return {**report.findings(clusters), "lines": lines}
+        verdict = f"{report.verdict(clusters)[1]}. {report.tally(clusters)}"
+        return {**report.findings(clusters), "lines": [*lines, verdict]}

@@ -17,7 +17,7 @@ from ..module_utils._core.roles import CLUSTER_ROLES, ROLES
 from ..module_utils._kube import identity
 from ..module_utils._kube.client import Cluster, concurrently
 from ..module_utils._kube.identity import Identity
-from ..module_utils._lifecycle import selection
+from ..module_utils._lifecycle import files, selection
 from ..module_utils._lifecycle.itinerary import Failure, Itinerary, Visit
 from ..module_utils._lifecycle.selection import CLUSTER, CLUSTERS_GROUP, OTHER, WINDOWS, Host, Request
 from ..plugin_utils import _inventory, _journal, _names, _private_api, _scratch
@@ -42,7 +42,7 @@ class ActionModule(Action):
             options.text("operation", "What the playbook does.", required=True),
             options.choice("role", "The only role, for a role's own playbook.", *ROLES),
         ),
-        common.VARIABLES.only("windows_hosts", "batch_size"),
+        common.VARIABLES.only("windows_hosts", "batch_size", "plan_file"),
     )
 
     def work(self) -> dict[str, Any]:
@@ -52,6 +52,8 @@ class ActionModule(Action):
         _inventory.refuse_unread(unread or ())
         if refusals := _names.strangers(common.VARIABLES, self.task_vars):
             raise InputError(" ".join(refusals))
+        if "plan_file" in self.given:
+            files.require_writable("blindspot_plan_file", self.given["plan_file"])
         hosts = self._hosts()
         ways = sorted({host.cluster for host in hosts if host.kind != OTHER and host.in_limit})
         reached = dict(zip(ways, concurrently(_identify, ways)))
@@ -63,7 +65,8 @@ class ActionModule(Action):
         hides_nodes = is_limited or any(problem and visit.nodes for visit, problem in visits)  # of any cluster
         operation, size = self.given["operation"], self.given.get("batch_size")
         _journal.begin(
-            Itinerary(operation, [one for one, _problem in visits], self.host, size, self.check_mode, not hides_nodes)
+            Itinerary(operation, [one for one, _problem in visits], self.host, size, self.check_mode, not hides_nodes),
+            keeps_diffs=self.check_mode or "plan_file" in self.given,
         )
         for visit, problem in visits:
             _scratch.is_first("named", visit.identity)

@@ -15,7 +15,7 @@ from ..module_utils._windows_metrics import service, settings
 from ..plugin_utils._node_action import STATE, TABLES, NodeAction, downloader
 
 _EXPORTER = (
-    settings.VARIABLES.only("msi_url", "version", "checksum", "port", "collectors", "allowed_sources", "tls")
+    settings.VARIABLES.only("msi_url", "version", "checksum", "port", "collectors", "flags", "allowed_sources", "tls")
     .changed(
         "allowed_sources", description="The networks that the firewall admits. Without any, the port stays closed."
     )

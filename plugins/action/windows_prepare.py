@@ -45,5 +45,5 @@ class ActionModule(BatchAction):
         if not self.check_mode:
             reader.consult(cluster, feature.require_prepared)
         # windows_register sums these up. In check mode, it also finds the same objects missing, and shows them.
-        shown = ("changed", "warnings", *(() if self.check_mode else ("changes", "diff")))
+        shown = ("changed", "warnings", *(() if self.check_mode else ("changes", "diff", "review")))
         return {**checked, **{key: result[key] for key in shown if key in result}}

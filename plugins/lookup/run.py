@@ -37,6 +37,15 @@ from ..module_utils._core.run import VERSION_MOVES
 from ..module_utils._lifecycle.selection import CLUSTERS_GROUP
 from ..plugin_utils import _inventory, _journal
 
+_TITLES = {
+    "check": "check the settings and the permissions",
+    "main": "change the cluster",
+    "without_nodes": "follow the cluster's nodes",
+    "apply": "change the nodes",
+    "findings": "look at the nodes",
+    "drill": "cause an event, and follow it",
+}
+
 
 def _pattern(hosts: Iterable[str]) -> list[str]:
     return [",".join(hosts) or "!all"]  # unlike a missing group's name, that causes no warning
@@ -58,6 +67,7 @@ def _of_host(host: str) -> dict[str, Any]:
     return {
         "cluster_id": (visit.identity and visit.identity.id) or "",
         "optional": [role for role in visit.roles if role not in visit.required],
+        "roles": list(visit.roles),
         "required": list(visit.required),
         "verified": visit.verified_alone,
         "throttle": int(any(len(one.hosts) > 1 for one in itinerary.visits)),
@@ -75,6 +85,8 @@ def _batches(role: str, step: str) -> list[list[str]]:
 class LookupModule(LookupBase):
     def run(self, terms: list[str], variables: Any = None, **kwargs: Any) -> list[Any]:
         question, *play = terms
+        if question == "title":
+            return [f"{play[0]}: {_TITLES.get(play[1], play[1])}"]
         if question == "host":
             return [_of_host(variables["inventory_hostname"])]
         if question == "everyone" or not _journal.has_begun():  # as with --list-tasks

@@ -31,6 +31,12 @@ options:
       - all
       - problems
     default: all
+  status_json:
+    description: A file to which C(status) also writes its findings, as JSON.
+    type: str
+  plan_file:
+    description: A Markdown file to which a run writes what it changes, or in check mode would change.
+    type: str
 """
 
 EXAMPLES = r"""

@@ -36,6 +36,9 @@ options:
     description: How many Windows nodes of each cluster change at a time, given with C(-e). Without it,
       C(upgrade) and C(downgrade) change one at a time, and the other playbooks all at once.
     type: int
+  plan_file:
+    description: A Markdown file to which a run writes what it changes, or in check mode would change.
+    type: str
 """
 
 EXAMPLES = r"""

@@ -45,6 +45,10 @@ options:
     elements: str
     default:
       - defaults
+  flags:
+    description: More flags for the exporter, such as C(--collector.process.include=w3wp).
+    type: list
+    elements: str
   allowed_sources:
     description: The networks that the firewall admits. Without any, the port stays closed.
     type: list

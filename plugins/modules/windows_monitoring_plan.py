@@ -49,6 +49,11 @@ options:
     elements: str
     default:
       - defaults
+  flags:
+    description: More flags for the exporter, such as C(--collector.process.include=w3wp). Its reset is
+      guarded.
+    type: list
+    elements: str
   tls:
     description: Whether to serve HTTPS, with a certificate from the service CA, and to ask for a generated
       password. Without it, an exporter before 0.16 and a node that is only registered are scraped over

@@ -16,7 +16,7 @@ from ..module_utils._core import inputs, progress
 from ..module_utils._core.errors import BlindspotError, InputError
 from ..module_utils._core.options import Table
 from ..module_utils._lifecycle import review
-from . import _names, _private_api, _redaction
+from . import _journal, _names, _private_api, _redaction, _waiting
 
 
 @contextmanager
@@ -44,7 +44,7 @@ class Action(ActionBase):
         super().run(tmp, task_vars)
         self.task_vars: dict[str, Any] = task_vars or {}
         self.host: str = self.task_vars.get("inventory_hostname", "localhost")
-        self.check_mode, self.show_diff = bool(self._task.check_mode), bool(self._task.diff)
+        self.check_mode, self.show_diff = bool(self._task.check_mode), bool(self._task.diff) or _journal.keeps_diffs()
         self.given: dict[str, Any] = {}  # the options that the task has, without the secret ones
         self.secrets: dict[str, Any] = {}
         self.hidden: set[str] = set()  # what no text in the result may show
@@ -107,5 +107,4 @@ class Action(ActionBase):
         return {name: value for name, value in self.given.items() if name in table.options}
 
     def _say(self, text: str) -> None:
-        """On the error stream, which leaves a JSON callback's output whole."""
-        self._display.display(f"{self.host}: {_redaction.without(self.hidden, text)}", stderr=True)
+        _waiting.say(self._display, f"{self.host}: {_redaction.without(self.hidden, text)}")

@@ -14,7 +14,7 @@ from ..module_utils._core.errors import InputError
 from ..module_utils._lifecycle.itinerary import Failure, Itinerary, Note
 from . import _scratch
 
-_REPORTED = ("changed", "summary", "moves", "installed", "hops", "review", "contacted")
+_REPORTED = ("changed", "summary", "moves", "installed", "hops", "review", "contacted", "roles")
 
 
 def _file(*parts: str) -> Path:
@@ -31,11 +31,18 @@ def _all(kind: str) -> list[Any]:
     return [pickle.loads(file.read_bytes()) for file in sorted(_file(kind).glob("*"))]
 
 
-def begin(itinerary: Itinerary) -> None:
+def begin(itinerary: Itinerary, keeps_diffs: bool) -> None:
     shutil.rmtree(_file(), ignore_errors=True)  # of an earlier playbook in the same run
     for kind in ("notes", "failures", "held"):
         _file(kind).mkdir(parents=True)
     _write(_file("itinerary"), itinerary)
+    if keeps_diffs:
+        _file("diffs").touch()
+
+
+def keeps_diffs() -> bool:
+    """Whether the run ends with a list of what changes, whatever --diff says."""
+    return _file("diffs").exists()
 
 
 def has_begun() -> bool:
@@ -53,8 +60,8 @@ def itinerary() -> Itinerary:
 
 
 def note(cluster: str, role: str, result: Mapping[str, Any], holds_diff: bool, node: str = "") -> dict[str, Any]:
-    """Keeps a result for the summary, and returns it. In check mode all diffs wait, so that one list can head them."""
-    kept = {key: result[key] for key in (*_REPORTED, *(["diff"] if holds_diff else [])) if key in result}
+    """Keeps a result for the summary, and returns it. In check mode all diffs wait for the end."""
+    kept = {key: result[key] for key in (*_REPORTED, *(["diff"] if keeps_diffs() else [])) if key in result}
     if kept.keys() - {"changed"}:
         _write(_file("notes", f"{time.monotonic_ns():020}-{os.getpid()}"), Note(cluster, role, node, kept))
     return {**result, "diff": [], "review": []} if holds_diff and "diff" in result else dict(result)

@@ -68,3 +68,11 @@ def unread_inventories(action: Any) -> list[str] | None:
     sources = filter(None, action.task_vars.get("ansible_inventory_sources", ()))
     given = (one if "," in one else os.path.abspath(os.path.expanduser(one)) for one in sources)
     return [file for source in given for file in files(source) if file not in read]
+
+
+def parts_of(result: Any) -> tuple[str, Any, dict[str, Any]]:
+    """The host, the task and what it returned, as a callback gets them. They are public from ansible-core 2.19."""
+    host, task, returned = (
+        getattr(result, name if hasattr(result, name) else f"_{name}") for name in ("host", "task", "result")
+    )
+    return host.get_name(), task, returned

@@ -54,12 +54,12 @@ def main():
     parts = [part for part in by_part if "windows" in running or by_part[part] != ROLES["logging"]]
     roles = "all" if len(parts) == len(ROLES) else ",".join(by_part[part] for part in parts)
     REPORT.parent.mkdir(exist_ok=True)
-    quiet = {**os.environ, "ANSIBLE_DISPLAY_SKIPPED_HOSTS": "no"}
-    for playbook in ("install", "verify"):
+    quiet = {**os.environ, "ANSIBLE_STDOUT_CALLBACK": "blindspot.openshift.brief"}
+    for playbook in ("install", "status", "verify"):
         command = ["ansible-playbook", f"blindspot.openshift.{playbook}", "-i", os.environ["LAB_INVENTORY"]]
         if playbook == "install":
             command += ["-e", f"blindspot_roles={roles}"]
-        else:
+        elif playbook == "verify":
             command += ["-e", f"blindspot_verify_html={REPORT}"]
         print(f"\n$ {' '.join(command)}", flush=True)
         if subprocess.run(command, env=quiet, stdin=subprocess.DEVNULL).returncode:

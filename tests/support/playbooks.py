@@ -28,8 +28,12 @@ class Result:
         self.changed = sum(counts["changed"] for counts in self.recap.values())
 
     def __contains__(self, text):
-        """Warnings are wrapped, so white space does not count."""
-        return " ".join(text.split()) in " ".join(self.output.split())
+        """Warnings are wrapped, and so is the summary, which is a list in JSON."""
+        return any(" ".join(text.split()) in one for one in (" ".join(self.output.split()), self.flowing))
+
+    @property
+    def flowing(self):
+        return " ".join(re.sub(r'",\n +"', " ", self.output).split())
 
     def __repr__(self):
         return self.output[-6000:]

@@ -69,6 +69,8 @@ class Node:
             now = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%S.%f%z")
             config = re.search(r'-c "(.*?)/fluentd.conf"', self.service["fluentdopt"])[1]
             status = {"format": 1, "config_dir": config, "started": now, "updated": now}
+            if rf"{folder}\state\token" in self.files:
+                status["token"] = {"state": "ok", "accounts": {}}
             texts[rf"{folder}\state\status.json"] = json.dumps(status)
         service = {"status": "Running" if self.running else "Stopped", "values": self.service}
         return {

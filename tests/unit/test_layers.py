@@ -26,6 +26,7 @@ LAYERS = {
     "module_utils/": f"{BELOW_FEATURES} yaml jinja2",
     "plugin_utils/": f"{EVERYTHING} ansible yaml",
     "action/": f"{EVERYTHING} plugin_utils ansible",
+    "callback/": f"{BELOW_FEATURES} plugin_utils ansible",
     "filter/": f"{EVERYTHING} ansible",
     "inventory/": f"{BELOW_FEATURES} ansible",
     "lookup/": f"{BELOW_FEATURES} plugin_utils ansible",

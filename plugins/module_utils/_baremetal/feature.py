@@ -13,6 +13,7 @@ from .._kube.alerts import console_url
 from .._kube.permissions import Need
 from .._kube.reader import Reader
 from .._kube.rollouts import Rollouts
+from .._kube.stacks import Site
 from .._lifecycle import cluster_wide, stack_setup
 from .._lifecycle.edits import Procedure
 from .._lifecycle.feature import Context, Decision, Edits, Feature, Paths
@@ -69,6 +70,9 @@ class BareMetalHardware(Feature):
 
     def decide(self, context: Context) -> Decision:
         return cluster_wide.decide(ROLE, context, _install, _why_not_applicable, joins_platform=False)
+
+    def home_site(self, context: Context, state: Object) -> Site:
+        return Site(context.stack, places.of_programs(context.stack))
 
     def objects(self, context: Context, state: Object) -> Sequence[Object]:
         policy = objects.own_report(context.stack).objects(context.facts) if Settings.of(state["given"]).daemon else []

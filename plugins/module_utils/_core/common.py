@@ -128,6 +128,8 @@ VARIABLES = Table(
         "`revision`. Without them, they are the folder's path in its Git checkout, and `HEAD`.",
         _source,
     ),
+    options.text("plan_file", "A Markdown file to which a run writes what it changes, or in check mode would change."),
+    options.text("status_json", "A file to which `status` also writes its findings, as JSON."),
     options.text("verify_json", "A file to which `verify` also writes its findings, as JSON."),
     options.text("verify_html", "A file to which `verify` also writes its findings, as one HTML page."),
     options.choice(

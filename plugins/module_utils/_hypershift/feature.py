@@ -12,6 +12,7 @@ from .._core.objects import Object, dig
 from .._core.run import PLATFORM
 from .._kube import alerts as alerting
 from .._kube.reader import WORTH_A_LIST, Reader
+from .._kube.stacks import Site
 from .._lifecycle import cluster_wide, overview, stack_setup
 from .._lifecycle.feature import Context, Decision, Edits, Feature, Paths
 from .._lifecycle.user_workload import is_enabled
@@ -87,11 +88,14 @@ class HyperShiftMetrics(Feature):
             moves=[line for decision in own.values() for line in decision.moves],
         )
 
+    def home_site(self, context: Context, state: Object) -> Site:
+        return context.site(PURPOSE, state)
+
     def objects(self, context: Context, state: Object) -> Sequence[Object]:
         # The notes on shared objects may be newer than the context's, and some objects follow them.
         context = replace(context, recorded={**context.recorded, "undo": state.get("undo", {})})
         objects = [item for part, own in self._on(context, state) for item in part.objects(own)]
-        site, console = context.site(PURPOSE, state), alerting.console_url(context.facts)
+        site, console = self.home_site(context, state), alerting.console_url(context.facts)
         own = list(alerts.of(site, state))
         if Managed.name in state["features"]:  # its rules go where its series are
             of_agent = alerts.of_agent(beside_agent := context.site(agent.NAME, state))

@@ -78,8 +78,9 @@ class _DigestPlanner(Planner):
             self._want_secret(ref, item, live)
             return
         # Argo CD never prunes an object that has an owner, and cannot make one whose owner is gone.
-        metadata = {key: value for key, value in item["metadata"].items() if key != "ownerReferences"}
-        item = self._marked(ref, {**item, "metadata": metadata}, live)
+        # The digest stays as the applier has it, or a move to GitOps would conflict on it.
+        item = self._marked(ref, item, live)
+        item = {**item, "metadata": {key: value for key, value in item["metadata"].items() if key != "ownerReferences"}}
         self.found.objects.append(item)
         if live is None:
             self.found.missing.append(ref)

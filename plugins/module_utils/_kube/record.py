@@ -50,6 +50,10 @@ class Record:
     stack: str = PLATFORM
     replaces: Ref | None = None  # the earlier one that an interrupted move has left in the other stack
 
+    def __post_init__(self) -> None:
+        if self.stack == USER_WORKLOAD:  # rules may lie beside the record, whose annotation leaves that namespace out
+            object.__setattr__(self, "namespaces", self.namespaces | {self.ref.namespace})
+
     @property
     def ref(self) -> Ref:
         return reference(self.role, self.stack)

@@ -137,6 +137,14 @@ class Feature(ABC):
     @abstractmethod
     def objects(self, context: Context, state: Object) -> Sequence[Object]: ...
 
+    @abstractmethod
+    def home_site(self, context: Context, state: Object) -> Site | None:
+        """Where its own rules are, if it has any."""
+
+    def nodes(self, state: Mapping[str, Any]) -> dict[str, Object]:
+        """For `status`: each node's `version`, `sha256`, `outputs` and `settings`."""
+        return {}
+
     def is_partial(self, context: Context) -> bool:
         """Whether `objects` leaves out some that this run need not look at."""
         return False

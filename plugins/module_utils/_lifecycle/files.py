@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
+
+from .._core.errors import InputError
 
 
 def replace(path: Path, content: bytes, mode: int | None = None) -> None:
@@ -14,3 +17,18 @@ def replace(path: Path, content: bytes, mode: int | None = None) -> None:
     if mode is not None:
         draft.chmod(mode)
     draft.replace(path)
+
+
+def require_writable(variable: str, name: str) -> None:
+    """For a report that is written only after the changes."""
+    path = Path(name).expanduser()
+    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise InputError(f"Cannot write {path}, so nothing was changed. Make its folder, or change {variable}.")
+
+
+def write_report(variable: str, name: str, text: str) -> None:
+    path = Path(name).expanduser()
+    try:
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"Cannot write {path} ({error.strerror}). Change {variable}.") from None

@@ -47,6 +47,10 @@ class Visit:
         """The roles that `verify` looks at without any Windows node."""
         return [role for role in self.roles if role in CLUSTER_ROLES or not self.nodes]
 
+    @property
+    def described(self) -> dict[str, Any]:
+        return self.identity._asdict() if self.identity else {"server": "", "id": None}
+
     def __str__(self) -> str:
         return str(self.identity or "a cluster that was not reached")
 
@@ -84,6 +88,8 @@ class Itinerary:
         if step == "without_nodes":
             going = [visit for visit in going if self.operation == RECONCILE or self._forgets_nodes(visit)]
             return self._left((host for visit in going for host in visit.hosts[:1]), failures)
+        if step == "status":
+            return self._left((visit.members[0] for visit in self.visits if visit.roles), failures)
         if step == "verify":
             return self._left((visit.members[0] for visit in self.visits if visit.verified_alone), failures)
         if role in WINDOWS_ROLES:

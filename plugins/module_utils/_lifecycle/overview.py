@@ -1,4 +1,7 @@
-"""The console's one dashboard about all roles. It is among the objects of the first role that finds it missing."""
+"""What gives an overview of all roles: a series with each one's release, and a dashboard.
+
+That is among the objects of the first role that finds it missing.
+"""
 
 from __future__ import annotations
 
@@ -52,7 +55,17 @@ REF = Ref.of(_DASHBOARD)
 def beside(feature: Feature, context: Context, state: Object) -> list[Object]:
     """All of a role's objects."""
     own = feature.objects(context, state)
-    return [*own, *_dashboard(feature.role, context)] if own else []
+    return [*own, *_release(feature, context, state), *_dashboard(feature.role, context)] if own else []
+
+
+def _release(feature: Feature, context: Context, state: Object) -> list[Object]:
+    site, name = feature.home_site(context, state), f"blindspot-{feature.role.replace('_', '-')}-release"
+    labels = {"role": feature.role, "release": context.run.release, "stack": context.stack.name}
+    return (
+        site.rules(name, name, [{"record": "blindspot_role_info", "expr": "vector(1)", "labels": labels}])
+        if site
+        else []
+    )
 
 
 def _dashboard(role: str, context: Context) -> list[Object]:

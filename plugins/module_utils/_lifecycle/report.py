@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .._core import health
+from . import text
 
 _COLUMNS = ("role", "subject", "hop", "state")
 _LONGEST_LINE = 400
 NO_WINDOWS_HOST = "the run has no Windows host"
-Summary = Mapping[str, Any]  # a role's `lines`, a `query` to try, and why it was `skipped` if it was
+# A role's `lines`, a `query` to try, and why it was `skipped` if it was. `nodes` has each host's line again.
+Summary = Mapping[str, Any]
 
 
 def skipped(reason: str) -> Summary:
@@ -31,6 +34,7 @@ def merged(parts: Sequence[Summary]) -> Summary:
     """One role's summary from those of its batches."""
     return {
         "lines": list(dict.fromkeys(line for part in parts for line in part["lines"])),
+        "nodes": {host: line for part in parts for host, line in part.get("nodes", {}).items()},
         "query": max(part["query"] for part in parts),
         "skipped": parts[0]["skipped"] if all(part["skipped"] for part in parts) else "",
     }
@@ -40,10 +44,24 @@ def _nothing(own: Summary) -> str:
     return f"skipped: {own['skipped']}" if own["skipped"] else "unchanged"
 
 
+def _gathered(own: Summary) -> list[str]:
+    """More than two nodes that have the same line share it."""
+    hosts = defaultdict(list)
+    for host, line in own.get("nodes", {}).items():
+        hosts[line].append(host)
+    shared = {
+        f"{host}: {line}": f"{text.some_of(names)}: {line}"
+        for line, names in hosts.items()
+        if names[2:]
+        for host in names
+    }
+    return list(dict.fromkeys(shared.get(line, line) for line in own["lines"]))
+
+
 def summary(by_role: Mapping[str, Summary], others: Sequence[str]) -> list[str]:
     lines = []
     for role, own in by_role.items():
-        lines += [f"  {role}", *(f"    {_shortened(line)}" for line in own["lines"] or [_nothing(own)])]
+        lines += [f"  {role}", *(f"    {_shortened(line)}" for line in _gathered(own) or [_nothing(own)])]
         if own["query"]:
             lines.append(f"    try: {own['query']}")
     if others:
@@ -110,13 +128,37 @@ def table(installed: Mapping[str, Mapping[str, str]], hops: Sequence[Mapping[str
         _shortened(f"{role}: {', '.join(f'{what} {version}' for what, version in versions.items()) or 'not installed'}")
         for role, versions in installed.items()
     ]
+    alike: dict[object, list[Mapping[str, str]]] = defaultdict(list)
+    for number, hop in enumerate(hops):
+        problem = tuple(hop[key] for key in ("role", "hop", "state", "detail", "fix"))
+        alike[number if hop["state"] == health.OK else problem].append(hop)
     rows = [[*(column.upper() for column in _COLUMNS), "DETAIL AND FIX"]]
-    for hop in hops:
-        detail = f"{hop['detail'].rstrip('.')}. Fix: {hop['fix']}" if hop["state"] != health.OK else hop["detail"]
-        rows.append([*(hop[column] for column in _COLUMNS), detail])
+    rows += [[*(first[column] for column in _COLUMNS), _detail(first, others)] for first, *others in alike.values()]
     widths = [max(len(row[number]) for row in rows) for number in range(len(_COLUMNS))]
     aligned = ["  ".join([*map(str.ljust, row, widths), row[-1]]).rstrip() for row in rows]
-    return [*lines, "", *aligned] if hops else lines
+    hang = min(sum(widths) + 2 * len(widths), text.WIDTH // 2)
+    return [*lines, "", *(part for row in aligned for part in text.wrapped(row, hang))] if hops else lines
+
+
+def _detail(hop: Mapping[str, str], alike: Sequence[Mapping[str, str]]) -> str:
+    if hop["state"] == health.OK:
+        return hop["detail"]
+    also = f" The same holds for {', '.join(one['subject'] for one in alike)}." if alike else ""
+    return f"{hop['detail'].rstrip('.')}.{also} Fix: {hop['fix']}"
+
+
+def verdict(clusters: Sequence[Mapping[str, Any]]) -> tuple[str, str]:
+    """The worst state, and a sentence for it."""
+    if not clusters or not all(cluster["ok"] for cluster in clusters):
+        return health.BROKEN, "Some data does not arrive"
+    if any(hop["state"] == health.WARNING for cluster in clusters for hop in cluster["hops"]):
+        return health.WARNING, "All data arrives, with warnings"
+    return health.OK, "All data arrives"
+
+
+def tally(clusters: Sequence[Mapping[str, Any]]) -> str:
+    states = [hop["state"] for cluster in clusters for hop in cluster["hops"]]
+    return f"Of {len(states)} checks, {states.count(health.BROKEN)} failed and {states.count(health.WARNING)} warned."
 
 
 def findings(clusters: Sequence[Mapping[str, Any]]) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from .._core import common
 from .._core.options import Table
 from .._kube.applier import Outcome
+from .text import some_of
 
 SECRET, NOT_SET = "(a secret)", "(not set)"
 _LONGEST_VALUE = 200
@@ -75,7 +76,7 @@ def changes(table: Table, before: Settings, after: Settings) -> dict[Change, str
 
 
 def on(nodes: Sequence[str]) -> str:
-    return f" on {', '.join(nodes)}" if any(nodes) else ""
+    return f" on {some_of(nodes)}" if any(nodes) else ""
 
 
 def lines(found: Mapping[Change, str], destinations: Sequence[str], outcome: Outcome) -> list[str]:

@@ -5,13 +5,11 @@ from __future__ import annotations
 import json
 import time
 from collections.abc import Collection, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
-from .._core.errors import InputError
 from .._core.objects import Object
 from .._core.roles import ROLES
-from . import page, report
+from . import files, page, report
 from .itinerary import Note, Visit
 
 JSON_FORMAT = 1
@@ -25,7 +23,7 @@ def of_cluster(visit: Visit, notes: Sequence[Note], failed: Collection[str]) -> 
     alive = [host for host in visit.members if host not in failed]
     problems = report.problems_by_host(hops, alive, next((host for host in visit.hosts if host in alive), None))
     return {
-        **(visit.identity._asdict() if visit.identity else {"server": "", "id": None}),
+        **visit.described,
         "ok": not problems and alive == visit.members,
         "installed": {role: found[role] for role in ROLES if role in found},
         "hops": hops,
@@ -43,8 +41,4 @@ def write(given: Mapping[str, Any], clusters: Sequence[Object]) -> None:
         "verify_html": lambda: page.render(clusters, time.strftime("%Y-%m-%d %H:%M:%S UTC", time.gmtime())),
     }
     for option in texts.keys() & given.keys():
-        path = Path(given[option]).expanduser()
-        try:
-            path.write_text(texts[option](), encoding="utf-8")
-        except OSError as error:
-            raise InputError(f"Cannot write {path} ({error.strerror}). Change blindspot_{option}.") from None
+        files.write_report(f"blindspot_{option}", given[option], texts[option]())

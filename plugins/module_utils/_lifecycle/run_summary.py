@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 
 from .._core.roles import CLUSTER_ROLES, ROLES, WINDOWS_ROLES
-from . import report, review
+from . import failures, report, review
 from .itinerary import Failure, Note, Visit
 from .selection import CLUSTERS_GROUP
+from .text import some_of
 
 
 def moves(operation: str, visit: Visit, notes: Sequence[Note]) -> list[str]:
@@ -34,29 +35,27 @@ def by_role(operation: str, visit: Visit, notes: Sequence[Note], has_failed: boo
     return found
 
 
-def of_failures(failures: Sequence[Failure], held_back: Collection[str]) -> list[str]:
-    hosts = defaultdict(list)
-    for failure in failures:
-        hosts[" is unreachable" if failure.is_unreachable else "", failure.message].append(failure.host)
+def of_failures(failed: Sequence[Failure], held_back: Collection[str] = ()) -> list[str]:
     return [
-        f"  failed: {', '.join(failure.host for failure in failures)}",
-        *(f"    {', '.join(names)}{state}: {message}" for (state, message), names in hosts.items()),
+        f"  failed: {some_of([failure.host for failure in failed])}",
+        *(f"    {line}" for line in failures.by_cause(failed)),
         *([f"  left as they were, since an earlier batch has failed: {', '.join(held_back)}"] if held_back else []),
     ]
 
 
-def held_diffs(notes: Mapping[str, Sequence[Note]]) -> list[dict[str, str]]:
-    """All that check mode has held back, after the list of what changes. `notes` are by the cluster's name."""
-    lists, diffs = [], []
-    for name, own in notes.items():
-        held = sorted(
-            (note for note in own if "diff" in note.result), key=lambda one: (ROLES.index(one.role), one.node)
-        )
-        changed = dict.fromkeys(note.role for note in held if note.result["changed"])
-        if lines := [line for role in changed for line in _of_role(role, held)]:
-            lists.append(review.as_diff(f"What changes on {name}:", lines))
-        diffs += [diff for note in held for diff in note.result["diff"]]
-    return [*lists, *diffs]
+def _reviewed(notes: Sequence[Note]) -> list[Note]:
+    return sorted((note for note in notes if "diff" in note.result), key=lambda one: (ROLES.index(one.role), one.node))
+
+
+def what_changes(visit: Visit, notes: Sequence[Note]) -> list[str]:
+    held = _reviewed(notes)
+    changed = dict.fromkeys(note.role for note in held if note.result["changed"])
+    lines = [f"  {line}" for role in changed for line in _of_role(role, held)]
+    return [f"What changes on {visit}:", *lines] if lines else []
+
+
+def diffs(notes: Sequence[Note]) -> list[dict[str, str]]:
+    return [diff for note in _reviewed(notes) for diff in note.result["diff"]]
 
 
 def _of_role(role: str, notes: Sequence[Note]) -> list[str]:

@@ -15,6 +15,7 @@ from .._kube.applier import Outcome
 from .._kube.permissions import Need
 from .._kube.reader import Reader
 from .._kube.rollouts import Rollouts
+from .._kube.stacks import Site
 from .._lifecycle import cluster_wide, stack_setup
 from .._lifecycle.edits import Procedure, SharedEdit
 from .._lifecycle.feature import Context, Decision, Edit, Edits, Feature, Paths
@@ -109,10 +110,12 @@ class SystemdExporter(Feature):
     def decide(self, context: Context) -> Decision:
         return cluster_wide.decide(ROLE, context, _install)
 
-    def objects(self, context: Context, state: Object) -> Sequence[Object]:
+    def home_site(self, context: Context, state: Object) -> Site:
         site = context.site(objects.NAME, state)
-        if state["mode"] == SIDECAR:
-            site = replace(site, namespace=NODE_EXPORTER.namespace)
+        return replace(site, namespace=NODE_EXPORTER.namespace) if state["mode"] == SIDECAR else site
+
+    def objects(self, context: Context, state: Object) -> Sequence[Object]:
+        site = self.home_site(context, state)
         return [
             *objects.objects(state, context.program(PROGRAM), context.stack),
             *node_series.objects(site, state["image"], context.program),

@@ -17,7 +17,7 @@ from .._kube.applier import Change
 from .._kube.plan import CREATE
 from .._kube.reader import Reader
 from .._kube.stacks import Site
-from .._lifecycle import stack_setup
+from .._lifecycle import stack_setup, status
 from .._lifecycle.edits import AwaitSecret
 from .._lifecycle.feature import STACK, Context, Decision, Edits, Feature, Paths
 from .._lifecycle.review import SECRET, InForce, Settings
@@ -110,7 +110,7 @@ class WindowsFeature(Feature):
         recorded = context.recorded
         if self.stage in (PREPARED, FINISHED):
             current = replace(self, jobs=[self._if_current(job, context) for job in self.jobs])
-            return current._prepared(context) if self.stage == PREPARED else current._finished(context)
+            return current._prepared(context) if self.stage == PREPARED else current.finished(context)
         if self.stage == CURRENT:
             return (
                 Decision(roster.following(recorded, _live(context))) if recorded else Decision(skipped="not installed")
@@ -142,7 +142,7 @@ class WindowsFeature(Feature):
         }
         return Decision(roster.awaiting(recorded, lacking))
 
-    def _finished(self, context: Context) -> Decision:
+    def finished(self, context: Context) -> Decision:
         if all(job.action == jobs.SKIP for job in self.jobs):
             return Decision(skipped=self.jobs[0].reason if self.jobs else "no node has finished")
         self._refuse_clashes()
@@ -248,6 +248,22 @@ class WindowsFeature(Feature):
             if job.basis
         }
 
+    def nodes(self, state: Mapping[str, Any]) -> dict[str, Object]:
+        def described(entry: Object) -> Object:
+            given = {**entry.get("given", {}), **dict.fromkeys(entry.get("secrets", ()), SECRET)}
+            given = {name: value for name, value in given.items() if name not in ("version", "checksum")}
+            return {
+                "version": entry.get("version", ""),
+                "sha256": dig(entry, "installer", "sha256") or dig(entry, "given", "checksum", default=""),
+                "outputs": entry.get("outputs", []),
+                "settings": status.changed_settings(self.variables, given),
+            }
+
+        return {name: described(entry) for name, entry in roster.known(state).items()}
+
+    def home_site(self, context: Context, state: Object) -> Site | None:
+        return self.site(context, state)
+
     def keeping(self, folder: Path) -> Feature:
         return replace(self, rendered=RenderedNodes.read(folder))
 
@@ -295,7 +311,8 @@ class WindowsFeature(Feature):
 
     def summary(self, result: Object, prepared: Sequence[str] = ()) -> Object:
         """The lifecycle's, with a line for each host. `prepared` are the changes that came before the nodes'."""
-        lines = [f"{job.host}: {self._describe(job)}" for job in self.jobs]
+        nodes = {job.host: self._describe(job) for job in self.jobs}
+        lines = [f"{host}: {line}" for host, line in nodes.items()]
         later = (one for one in result.get("changes", ()) if Change.of(CREATE, one.subject) not in prepared)
         if own := dict.fromkeys([*prepared, *later]):
             lines.append(f"cluster: {', '.join(own)}")
@@ -306,6 +323,7 @@ class WindowsFeature(Feature):
         is_skipped = self.jobs and all(job.reason for job in self.jobs) and not result["changed"]
         return {
             "lines": lines or ["nothing to remove"],
+            "nodes": nodes,
             "query": self.query if flows else "",
             "skipped": self.jobs[0].reason if is_skipped else "",
         }

@@ -28,15 +28,24 @@ def problem(name: str, output: Object, hint: str) -> str | None:
     return f"{name} has confirmed no record yet"
 
 
+def _backlog(output: Object) -> str:
+    if not (size := output["buffered_bytes"]):
+        return "nothing waiting"
+    amount = f"{size} bytes" if size < 1024 else f"{size / 1024:.0f} KiB" if size < 2**20 else f"{size / 2**20:.1f} MiB"
+    seconds = output.get("oldest_seconds", 0)
+    age = f"{seconds} s" if seconds < 120 else f"{seconds // 60} min" if seconds < 7200 else f"{seconds // 3600} h"
+    return f"{amount} waiting for up to {age}"
+
+
 def hops(status: Object, state_dir: str, hint: str) -> Iterator[health.Hop]:
     """Those that are in order come first, as a report ends at the first broken one."""
     found = {name: (output, problem(name, output, hint)) for name, output in outputs(status)}
     for name, (output, trouble) in found.items():
         if not trouble:
             records = "1 record" if output["delivered"] == 1 else f"{output['delivered']} records"
-            detail = f"{name}: {records} confirmed, {output['buffered_bytes']} bytes waiting"
+            detail = f"{name}: {records} confirmed, {_backlog(output)}"
             yield health.Hop("delivery", health.OK, detail)
-    if troubles := [f"{name}: {trouble}" for name, (_output, trouble) in found.items() if trouble]:
+    if troubles := [f"{name}: {trouble} ({_backlog(output)})" for name, (output, trouble) in found.items() if trouble]:
         fix = f"Check the store and the way to it from the node. Records wait in {state_dir}."
         yield health.check("delivery", "; ".join(troubles), fix)
     if status.get("paused"):

@@ -15,8 +15,10 @@ from .._kube import workloads
 from .._kube.alerts import console_url
 from .._kube.manifests import manifest
 from .._kube.reader import Reader
+from .._kube.stacks import Site
 from .._lifecycle.edits import AwaitObject
 from .._lifecycle.feature import Context, Edits, Paths
+from .._lifecycle.text import some_of
 from .._windows import jobs, networks, port_keys, roster
 from .._windows.feature import CERTIFICATE, LOGIN, PREPARED, WindowsFeature
 from .._windows.jobs import Job
@@ -36,6 +38,10 @@ _LOKI_QUERY = '{log_type="infrastructure", kubernetes_host="NODE"} | json, under
 
 def _metrics_port(given: Mapping[str, Any]) -> int | None:
     return VARIABLES.value(given, "metrics_port") if VARIABLES.value(given, "metrics") else None
+
+
+def _url(output: Object) -> str:
+    return str(output.get("url") or f"{output['scheme']}://{output['host']}:{output['port']}")
 
 
 def _stopped(job: Job, entry: Object | None, error: choice.UnfollowableError) -> Job:
@@ -114,6 +120,7 @@ class LoggingPlanner(Planner):
     def entry(self, job: Job) -> Object:
         own = {key: job.facts.get(key) for key in ("metrics_port", "forwarder", "unfollowed", "credentials")}
         own["writer"] = WRITES_LOGS in job.facts.get("rights", ())  # an earlier release goes by this
+        own["outputs"] = [{"name": one["name"], "type": one["type"], "url": _url(one)} for one in job.outputs]
         own["tls"] = bool(own["metrics_port"])
         always = {"version": settings.version(job.given), "rights": job.facts.get("rights", [])}
         return {**always, **{key: value for key, value in own.items() if value}}
@@ -156,11 +163,9 @@ class Logging(WindowsFeature):
         has_router = images and not discover.foreign_routers(context.facts)
         router = objects.event_router(context.stack.name, images[0]) if has_router else []
         wanted, site = [*self._access(context, state), *router], self.site(context, state)
-        # Once the last node has gone, the alerts must stay to tell of its successor.
-        is_watched = any(map(self.target, entries or filter(None, [roster.model(state)])))
         used = {site.namespace if wanted else "", *(Ref.of(item).namespace for item in wanted)} - {""}
         namespaces = {name: manifest("v1", "Namespace", name) for name in sorted(used)}
-        if is_watched or any(CERTIFICATE in one["needs"] for one in roster.awaited(state).values()):
+        if self._is_watched(state):
             unwatched = {
                 *roster.left_out(state),
                 *(name for name, one in state["nodes"].items() if not self.target(one)),
@@ -169,6 +174,16 @@ class Logging(WindowsFeature):
             wanted += [*self.scrape_objects(context, state), *watching]
             namespaces[site.namespace] = site.manifest()
         return [*namespaces.values(), *wanted]
+
+    def _is_watched(self, state: Object) -> bool:
+        """Once the last node has gone, the alerts must stay to tell of its successor."""
+        entries = roster.entries(state).values() or filter(None, [roster.model(state)])
+        return any(map(self.target, entries)) or any(
+            CERTIFICATE in one["needs"] for one in roster.awaited(state).values()
+        )
+
+    def home_site(self, context: Context, state: Object) -> Site | None:
+        return self.site(context, state) if self._is_watched(state) else None
 
     def _access(self, context: Context, state: Object) -> list[Object]:
         facts, entries, awaited = context.facts, roster.entries(state), roster.awaited(state)
@@ -209,14 +224,11 @@ class Logging(WindowsFeature):
         return Edits(after=[*roles, *edits.after], needs=[*edits.needs, accounts.need_to_issue(context.stack.name)])
 
     def destinations(self, context: Context, state: Object) -> Sequence[str]:
-        def place(output: Object) -> str:
-            return str(output.get("url") or f"{output['scheme']}://{output['host']}:{output['port']}")
-
         hosts: dict[str, list[str]] = {}
         for job in self.jobs:
             for output in job.outputs:
-                hosts.setdefault(f"{place(output)} ({output['type']})", []).append(job.host)
-        return [f"the logs of {', '.join(names)} go to {where}" for where, names in hosts.items()]
+                hosts.setdefault(f"{_url(output)} ({output['type']})", []).append(job.host)
+        return [f"the logs of {some_of(names)} go to {where}" for where, names in hosts.items()]
 
     def summary(self, result: Object, prepared: Sequence[str] = ()) -> Object:
         summary = super().summary(result, prepared)

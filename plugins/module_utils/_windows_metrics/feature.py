@@ -12,7 +12,7 @@ from .._core.run import PLATFORM
 from .._core.sources import Source
 from .._kube.alerts import console_url
 from .._kube.reader import Reader
-from .._lifecycle.feature import Context, Paths
+from .._lifecycle.feature import Context, Decision, Paths
 from .._windows import jobs, networks, port_keys, roster
 from .._windows.feature import CERTIFICATE, LOGIN, WindowsFeature
 from .._windows.jobs import Job
@@ -24,6 +24,7 @@ from .series import JOB
 from .settings import DEFAULT_PORT, ROLE, VARIABLES, Settings, source
 
 _BY_WMCO = "the Windows Machine Config Operator manages this node, and runs its own exporter"
+_FOR_WMCO = "for_wmco"  # a key of the state
 _TARGETS = Targets(JOB, "windows", DEFAULT_PORT)
 
 
@@ -71,6 +72,20 @@ class Monitoring(WindowsFeature):
     def remains(self, entry: Object) -> str:
         key = ", and the key of the certificate that all nodes' exporters share" if entry["tls"] else ""
         return f"the exporter {entry['version']}{key}"
+
+    def finished(self, context: Context) -> Decision:
+        """The dashboard and the pods' series serve the operator's nodes too, even if we have none of our own."""
+        decision, run = super().finished(context), context.run
+        has_such_nodes = context.recorded.get(_FOR_WMCO) or any(job.reason == _BY_WMCO for job in self.jobs)
+        is_removed = not run.limited and all(job.left_out == jobs.BY_ADMIN for job in self.jobs)
+        if decision.skipped or is_removed or not has_such_nodes:
+            return decision
+        return replace(decision, state={"nodes": {}, **(decision.state or {}), _FOR_WMCO: True})
+
+    def installed(self, context: Context) -> dict[str, str]:
+        return super().installed(context) or (
+            {"release": context.recorded_release} if _FOR_WMCO in context.recorded else {}
+        )
 
     def own_objects(self, context: Context, state: Object) -> Sequence[Object]:
         site, console = self.site(context, state), console_url(context.facts)

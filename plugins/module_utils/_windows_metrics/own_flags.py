@@ -9,16 +9,10 @@ from .._windows import command_line
 from .._windows.command_line import Flag
 from .._windows.remote import Remote
 from .._windows.state import Service
+from .settings import SET_BY_US
 
 # From 0.29, the MSI makes this file, empty, and never removes it.
 STOCK_CONFIG = r"C:\Program Files\windows_exporter\config.yaml"
-_SET_BY_US = (
-    "--collectors.enabled",
-    "--web.listen-address",
-    "--telemetry.addr",
-    "--telemetry.path",
-    "--web.config.file",
-)
 
 
 def carried(old: str, new: str, texts: Mapping[str, str]) -> str:
@@ -39,7 +33,7 @@ def _is_theirs(flag: Flag, texts: Mapping[str, str]) -> bool:
     is_stock_log = flag.name in ("--log.file", "--log.format") and flag.value.startswith(
         ("eventlog", "logger:eventlog")
     )
-    return not is_stock_log and flag.name not in _SET_BY_US
+    return not is_stock_log and flag.name not in SET_BY_US
 
 
 def refusal(remote: Remote, service: Service) -> str:
@@ -56,6 +50,6 @@ def refusal(remote: Remote, service: Service) -> str:
     except NodeError as error:
         return (
             rf"{error} Correct your flags in the value ImagePath of HKLM\SYSTEM\CurrentControlSet\Services, under the "
-            "exporter's service, and run again."
+            "exporter's service, or in windows_monitoring_flags, and run again."
         )
     return ""

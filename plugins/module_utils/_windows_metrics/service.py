@@ -16,7 +16,7 @@ from .._windows.program import SLOTS, NodeProgram
 from .._windows.remote import Remote
 from .._windows.snapshots import ORIGINAL
 from .._windows.state import Observation, Service
-from . import event_log, own_flags, settings, web_config
+from . import event_log, extra_flags, own_flags, settings, web_config
 from .settings import ROLE, Settings
 
 RULE_NAME = "blindspot-windows-exporter"
@@ -44,6 +44,7 @@ class Exporter(NodeProgram):
     role = ROLE
     upgrade_code = settings.UPGRADE_CODE
     service_names = ("windows_exporter", "wmi_exporter")
+    option_names = (extra_flags.NOTE,)
     live_files = ("tls.crt", "tls.key", "web.yaml")
 
     def __init__(self, given: Mapping[str, Any], sources: list[str], keys: PortKeys, downloader: Downloader) -> None:
@@ -92,12 +93,13 @@ class Exporter(NodeProgram):
 
     def inheriting(self, new: Service, old: Service, seen: Observation) -> Service:
         command = own_flags.carried(old.command, new.command, seen.texts)
-        return replace(super().inheriting(new, old, seen), command=command)
+        return replace(super().inheriting(new, old, seen), command=command, options=old.options)
 
     def refusal(self, remote: Remote, service: Service) -> str:
         return own_flags.refusal(remote, service)
 
     def launched(self, service: Service, slot: str) -> Service:
+        service = extra_flags.applied(service, self._settings.flags)
         flags = self._flags(slot, has_config_file="--config.file" in service.command)
         return replace(service, command=command_line.with_flags(service.command, flags))
 

@@ -14,6 +14,14 @@ from .._core.options import Table
 ROLE = "windows_monitoring"
 UPGRADE_CODE = "66A6EB5B-1FC2-4B14-A362-5CEEC6413308"
 DEFAULT_PORT = 9182
+SET_BY_US = (
+    "--collectors.enabled",
+    "--web.listen-address",
+    "--telemetry.addr",
+    "--telemetry.path",
+    "--web.config.file",
+)
+_LONGEST_FLAGS = 4000
 
 _OLDEST, _RENAMED, _FIRST_WITH_TLS, _NEWEST_KNOWN = (0, 9), (0, 13), (0, 16), (0, 31)
 _LAST_PATCH = {10: 4, 11: 1, 17: 1, 18: 1, 23: 1, 25: 1, 26: 2, 27: 3, 28: 2, 29: 2, 30: 9, 31: 8}
@@ -61,6 +69,29 @@ def _collector(name: str, value: Any) -> str:
     return word
 
 
+def _flag(name: str, value: Any) -> str:
+    match = re.fullmatch(r"(--[a-z][a-z0-9.-]*)(?:(=|\s+)(.*))?", inputs.text(name, value))
+    if not match:
+        raise InputError(f"{name} holds {value!r:.100}, which is no flag. Write --NAME=VALUE, or --NAME.")
+    flag, text = match[1], re.sub(r"^([\"'])(.*)\1$", r"\2", match[3] or "")
+    if flag in SET_BY_US:
+        raise InputError(f"{name} holds {flag}, which the role sets itself. Use its variables instead.")
+    if re.search(r'"|%.+%', text):
+        raise InputError(f"The value of {flag} in {name} has a double quote or %NAME%, which Windows would alter.")
+    return f"{flag}={text}" if match[2] else flag
+
+
+def _flags(name: str, value: Any) -> list[str]:
+    """A value may hold commas and spaces, so only the next flag ends it."""
+    flags = inputs.list_of(_flag)(name, re.split(r"[\s,]+(?=--)", value) if isinstance(value, str) else value)
+    names = [flag.partition("=")[0] for flag in flags]
+    if twice := [flag for flag in names if names.count(flag) > 1]:
+        raise InputError(f"{name} has {twice[0]} twice, which the exporter refuses. Keep one.")
+    if len(" ".join(flags)) > _LONGEST_FLAGS:
+        raise InputError(f"{name} has more than {_LONGEST_FLAGS} characters. Use a file, with --config.file.")
+    return flags
+
+
 VARIABLES = Table(
     f"{ROLE}_",
     options.STATE,
@@ -96,6 +127,12 @@ VARIABLES = Table(
         "`container`.",
         inputs.list_of(_collector),
         default=["defaults"],
+    ),
+    options.listing(
+        "flags",
+        "More flags for the exporter, such as `--collector.process.include=w3wp`.",
+        _flags,
+        guard=options.always,
     ),
     options.ALLOWED_SOURCES,
     options.flag(
@@ -171,6 +208,7 @@ class Settings:
     version: str
     port: int
     collectors: tuple[str, ...]
+    flags: tuple[str, ...]
     tls: bool
     install: bool
 
@@ -187,6 +225,7 @@ class Settings:
             version=version,
             port=VARIABLES.value(given, "port"),
             collectors=_collectors(given.get("collectors") or ["defaults"], version),
+            flags=tuple(given.get("flags") or ()),
             tls=given.get("tls", install and _line(version) >= _FIRST_WITH_TLS),
             install=install,
         )

@@ -30,6 +30,9 @@
 # `container`.
 # windows_monitoring_collectors: [defaults]
 
+# More flags for the exporter, such as `--collector.process.include=w3wp`.
+# windows_monitoring_flags:
+
 # The networks that the firewall admits. Without it, the cluster's node and pod networks.
 # windows_monitoring_allowed_sources:
 

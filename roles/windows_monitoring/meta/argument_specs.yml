@@ -42,6 +42,11 @@ argument_specs:
         elements: str
         default:
           - defaults
+      windows_monitoring_flags:
+        description: More flags for the exporter, such as C(--collector.process.include=w3wp). Its reset
+          is guarded.
+        type: list
+        elements: str
       windows_monitoring_allowed_sources:
         description: The networks that the firewall admits. Without it, the cluster's node and pod networks.
           Its reset is guarded.

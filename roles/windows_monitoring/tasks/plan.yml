@@ -9,6 +9,7 @@
     checksum: "{{ windows_monitoring_checksum | default(omit) }}"
     port: "{{ windows_monitoring_port | default(omit) }}"
     collectors: "{{ windows_monitoring_collectors | default(omit) }}"
+    flags: "{{ windows_monitoring_flags | default(omit) }}"
     allowed_sources: "{{ windows_monitoring_allowed_sources | default(omit) }}"
     tls: "{{ windows_monitoring_tls | default(omit) }}"
     alerts: "{{ windows_monitoring_alerts | default(omit) }}"

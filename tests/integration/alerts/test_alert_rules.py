@@ -8,7 +8,13 @@ import yaml
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift import alerts as hypershift
 from ansible_collections.blindspot.openshift.plugins.module_utils._hypershift.mirror import objects as mirror
+from ansible_collections.blindspot.openshift.plugins.module_utils._kube import node_series
 from ansible_collections.blindspot.openshift.plugins.module_utils._kube.alerts import objects
+from ansible_collections.blindspot.openshift.plugins.module_utils._kube.stacks import (
+    OF_PLATFORM,
+    OF_USER_WORKLOAD,
+    Site,
+)
 from ansible_collections.blindspot.openshift.plugins.module_utils._systemd import alerts as systemd
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows import scrape_login
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_logs import alerts as logs
@@ -20,18 +26,19 @@ UP, DOWN, ALWAYS_0 = "1x80", "1x5 0x75", "0x80"
 RESTART = "1x10 0x3 1x70"  # down for four minutes
 PLANES = {"planes": {"clusters-old": {"id": "old"}, "clusters-late": {"id": "late", "waits": "x"}}, "layouts": {"a": 1}}
 ADOPTING = {"adoption": PLANES, "telemetry": {"selectors": []}}
+SITE = Site(OF_PLATFORM, "openshift-windows")
 ALERTS = {
     "": [
-        *(*metrics.ALWAYS, *metrics.ON_REQUEST, *logs.ALWAYS),
-        *(metrics.not_monitored(["left.out"]), logs.not_collected(["left.out"])),
-        *systemd.of({"mode": "daemonset", "given": {"alerts": True}}),
-        *hypershift.of({"given": {"fleet_alerts": True}, "features": {**ADOPTING, "fleet": {}}}),
+        *(*metrics.always(SITE, ["left.out"]), *metrics.ON_REQUEST, *logs.of(SITE, ["left.out"])),
+        *systemd.of({"mode": "daemonset", "given": {"alerts": True}}, SITE),
+        *hypershift.of(SITE, {"given": {"fleet_alerts": True}, "features": {**ADOPTING, "fleet": {}}}),
+        *node_series.alerts(Site(OF_USER_WORKLOAD, "blindspot-windows", sees_platform=False)),
     ],
     "otherwise": [
-        *systemd.of({"mode": "sidecar", "given": {}}),
-        *hypershift.of({"given": {"clusters": ["new"]}, "features": {"adoption": PLANES}}),
+        *systemd.of({"mode": "sidecar", "given": {}}, SITE),
+        *hypershift.of(SITE, {"given": {"clusters": ["new"]}, "features": {"adoption": PLANES}}),
     ],
-    "managed": list(hypershift.of({"given": {}, "features": {"agent": {}}})),
+    "managed": hypershift.of_agent(SITE),
 }
 EXPORTER = 'up{job="windows-exporter",namespace="openshift-windows",instance="n"}'
 COLLECTOR, OUTPUT = 'up{job="windows-logging",instance="n"}', '{instance="n",output="store"}'
@@ -130,6 +137,7 @@ CASES = {
     "WindowsLogTokenNotRenewed": ([{TOKEN.format("failing"): UP}], [{TOKEN.format("failing"): "0x9 1x30 0x40"}]),
     "WindowsExporterCertificateExpiring": expiring("windows-exporter"),
     "WindowsLogMetricsCertificateExpiring": expiring("windows-logging"),
+    "NodeListDown": ([{}, {"blindspot_node_list_up": DOWN}], [{"blindspot_node_list_up": RESTART}]),
     "SystemdExporterDown": (
         [{}, {'up{job="systemd-exporter",instance="n"}': UP, SUCCESS: DOWN, **COLLECTING}],
         [{'up{job="systemd-exporter",instance="n"}': RESTART, SUCCESS: RESTART, **COLLECTING}],
@@ -189,7 +197,7 @@ def test_every_alert_has_a_case():
 def test_an_alert(case, tmp_path):
     name, _, variant = case.partition(" ")
     (alert,) = [one for one in ALERTS[variant] if one.name == name]
-    rules, runbooks = objects("own", "ours", [alert], "https://console.example")
+    rules, runbooks = objects("own", Site(OF_PLATFORM, "ours"), [alert], "https://console.example")
     (rule,) = rules["spec"]["groups"][0]["rules"]
     assert re.fullmatch(r"([A-Z][a-z]+)+", name) and rule["labels"] == {"severity": "warning", "namespace": "ours"}
     assert rule["annotations"]["runbook_url"].endswith(f"/ns/ours/configmaps/{runbooks['metadata']['name']}")
@@ -208,7 +216,7 @@ def test_an_alert(case, tmp_path):
 
 def test_only_the_description_names_the_instances_of_a_unit(tmp_path):
     alert = next(one for one in ALERTS[""] if one.name == "SystemdUnitCrashLooping")
-    rules, _runbooks = objects("own", "ours", [alert], "")
+    rules, _runbooks = objects("own", Site(OF_PLATFORM, "ours"), [alert], "")
     units = ("kubelet.service", "dbus-org.a.b.service", "probe@192.0.2.7.service", "dhcp@a.service", "dhcp@b.service")
     given = [
         {"series": f'systemd_service_restart_total{{instance="n",name="{one}"}}', "values": "0+1x30"} for one in units

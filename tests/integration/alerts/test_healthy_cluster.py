@@ -26,7 +26,7 @@ pytestmark = pytest.mark.skipif(not running_roles(), reason="needs a lab in whic
 OPTIONAL_ALERTS = ("windows_monitoring_alerts", "systemd_exporter_alerts", "hypershift_metrics_fleet_alerts")
 # The one dashboard about all roles also has panels for those that this lab cannot run.
 SERIES_OF = {
-    "windows_monitoring": "windows-exporter",
+    "windows_monitoring": "windows-exporter|windows_container",
     "windows_logging": "windows-logging|blindspot_logs_",
     "hypershift_metrics": "hypershift_",
     "systemd_exporter": "systemd_",

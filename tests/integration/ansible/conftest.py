@@ -5,7 +5,7 @@ import yaml
 
 from lab import cluster
 from lab.hypershift import telemeter
-from support import playbooks
+from support import playbooks, simulated_nodes
 
 NODES = {"one": "192.0.2.13", "two": "192.0.2.14"}
 REGISTER_ONLY = {"windows_monitoring_install": False, "blindspot_wait": False}
@@ -34,6 +34,14 @@ def inventory(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def fleet(api, tmp_path):
+    yield lambda count, **host_variables: simulated_nodes.join(tmp_path, count, **host_variables)
+    for node in api.list("Node"):
+        if node["metadata"]["name"].removeprefix("n").isdigit():
+            api.delete("Node", node["metadata"]["name"])
 
 
 @pytest.fixture

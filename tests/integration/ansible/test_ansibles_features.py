@@ -23,6 +23,7 @@ def own_play(tmp_path, **keywords):
     return tmp_path / "own.yml"
 
 
+@pytest.mark.slow
 def test_tags_select_roles_and_tasks_can_be_listed(inventory, installed):
     hosts = {"inventory": inventory({"one": {}}), "blindspot_wait": False}
     listing = play("install", "--list-tasks", "--tags=windows_monitoring,systemd_exporter", **hosts)
@@ -103,8 +104,8 @@ def test_install_rolls_out_in_batches_and_stops_after_a_failure(inventory, api):
         return play("windows_monitoring", inventory=hosts, blindspot_batch_size=1, fails=bool(first))
 
     run(windows_monitoring_install=True, ansible_connection="winrm", ansible_host="192.0.2.1", ansible_port=1)
-    assert api.get("Endpoints", "windows-exporter", "openshift-windows") is None
-    assert run().output.count("PLAY [windows_monitoring: apply]") == 2
+    assert "subsets" not in api.get("Endpoints", "windows-exporter", "openshift-windows")
+    assert run().output.count("PLAY [windows_monitoring: change the nodes]") == 2
 
 
 def test_the_newest_ansible_core(inventory, installed):

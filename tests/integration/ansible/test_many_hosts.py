@@ -12,14 +12,6 @@ pytestmark = pytest.mark.lab("monitoring")
 REGISTERED = {"windows_monitoring_install": False, "blindspot_wait": False}
 
 
-@pytest.fixture
-def fleet(api, tmp_path):
-    yield lambda count, **host_variables: simulated_nodes.join(tmp_path, count, **host_variables)
-    for node in api.list("Node"):
-        if node["metadata"]["name"].removeprefix("n").isdigit():
-            api.delete("Node", node["metadata"]["name"])
-
-
 def own_play(folder, *tasks, **keywords):
     (folder / "own.yml").write_text(
         json.dumps([{"hosts": "windows", "gather_facts": False, "tasks": tasks, **keywords}])
@@ -37,6 +29,7 @@ def test_two_hosts_with_one_address_refuse_all_twelve_whatever_the_forks(fleet, 
     assert "TASK [blindspot.openshift.windows_monitoring : Register" not in result
 
 
+@pytest.mark.slow
 def test_the_nodes_are_listed_and_the_record_is_written_as_often_for_many_hosts_as_for_few(fleet):
     def requests(count):
         with api_requests() as made:

@@ -15,6 +15,7 @@ OTHER_ID = "00000000-0000-4000-8000-00000000beef"
 OUT_OF_REACH = {"ansible_connection": "winrm", "ansible_host": "192.0.2.1", "ansible_port": 1, "ansible_user": "x"}
 
 
+@pytest.mark.slow
 def test_roles_chosen_for_the_windows_group_hold_for_the_whole_run(inventory, installed):
     both = inventory({"one": {}}, blindspot_roles="windows_monitoring, systemd_exporter")
     play("install", inventory=both, blindspot_wait=False)
@@ -24,6 +25,7 @@ def test_roles_chosen_for_the_windows_group_hold_for_the_whole_run(inventory, in
     assert installed() == {"systemd_exporter"}
 
 
+@pytest.mark.slow
 def test_hosts_that_choose_different_roles_are_refused_unless_a_limit_parts_them(inventory, installed):
     hosts = inventory({"one": {"blindspot_roles": "windows_monitoring"}, "two": {"blindspot_roles": ["all"]}})
     with api_writes() as writes:

@@ -6,12 +6,13 @@ import re
 
 import pytest
 
-from support import playbooks
+from support import playbooks, simulated_nodes
 from support.playbooks import play
 
 pytestmark = pytest.mark.lab("monitoring", "systemd")
 
 
+@pytest.mark.slow
 def test_become_never_reaches_the_controller(inventory, installed, tmp_path):
     roles = ["blindspot.openshift.windows_monitoring", "blindspot.openshift.systemd_exporter"]
     own = [{"hosts": "windows", "gather_facts": False, "become": True, "roles": roles}]
@@ -65,6 +66,7 @@ def test_a_password_that_yaml_reads_as_a_number_gets_a_warning_that_the_failure_
         "windows_logging_es_host": "192.0.2.2",
         "windows_logging_es_ca_cert": os.environ["LAB_STORE_CA"],
         "windows_logging_es_username": os.environ["LAB_STORE_USER"],
+        "windows_logging_package_url": simulated_nodes.logging()["windows_logging_package_url"],
     }
     result = play("windows_logging", f"-e@{tmp_path}/login.yml", inventory=inventory({"one": {}}, **store), fails=True)
     advice = "YAML read windows_logging_es_password as a number"

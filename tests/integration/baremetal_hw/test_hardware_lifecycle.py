@@ -1,7 +1,8 @@
 import pytest
 import requests
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._baremetal import names
+from ansible_collections.blindspot.openshift.plugins.module_utils._baremetal import names, places
+from ansible_collections.blindspot.openshift.plugins.module_utils._kube.stacks import OF_PLATFORM
 from lab import pods
 from lab.api import manifest
 from lab.baremetal import hosts, servers
@@ -26,7 +27,7 @@ def forging(api, node, victim):
     ]
     headers = {"Authorization": f"Bearer {api.token(names.DAEMON, NAMESPACE, pod)}"}
     headers["Content-Type"] = "application/merge-patch+json"
-    url = api.url("ConfigMap", victim, names.REPORTS_NAMESPACE) + "?dryRun=All"
+    url = api.url("ConfigMap", victim, places.of_reports(OF_PLATFORM)) + "?dryRun=All"
     return requests.patch(url, '{"data": {"report.json": "{}"}}', headers=headers, verify=api.http.verify).status_code
 
 

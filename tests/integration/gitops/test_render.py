@@ -141,7 +141,8 @@ def test_render_changes_nothing_and_writes_the_same_bytes_without_a_secret(api):
 
 def test_the_data_flows_after_kubectl_and_install_and_after_kubectl_again(api):
     apply_all()
-    rendered = {key: item for key, item in dump().items() if key[0] not in ("Endpoints", "Secret", "ConfigMap")}
+    by_programs = ("Endpoints", "Secret", "ConfigMap", "ServiceMonitor")  # the mirror labels its monitors
+    rendered = {key: item for key, item in dump().items() if key[0] not in by_programs}
     shell(example("Render and apply", 3))
     assert {key: item for key, item in dump().items() if key in rendered} == rendered
     see_the_data(api)

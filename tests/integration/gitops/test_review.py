@@ -1,5 +1,6 @@
 """What `--check --diff` tells a reviewer, for the roles whose parts this lab has. One story, in order."""
 
+import json
 import re
 from collections import Counter
 
@@ -19,8 +20,13 @@ def run(name, *arguments, **variables):
 def checked(*arguments, **variables):
     """The run, and its list of what changes."""
     result = run("install", "--check", "--diff", *arguments, **variables)
-    before_the_diffs = result.output.partition("--- before")[0]
-    return result, before_the_diffs.partition("\nWhat changes on ")[2]
+    return result, "".join(f"{line}\n" for line in unwrapped(result)).partition("\nWhat changes on ")[2]
+
+
+def unwrapped(result):
+    """The summary's lines. One that was too long goes on two columns further in."""
+    lines = json.loads(re.search(r"Show the summary.*?=> (\{.*?\n\})", result.output, re.S)[1])["msg"]
+    return re.sub(r"\n {6}(?=\S)", " ", "\n".join(lines)).splitlines()
 
 
 def warnings(result):
@@ -32,7 +38,7 @@ def warnings(result):
 
 def summary(result):
     """Check mode and the real run may name the same changes in another order."""
-    lines = re.findall(r'^ +"    (.*?)",?$', result.output.rpartition("Show the summary")[2], re.M)
+    lines = re.findall(r"^    (.*)", "\n".join(unwrapped(result)).partition("\nWhat changes on ")[0], re.M)
     return [set(re.split(", |: ", line)) for line in lines if not re.search(r" and \d+ more$", line)]
 
 
@@ -87,5 +93,5 @@ def test_a_nodes_diff_shows_its_configuration():
 def test_a_change_that_is_rolled_back_quotes_the_nodes_error_in_the_summary():
     settings = {"windows_monitoring_collectors": "cpu,iis", "blindspot_wait_timeout": 5}
     result = run("install", blindspot_roles="windows_monitoring", fails=True, **settings)
-    assert re.search(r"win-a: .*unknown collector iis.*back on 0.31.8", result.output.partition("Show the summary")[2])
+    assert re.search(r"win-a: .*unknown collector iis.*back on 0.31.8", "\n".join(unwrapped(result)))
     assert result.recap["win-a"]["failed"] == 1

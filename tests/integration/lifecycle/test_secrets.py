@@ -50,7 +50,7 @@ def rendered(folder):
     output = run("render", blindspot_render_dir=str(folder)).output
     roles = yaml.safe_load((folder / "kustomization.yaml").read_text())["resources"]
     assert roles == ["windows_logging", "windows_monitoring"]
-    assert "192.0.2.10" in (folder / "windows_monitoring/openshift-windows/endpoints.windows-exporter.yaml").read_text()
+    assert "192.0.2.10" in (folder / "windows_monitoring/.blindspot-nodes").read_text()
     return output + "".join(path.read_text() for path in folder.rglob("*") if path.is_file())
 
 

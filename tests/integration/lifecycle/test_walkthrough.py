@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from lab import loki, windows
+from lab import loki, monitoring, windows
 from lab.world import wait_for
 from support import docs
 from support.playbooks import dump
@@ -28,20 +28,30 @@ def before(api):
 
 
 def test_the_inventory_lists_the_nodes_and_the_preview_changes_nothing(reader, before):
+    reader.save(PAGE, "1. Install the collection")
     reader.follow(PAGE, "2. Write the inventory")
-    assert reader.follow(PAGE, "3. Preview the changes").changed > 0
+    changes = reader.follow(PAGE, "3. Preview the changes").output.partition("\nWhat changes on ")[2]
+    assert "node: write the configuration" in changes and not re.search(r"\n\S", changes), "nothing follows the list"
     assert dump() == before
 
 
 def test_the_installation_leads_to_a_graph_and_a_log_line(reader):
-    reader.follow(PAGE, "4. Install")
+    lines = reader.follow(PAGE, "4. Install").output.splitlines()
+    assert len(lines) <= 40 and max(map(len, lines)) <= 120, "\n".join(lines)
     graph, line = docs.example(PAGE, "5. See the graph"), docs.example(PAGE, "6. See the log line")
     wait_for(lambda: by_node(graph).keys() == windows.NODES.keys(), "a line for each node")
     assert wait_for(lambda: loki.records(line.strip(), "infrastructure"), "the log line")[-1]["hostname"] == "win-a"
 
 
-def test_verify_writes_its_page(reader):
-    reader.follow("2-tasks/verify.md", "Run the check")
+def test_status_lists_them_and_a_series_has_each_roles_release(reader):
+    reader.follow("2-tasks/status.md", "Ask the cluster")
+    found = monitoring.query(docs.example("2-tasks/status.md", "As a series"))
+    assert sorted(labels["role"] for labels, _ in found) == ["windows_logging", "windows_monitoring"]
+
+
+def test_verify_has_no_warning_and_writes_its_page(reader):
+    verdict = reader.follow("2-tasks/verify.md", "Run the check").output.splitlines()[-1]
+    assert re.fullmatch(r"All data arrives\. Of \d+ checks, 0 failed and 0 warned\.", verdict)
     assert "win-b" in (reader.folder / "verify.html").read_text()
 
 
@@ -51,6 +61,7 @@ def test_acceptance_finds_its_line(reader):
 
 
 def test_reconcile_has_nothing_to_do(reader):
+    (reader.folder / "ansible.cfg").unlink()  # from here on, the output is Ansible's own
     result = reader.follow(UNATTENDED, "Run it once by hand")
     assert (result.changed, result.recap.keys() >= windows.NODES.keys()) == (0, True)
 
@@ -68,3 +79,13 @@ def test_uninstall_leaves_nothing(reader, before):
     reader.follow("2-tasks/uninstall.md", "Remove everything")
     assert [node for node in windows.NODES if home(node, "").exists()] == []
     assert dump() == before
+
+
+@pytest.mark.slow
+def test_without_the_callback_the_installation_takes_at_most_120_lines(reader):
+    try:
+        output = reader.run("ansible-playbook blindspot.openshift.install -i inventory").output
+    finally:
+        reader.follow("2-tasks/uninstall.md", "Remove everything")
+    assert len(output.splitlines()) <= 120 and max(map(len, output.splitlines())) <= 160, output
+    assert not re.search(r"^(TASK|PLAY) .*fail", output.partition("Show the summary")[2], re.I | re.M)

@@ -25,7 +25,8 @@ def login(api):
 
 
 @pytest.fixture(scope="module")
-def before(login):
+def before(login, api):
+    eventually(lambda: {one["status"]["phase"] for one in api.list("Namespace")}, {"Active"}, 180)
     return dump()
 
 
@@ -73,7 +74,7 @@ def test_verify_names_the_limit_that_was_hit(api, login):
     text = text_of(api, SETTINGS)
     api.apply(config(SETTINGS, f"{text}prometheus: {{enforcedSampleLimit: 3}}\n"))
     try:
-        eventually(lambda: stacks.query('max(up{job="systemd-exporter"})')[0][1], 0)
+        eventually(lambda: stacks.query(f'max(up{{namespace="{NAMESPACE}"}})')[0][1], 0)
         (fix,) = [hop["fix"] for hop in playbooks.verify(env=login, fails=True, **ROLE) if hop["state"] == "broken"]
         assert "enforcedSampleLimit" in fix
     finally:

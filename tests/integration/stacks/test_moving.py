@@ -12,7 +12,7 @@ from lab import baremetal, loki, managed, monitoring, pods, windows
 from lab.baremetal import servers
 from lab.monitoring import alertmanager, state_metrics
 from lab.world import wait_for
-from support import alerting, docs, eventually, everything, playbooks, programs, stacks
+from support import alerting, docs, eventually, everything, hypershift, playbooks, programs, stacks
 from support.everything import ONE_NODE
 from support.hypershift import SWITCH, text_of
 from support.log_node import fresh as line
@@ -178,6 +178,8 @@ def test_they_move_back_with_all_that_they_had(states, api):
 
 def test_all_are_installed_and_removed_under_user_workload_monitoring_on_managed_openshift(states, api):
     play("uninstall", *ARGUMENTS)
+    assert not text_of(api, hypershift.SETTINGS), "it may stay, since OpenShift makes an empty one too"
+    api.delete("ConfigMap", *hypershift.SETTINGS)
     eventually(dump, states["untouched"])
     with managed.in_force(api) as login:
         before = dump()

@@ -129,6 +129,7 @@ def test_a_new_port_collectors_and_plain_http_reach_only_the_limited_node(api):
         "windows_monitoring_port": "9200",
         "windows_monitoring_collectors": "CPU, tcp",
         "windows_monitoring_tls": "no",
+        "windows_monitoring_flags": "--collector.process.include=(w3wp|Shop Worker)",
     }
     with remote_tasks("win-a") as tasks:
         result = play("install", "--limit=win-b", "--diff", "-vvvv", **settings)
@@ -139,6 +140,7 @@ def test_a_new_port_collectors_and_plain_http_reach_only_the_limited_node(api):
         lambda: by_node("count by (instance) (windows_exporter_collector_success)").get("win-b") == 2, "two collectors"
     )
     assert ["LPort=9200" in rule for rule in firewall("win-b")] == [True]
+    assert "--collector.process.include=(w3wp|Shop Worker)" in service("win-b", "windows_exporter")["ImagePath"]
     assert key not in result
     assert api.get("Secret", "windows-exporter-tls", "openshift-windows")["data"]["tls.key"][50:90] not in result
     assert play("install", "--limit=win-b", **settings).changed == 0

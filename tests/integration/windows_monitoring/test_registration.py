@@ -92,6 +92,16 @@ def test_a_wmco_node_is_never_contacted_and_that_operators_series_are_not_double
     assert "instance:node_num_cpu:sum" in records
 
 
+def test_a_cluster_with_only_the_operators_nodes_gets_the_dashboard_until_uninstall(play, api):
+    api.patch("Node", "two", None, {"metadata": {"annotations": {"windowsmachineconfig.openshift.io/version": "10"}}})
+    dashboard = ("ConfigMap", "blindspot-windows-nodes", "openshift-config-managed")
+    play("install", {"two": {}}, windows_monitoring_install=True)
+    assert "Windows / Nodes and pods" in str(api.get(*dashboard))
+    assert play("reconcile", {"two": {}}).changed == 0
+    play("uninstall", {"two": {}})
+    assert (api.get(*dashboard), api.get("Namespace", NAMESPACE)) == (None, None)
+
+
 @pytest.mark.slow
 def test_verify_follows_the_operators_exporter_to_prometheus(play, api):
     api.patch("Node", "two", None, {"metadata": {"annotations": {"windowsmachineconfig.openshift.io/version": "10"}}})

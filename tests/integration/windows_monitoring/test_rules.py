@@ -1,13 +1,10 @@
 """A node with 2 cores: 30 s of every minute busy on one, and 15 s on the other."""
 
 import re
-import subprocess
 
 import pytest
-import yaml
 
-from ansible_collections.blindspot.openshift.plugins.module_utils._windows_metrics import rules
-from support import reference
+from support import reference, windows_rules
 
 pytestmark = pytest.mark.lab("prometheus_tools")
 NODE = 'instance="n",job="windows-exporter"'
@@ -36,7 +33,7 @@ NEW = {
     "memory_physical_total_bytes{NODE}": "8000x10",
     "memory_available_bytes{NODE}": "3000x10",
     **{
-        name.replace('"openshift-windows"', '"shop",pod="web",container="iis"'): values
+        name.replace('"openshift-windows"', f'"shop",pod="web",container={name.partition("=")[2][:4]}'): values
         for name, values in OLD.items()
         if "container" in name
     },
@@ -60,16 +57,15 @@ EXPECTED = {
     "node_memory_MemTotal_bytes - node_memory_MemAvailable_bytes": (f"{{{NODE}}}", 5000),
     "round(sum by (instance) (rate(node_network_receive_bytes_total[3m])))": ('{instance="n"}', 10),
     "round(sum by (instance) (rate(node_network_transmit_bytes_total[3m])))": ('{instance="n"}', 1),
-    "round(pod:container_cpu_usage:sum, 0.001)": ('{namespace="shop",pod="web"}', 0.25),
-    'container_memory_working_set_bytes{container=""} + 0': ('{namespace="shop",pod="web"}', 100),
+    'round(sum by (pod) (rate(container_cpu_usage_seconds_total{container=""}[3m])), 0.001)': ('{pod="web"}', 0.25),
+    'sum by (namespace, pod) (container_memory_working_set_bytes{container=""})': ('{namespace="shop",pod="web"}', 100),
 }
-
 
 OF_PODS = [expression for expression in EXPECTED if "container" in expression]
 # The collection profile `minimal` drops these.
 CONTAINER_INFO = {
-    f'kube_pod_container_info{{container_id="{container}",namespace="shop",pod="web",from="{replica}"}}': "1x10"
-    for container, replica in (("c1", "a"), ("c1", "b"), ("c2", "a"))
+    f'kube_pod_container_info{{container_id="{one}",namespace="shop",pod="web",container="{one}",from="{by}"}}': "1x10"
+    for one, by in (("c1", "a"), ("c1", "b"), ("c2", "a"))
 }
 
 
@@ -91,30 +87,9 @@ def test_under_the_profile_minimal_an_old_exporter_has_its_node_graphs_and_inven
     assert_recorded(scraped("0.25"), tmp_path, absent=OF_PODS)
 
 
-def test_the_operators_pod_rules_are_stood_in_for_only_while_they_find_nothing(tmp_path):
-    theirs = yaml.safe_load(reference("windows/wmco-10.22.1-prometheusrule.yaml").read_text())["spec"]["groups"][0]
-    elsewhere = {rule["record"]: rule["expr"] for rule in theirs["rules"] if "container" in rule["record"]}
-    assert_recorded(scraped("0.31"), tmp_path, elsewhere)
-    assert_recorded({**scraped("0.31"), **CONTAINER_INFO}, tmp_path, elsewhere, absent=OF_PODS)
-
-
-def assert_recorded(inputs, tmp_path, elsewhere=None, absent=()):
-    test = {
-        "interval": "1m",
-        "input_series": [{"series": name, "values": values} for name, values in inputs.items()],
-        "promql_expr_test": [
-            {
-                "expr": expression,
-                "eval_time": "10m",
-                "exp_samples": [] if expression in absent else [{"labels": labels, "value": value}],
-            }
-            for expression, (labels, value) in EXPECTED.items()
-        ],
-    }
-    (tmp_path / "rules.yml").write_text(yaml.safe_dump({"groups": [rules.group(elsewhere)]}))
-    (tmp_path / "test.yml").write_text(yaml.safe_dump({"rule_files": ["rules.yml"], "tests": [test]}))
-    done = subprocess.run(["promtool", "test", "rules", "test.yml"], cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
+def assert_recorded(inputs, tmp_path, absent=()):
+    expected = {query: {} if query in absent else dict([sample]) for query, sample in EXPECTED.items()}
+    windows_rules.assert_answers(windows_rules.ours(), inputs, expected, tmp_path)
 
 
 @pytest.mark.parametrize(("version", "release"), [("0.25", "0.25.1"), ("0.31", "0.31.8")])

@@ -112,7 +112,9 @@ def start(world):
     pod = monitoring.prometheus_pod("k8s", monitoring.NAMESPACE, ADDRESS)
     pod["spec"]["nodeName"] = "monitoring-0"
     selector = {"matchLabels": monitoring.MONITORED}
-    guest.apply(monitoring.prometheus_object("guest", monitoring.NAMESPACE, ADDRESS, selector), pod)
+    prometheus = monitoring.prometheus_object("guest", monitoring.NAMESPACE, ADDRESS, selector)
+    del prometheus["spec"]["additionalAlertManagerConfigs"]  # the lab's Alertmanager is the management cluster's
+    guest.apply(prometheus, pod)
     # Without the real operator on the path: that one serves the management cluster alone.
     inside = {**os.environ, "LAB_KUBECONFIG": str(kubeconfig), "LAB_POD_RANGE": POD_RANGE}
     world.spawn("guest-kubelet", sys.executable, "-m", "lab.pods", env=inside)

@@ -85,8 +85,9 @@ def prometheus(remote_writes=(), exempt=(), **limits):
 def _thanos(exempt):
     reads = [{"url": f"http://{address}:9090/api/v1/read", "readRecent": True} for address in (HOST, ADDRESS)]
     unlabelled = {"prometheusExternalLabelName": "", "replicaExternalLabelName": ""}
-    item = _server(THANOS, THANOS_ADDRESS, "NotIn", exempt, remoteRead=reads, **unlabelled)
-    del item["spec"]["serviceMonitorSelector"], item["spec"]["podMonitorSelector"]
+    none = {"matchLabels": {"lab": "none"}}  # without any selector, the operator writes no configuration
+    item = _server(THANOS, THANOS_ADDRESS, "NotIn", exempt, remoteRead=reads, serviceMonitorSelector=none, **unlabelled)
+    del item["spec"]["podMonitorSelector"]
     return item
 
 

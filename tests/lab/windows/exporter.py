@@ -28,6 +28,7 @@ BCRYPT = re.compile(r"\$2[aby]?\$(0[4-9]|[12]\d|3[01])\$[./A-Za-z0-9]{53}")
 def samples(minor, seconds):
     """Metric lines, less their prefix, by collector."""
     shares = {"idle": 0.75, "user": 0.15, "privileged": 0.1, "dpc": 0.02, "interrupt": 0.01}
+    pod = ',namespace="shop",pod="iis-0",container="iis"' if minor >= 31 else ""
     by_collector = {
         "cpu": [
             f'cpu_time_total{{core="0,{core}",mode="{mode}"}} {seconds * share}'
@@ -39,10 +40,28 @@ def samples(minor, seconds):
         "os": ['os_info{product="Windows Server"} 1']
         + ([f"os_physical_memory_free_bytes {6 * GIB}"] if minor < 31 else []),
         "logical_disk": [
-            f'logical_disk_{what}_bytes{{volume="C:"}} {size * GIB}' for what, size in [("size", 100), ("free", 60)]
+            f'logical_disk_{what}{{volume="C:"}} {value}'
+            for what, value in {
+                "size_bytes": 100 * GIB,
+                "free_bytes": 60 * GIB,
+                **dict.fromkeys(("reads_total", "writes_total"), seconds * 10),
+                **dict.fromkeys(("read_seconds_total", "write_seconds_total"), seconds / 50),
+            }.items()
+        ],
+        "service": [
+            'service_start_mode{name="kubelet",start_mode="auto"} 1',
+            'service_state{name="kubelet",state="running"} 1',
+            'service_state{name="kubelet",state="stopped"} 0',
+        ],
+        "container": [
+            f'container_{what}{{container_id="containerd://0a1b"{pod}}} {value}'
+            for what, value in [
+                ("cpu_usage_seconds_total", seconds / 10),
+                ("memory_usage_private_working_set_bytes", GIB),
+            ]
         ],
         "net": [f'net_bytes_{way}_total{{nic="Ethernet"}} {seconds * 1000}' for way in ("received", "sent")],
-        **{name: [] for name in ("container", "process", "service", "system", "tcp", "textfile")},
+        **{name: [] for name in ("process", "system", "tcp", "textfile")},
     }
     if minor < 31:
         by_collector["cs"] = [f"cs_physical_memory_bytes {8 * GIB}"]
@@ -57,6 +76,7 @@ def parse_flags(minor, flags):
     parser.add_argument("--telemetry.addr" if minor < 21 else "--web.listen-address", dest="listen", default=":9182")
     parser.add_argument("--log.format" if minor < 23 else "--log.file")
     parser.add_argument("--web.max-requests")
+    parser.add_argument("--collector.process.whitelist" if minor < 23 else "--collector.process.include")
     if minor < 29:
         parser.add_argument("--collector.service.services-where")
     parser.add_argument("--telemetry.path", dest="path", default="/metrics")

@@ -199,3 +199,14 @@ def test_an_odd_switch_is_not_copied_into_the_record():
 def test_a_newer_record_is_refused():
     with pytest.raises(InputError, match="newer release"):
         config.restore_user_workload("enableUserWorkload: true", {"format": 2})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [None, "", "# ours\nprometheus:\n  retention: 1d\n", "namespacesWithoutLabelEnforcement: [theirs]\n"],
+)
+def test_an_exemption_is_taken_back_to_the_byte(text):
+    edit = config.exempt(text, "blindspot")
+    assert "blindspot" in yaml.safe_load(edit.text)["namespacesWithoutLabelEnforcement"]
+    assert config.exempt(edit.text, "blindspot", edit.undo) == edit
+    assert config.end_exemption(edit.text, "blindspot", edit.undo) == text

@@ -16,10 +16,11 @@ from ansible_collections.blindspot.openshift.plugins.module_utils._kube.manifest
 from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle.lifecycle import Lifecycle
 from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle.render import render
 from ansible_collections.blindspot.openshift.plugins.module_utils._lifecycle.render_folder import INDEX, RenderFolder
-from ansible_collections.blindspot.openshift.plugins.module_utils._windows import rendered_nodes
+from ansible_collections.blindspot.openshift.plugins.module_utils._windows import rendered_nodes, roster
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows.nodes import Node
 from ansible_collections.blindspot.openshift.plugins.module_utils._windows_metrics.feature import Monitoring
 from ansible_collections.blindspot.openshift.plugins.plugin_utils._features import CLUSTER_FEATURES
+from ansible_collections.blindspot.openshift.plugins.plugin_utils._programs import code_of
 from support.memory_cluster import MemoryCluster, no_code
 from support.planning import plan
 
@@ -324,12 +325,12 @@ def test_check_mode_writes_no_file(git):
 
 
 def render_nodes(git, names, limited, **given):
-    """Returns the port of each target in the folder."""
+    """Returns the port of each node that the folder is for."""
     run = Run.of("1.0.0", {"operation": "render", "limited": limited})
     jobs = [plan(Monitoring, "render", name=name, node=Node(name, f"192.0.2.{ord(name)}"), **given) for name in names]
     render(Lifecycle(Monitoring(jobs), git.cluster, run), RenderFolder(git.root, "id"), {}, {})
-    subsets = (subset for item in git.objects() for subset in item.get("subsets", ()))
-    return {one["targetRef"]["name"]: subset["ports"][0]["port"] for subset in subsets for one in subset["addresses"]}
+    state = rendered_nodes.RenderedNodes.read(git.root / Monitoring.role).state
+    return {name: entry["port"] for name, entry in roster.entries(state).items()}
 
 
 def test_a_limited_render_keeps_the_other_nodes_as_they_were_rendered(git):
@@ -342,6 +343,19 @@ def test_a_limited_render_keeps_the_other_nodes_as_they_were_rendered(git):
 def test_a_limited_render_drops_no_node_from_a_folder_of_release_0_2_0(git):
     render_nodes(git, "ab", False)
     (git.root / Monitoring.role / rendered_nodes.FILE).unlink()
+    subsets = [{"addresses": [{"targetRef": {"name": name}} for name in "ab"]}]
+    (git.root / Monitoring.role / "openshift-windows/endpoints.windows-exporter.yaml").write_text(
+        yaml.safe_dump({"subsets": subsets})
+    )
     with pytest.raises(InputError, match="has b, but not their settings"):
         render_nodes(git, "a", True)
     assert render_nodes(git, "ab", True, port=2) == {"a": 2, "b": 2}
+
+
+def test_a_program_is_rendered_line_by_line_and_its_libraries_stand_apart(git):
+    render(replace(git.lifecycle(SYSTEMD, "render"), program=code_of), RenderFolder(git.root, "id"), {}, {})
+    (own,) = [text for text in git.files().values() if "def main(" in text]
+    assert max(map(len, own.splitlines())) < 200
+    libraries = [item["metadata"]["annotations"] for item in git.objects() if "binaryData" in item]
+    assert "jeepney" in [one["blindspot.openshift/library"] for one in libraries]
+    assert all(one[f"blindspot.openshift/{key}"] for one in libraries for key in ("version", "sha256", "licence"))

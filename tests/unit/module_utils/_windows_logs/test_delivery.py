@@ -12,7 +12,7 @@ def test_each_output_has_a_finding_and_a_dead_one_hides_no_other():
         "new": {**IDLE, "reached": False},
     }
     found = [(hop.state, hop.detail) for hop in delivery.hops({"outputs": outputs}, "state", "")]
-    assert found[0] == ("ok", "idle: 0 records confirmed, 0 bytes waiting")
+    assert found[0] == ("ok", "idle: 0 records confirmed, nothing waiting")
     assert (found[1][0], "dead: HTTP 502" in found[1][1], "new has confirmed no" in found[1][1]) == (
         "broken",
         True,

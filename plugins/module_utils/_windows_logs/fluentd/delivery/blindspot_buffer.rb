@@ -54,6 +54,11 @@ module Blindspot
     # The streams that have chunks. A node can have thousands of others.
     def waiting = @waiting.keys
 
+    def oldest_seconds
+      now = Time.now
+      (now - [now, *waiting.filter_map { |stream| stream.chunks.first&.begun_at }].min).to_i
+    end
+
     # `lines` has Lines, by source and partition. If the disk refuses any of them, none is kept.
     # Returns the chunks that have got some.
     def append(lines)
@@ -134,6 +139,7 @@ module Blindspot
       stream.chunks << (chunk = Chunk.new(path, stream))
       resize(chunk, text.bytesize, text.count("\n"))
       text.clear
+      chunk.begun_at = File.mtime(path)
       chunk.inherited = true
     rescue SystemCallError, JSON::ParserError
       nil

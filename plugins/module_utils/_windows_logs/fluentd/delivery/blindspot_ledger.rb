@@ -45,7 +45,8 @@ module Blindspot
     end
 
     def to_h
-      figures = { **@figures, waiting: @buffer.records, buffered_bytes: @buffer.bytes }
+      figures = { **@figures, waiting: @buffer.records, buffered_bytes: @buffer.bytes,
+                             oldest_seconds: @buffer.oldest_seconds }
       { **figures, unaccounted: figures[:received] - figures.values_at(*FATES).sum }
     end
   end

@@ -6,12 +6,13 @@ module Blindspot
   # has fluentd's .meta file.
   class Chunk
     attr_reader :path, :stream
-    attr_accessor :bytes, :records, :busy, :inherited, :lines, :has_meta
+    attr_accessor :bytes, :records, :busy, :inherited, :lines, :has_meta, :begun_at
 
     def initialize(path, stream)
       @path = path
       @stream = stream
       @bytes = @records = 0
+      @begun_at = Time.now
     end
   end
 
