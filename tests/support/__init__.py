@@ -27,4 +27,6 @@ def eventually(read, expected, timeout=60):
     if isinstance(found, dict) and found != expected:  # only what differs
         keys = [key for key in {**found, **expected} if found.get(key) != expected.get(key)]
         found, expected = ({key: side.get(key) for key in keys} for side in (found, expected))
+    if isinstance(found, set):
+        found, expected = found - expected, expected - found
     assert found == expected, f"{found} is not {expected}"

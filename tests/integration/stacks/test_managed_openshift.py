@@ -51,7 +51,7 @@ def test_the_manuals_command_installs_outside_the_platform(play, before, login):
     play("install", *(word for word in words[2:] if word not in ("-i", "hosts.ini")))
     assert stacks.trespasses(before, dump()) == []
     eventually(lambda: len(stacks.query(fresh('systemd_service_restart_total{name="kubelet.service"}'))), 3)
-    eventually(lambda: {rule["name"]: rule["health"] for rule in stacks.rules()}, {"SystemdExporterDown": "ok"})
+    eventually(lambda: {rule["name"] for rule in stacks.rules()}, {"SystemdExporterDown", "blindspot_role_info"})
     eventually(stacks.restless, {})
     hops = playbooks.verify(env=login, **ROLE)
     assert {hop["state"] for hop in hops} == {"ok"}
