@@ -62,7 +62,8 @@ class Lifecycle:
                         outcome = context.method.converge(
                             self.feature, applier, replace(context, is_rehearsal=False), decision
                         )
-        if not decision.skipped and (context.moves_stack or not decision.state):
+        is_outside = not decision.state or (context.stack is stacks.OF_PLATFORM and rehearsed.writes)
+        if is_outside and self.feature.is_last_step and not decision.skipped:
             outcome.add(own_namespace.remove_if_unused(context, self.feature.role, self.check_mode))
         if decision.skipped:
             summary = report.skipped(decision.skipped)

@@ -13,12 +13,15 @@ from .feature import Context
 
 def remove_if_unused(context: Context, role: str, check_mode: bool) -> Outcome:
     """For after a role's removal or move. Another run's Lease keeps it, as anything else does."""
-    if context.recorded_stack.name != USER_WORKLOAD or context.run.renders:
+    # A Windows role's record moves before its nodes do, so its last step cannot tell that it came from there.
+    may_have_left = context.recorded_stack.name == USER_WORKLOAD or context.method.is_immediate
+    if not may_have_left or context.run.renders or context.run.reconciles:
         return Outcome()
     cluster = context.facts.cluster
-    is_ours = labels_of(cluster.get(home.REF)).get(MANAGED_BY) == MANAGER
+    if labels_of(cluster.get(home.REF)).get(MANAGED_BY) != MANAGER:
+        return Outcome()
     remaining = record.others(Facts(cluster), role if check_mode and context.method.is_immediate else "")
-    if not is_ours or any(other.stack == USER_WORKLOAD for other in remaining):
+    if any(other.stack == USER_WORKLOAD for other in remaining):
         return Outcome()
     if not check_mode:
         if content := namespaces.foreign_content(cluster, [home.OURS], record.applyset_id(role)):
