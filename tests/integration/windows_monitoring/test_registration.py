@@ -98,7 +98,7 @@ def test_a_cluster_with_only_the_operators_nodes_gets_the_dashboard_until_uninst
     play("install", {"two": {}}, windows_monitoring_install=True)
     assert "Windows / Nodes and pods" in str(api.get(*dashboard))
     assert play("reconcile", {"two": {}}).changed == 0
-    play("uninstall", {"two": {}})
+    play("uninstall", {"two": {}}, blindspot_wait="yes")
     assert (api.get(*dashboard), api.get("Namespace", NAMESPACE)) == (None, None)
 
 
