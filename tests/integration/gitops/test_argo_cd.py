@@ -85,7 +85,8 @@ def test_syncs_go_on_after_a_hosted_cluster_is_deleted_and_nothing_alerts(admin,
     admin.application.sync()
     eventually(lambda: stacks.query(f'hypershift_mirror_in_sync{{plane="{PASSING.namespace}"}}'), [])
     eventually(lambda: stacks.query(f'up{{namespace="{mirror}"}}'), [])
-    assert stacks.query(f'ALERTS{{namespace="{mirror}"}}') == []
+    # The lab's alert has no `for`, so it may fire while the pods go. It must end with them, and not with a render.
+    eventually(lambda: stacks.query(f'ALERTS{{namespace="{mirror}"}}'), [])
     admin.commit()
     wait_for(lambda: not api.get("Namespace", mirror), "its mirror to be pruned")
 
