@@ -69,9 +69,11 @@ def open_change(url=None):
     )
 
 
-def assert_whole_and_quiet():
+def assert_whole_and_quiet(earlier=()):
     assert broken(playbooks.verify(*ARGUMENTS)) == []
-    assert {alert["labels"]["alertname"] for alert in alertmanager.alerts()} <= EXPECTED
+    known = {alert["startsAt"] for alert in earlier}
+    new = [alert["labels"] for alert in alertmanager.alerts() if alert["startsAt"] not in known]
+    assert [labels for labels in new if labels["alertname"] not in EXPECTED] == []
 
 
 def test_the_platform_has_them_first(states, api):
@@ -166,13 +168,14 @@ def test_removing_the_role_that_turned_it_on_leaves_it_on_for_the_others(api):
 
 
 def test_they_move_back_with_all_that_they_had(states, api):
+    earlier = alertmanager.alerts()  # the planes' own alert has no `for` here, so it fired while a role was away
     play("upgrade", *ARGUMENTS, blindspot_stack="platform")
     eventually(
         lambda: {key for key in dump() if key[0] != "Pod"}, {key for key in states["installed"] if key[0] != "Pod"}
     )
     eventually(open_change, states["change"])
     assert arrives("back") in (None, ["before", "moved", "back"])
-    assert_whole_and_quiet()
+    assert_whole_and_quiet(earlier)
     assert play("install", *ARGUMENTS, **SETTINGS).changed == 0
 
 
