@@ -6,7 +6,7 @@ import statistics
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +17,8 @@ from support import playbooks
 ROUNDS = 3
 ETCD = "http://127.0.0.1:2379/v3/kv"
 _EVERY_KEY = {"key": "L3JlZ2lzdHJ5Lw==", "range_end": "L3JlZ2lzdHJ5MA=="}  # from /registry/ to /registry0, in Base64
-_BYSTANDERS = ("-m\0lab.monitoring", "-m\0lab.pods", "-m\0lab.hypershift", "prometheus", "kube-controller-manager")
+_ANSWER_QUERIES = ("-m\0lab.pods", "prometheus")  # the kubelet forwards the port
+_BYSTANDERS = (*_ANSWER_QUERIES, "-m\0lab.monitoring", "-m\0lab.hypershift", "kube-controller-manager")
 
 
 class Cost(NamedTuple):
@@ -71,7 +72,13 @@ def operations(role, inventory, env=None, **variables):
             "rerun": playbooks.command("install", **given),
             **{name: playbooks.command(name, **given) for name in ("verify", "upgrade", "uninstall")},
         }
-        return {name: cost(command, env, name == "verify").seconds for name, command in steps.items()}
+        seconds = {}
+        for name, command in steps.items():
+            if name == "verify":  # or it would time a wait for a paused Prometheus
+                _signal(_ANSWER_QUERIES, signal.SIGCONT)
+            seconds[name] = cost(command, env, name == "verify").seconds
+            quieten()
+        return seconds
 
 
 def report_operations(what, small, large, factor):
@@ -83,10 +90,15 @@ def report_operations(what, small, large, factor):
 
 def quieten():
     """Pause the lab's controllers, which would compete for the two cores with whoever is being timed."""
+    _signal(_BYSTANDERS, signal.SIGSTOP)
+
+
+def _signal(programs, number):
     for path in Path("/proc").glob("[0-9]*/cmdline"):
-        command = path.read_text()
-        if path.parent.name != "1" and any(name in command for name in _BYSTANDERS):
-            os.kill(int(path.parent.name), signal.SIGSTOP)
+        with suppress(FileNotFoundError, ProcessLookupError):
+            command = path.read_text()
+            if path.parent.name != "1" and any(name in command for name in programs):
+                os.kill(int(path.parent.name), number)
 
 
 @contextmanager
