@@ -54,7 +54,7 @@ class MemoryCluster:
     def get(self, ref):
         return self._readable(ref.kind).get(ref)
 
-    def items(self, kind, namespace="", selector="", metadata_only=False, name=""):
+    def items(self, kind, namespace="", selector="", metadata_only=False, name="", from_cache=False):
         labels = dict(pair.split("=") for pair in selector.split(",") if pair)
         return [
             item

@@ -49,7 +49,9 @@ class Discovery:
         return [item for items in concurrently(lambda scope: self._facts.items(*scope), scopes) for item in items]
 
     def everywhere(self, *kinds: Kind) -> list[Object]:
-        return [item for items in concurrently(self._facts.items, kinds) for item in items]
+        """The server lists monitors much faster from its cache. Before a write, ours are read again from etcd."""
+        lists = concurrently(lambda kind: self._facts.items(kind, from_cache=kind.name in _MONITORS), kinds)
+        return [item for items in lists for item in items]
 
     @cached_property
     def namespaces(self) -> dict[str, Object]:

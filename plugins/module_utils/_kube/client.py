@@ -170,19 +170,26 @@ class Cluster:
         return self._find(resource.path(ref.namespace, ref.name), f"read {ref}") if resource else None
 
     def items(
-        self, kind: Kind, namespace: str = "", selector: str = "", metadata_only: bool = False, name: str = ""
+        self,
+        kind: Kind,
+        namespace: str = "",
+        selector: str = "",
+        metadata_only: bool = False,
+        name: str = "",
+        from_cache: bool = False,
     ) -> list[Object]:
-        """All matching objects; none if the cluster lacks the kind."""
+        """All matching objects; none if the cluster lacks the kind. The server's cache may lag behind etcd."""
         resource = self.resource(kind)
         items: list[Object] = []
         token, filters = None, {"labelSelector": selector, "fieldSelector": name and f"metadata.name={name}"}
+        start = {"resourceVersion": "0"} if from_cache else {}
         while resource:
             try:
                 page = self.request(
                     "GET",
                     resource.path(namespace),
                     f"list {resource.plural}",
-                    query={**filters, "limit": PAGE_SIZE, "continue": token},
+                    query={**filters, "limit": PAGE_SIZE, **({"continue": token} if token else start)},
                     headers={"Accept": _METADATA_ONLY} if metadata_only else None,
                 )
             except ApiError as error:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
+from functools import partial
 from typing import Any, Callable, TypeVar
 
 from .._core.errors import BlindspotError
@@ -61,11 +62,9 @@ class Reader:
     def get(self, ref: Ref) -> Object | None:
         return self.once(ref, lambda: self.attempt(lambda: self.cluster.get(ref), "get", ref.kind, ref.namespace))
 
-    def items(self, kind: Kind, namespace: str = "", selector: str = "") -> list[Object]:
-        def read() -> list[Object]:
-            return self.attempt(lambda: self.cluster.items(kind, namespace, selector), "list", kind, namespace) or []
-
-        return self.once(("list", kind, namespace, selector), read)
+    def items(self, kind: Kind, namespace: str = "", selector: str = "", from_cache: bool = False) -> list[Object]:
+        read = partial(self.cluster.items, kind, namespace, selector, from_cache=from_cache)
+        return self.once(("list", kind, namespace, selector), lambda: self.attempt(read, "list", kind, namespace) or [])
 
     def has_any(self, kind: Kind, selector: str = "") -> bool:
         return bool(self.attempt(lambda: self.cluster.has_any(kind, selector), "list", kind))
