@@ -52,7 +52,14 @@ def cut_off_for_good(pod, *traffic):
 
 
 def await_failing_scrapes(plane):
-    wait_for(lambda: any(one["health"] == "down" for one in role.targets(plane)), "a failed scrape")
+    def components(targets):
+        return {one["labels"]["endpoint"] for one in targets}
+
+    def silent():
+        targets = role.targets(plane)
+        return components(targets) - components(one for one in targets if one["health"] != "down")
+
+    wait_for(silent, "a component of which every replica fails")
 
 
 def of_program(api, namespace, name):

@@ -8,8 +8,8 @@ from lab import monitoring
 from lab.hypershift import PLANES
 from lab.hypershift.planes import Plane
 from lab.world import wait_for
+from support import eventually, playbooks
 from support import hypershift as role
-from support import playbooks
 
 pytestmark = [pytest.mark.lab("hypershift"), pytest.mark.slow]
 ALPHA, BETA = PLANES
@@ -79,6 +79,8 @@ def test_a_reconcile_for_the_changed_planes_leaves_nothing_for_the_full_one_and_
             with playbooks.api_requests() as requests:
                 assert reconcile(blindspot_changed_planes=[plane.namespace], blindspot_wait=False).changed
             assert [one for one in requests if f"/namespaces/{ALPHA.namespace}/" in one] == []
+            # A deleted plane's mirror goes with its namespace, which takes Kubernetes a while.
+            eventually(lambda: bool(role.mirror_namespace(api, plane)), change == plane.create)
             with playbooks.api_writes() as writes:
                 result = reconcile(blindspot_wait=False)
             assert writes == [], result

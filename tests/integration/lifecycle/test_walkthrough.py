@@ -27,6 +27,15 @@ def before(api):
     loki.move_out(api)
 
 
+@pytest.fixture
+def installed(reader):
+    """The slow tests also run without the others."""
+    if not (reader.folder / "inventory").exists():
+        reader.save(PAGE, "1. Install the collection")
+        reader.follow(PAGE, "2. Write the inventory")
+        reader.follow(PAGE, "4. Install")
+
+
 def test_the_inventory_lists_the_nodes_and_the_preview_changes_nothing(reader, before):
     reader.save(PAGE, "1. Install the collection")
     reader.follow(PAGE, "2. Write the inventory")
@@ -56,7 +65,7 @@ def test_verify_has_no_warning_and_writes_its_page(reader):
 
 
 @pytest.mark.slow
-def test_acceptance_finds_its_line(reader):
+def test_acceptance_finds_its_line(reader, installed):
     assert "a log line arrived" in reader.follow("2-tasks/verify.md", "Prove it with real events")
 
 
@@ -67,7 +76,7 @@ def test_reconcile_has_nothing_to_do(reader):
 
 
 @pytest.mark.slow
-def test_the_playbook_for_awx_and_the_timers_command_start_a_stopped_service(reader):
+def test_the_playbook_for_awx_and_the_timers_command_start_a_stopped_service(reader, installed):
     reader.follow(UNATTENDED, "With a schedule in AWX")
     timers = re.search(r"ExecStart=/usr/bin/(.*)", docs.example(UNATTENDED, "With a timer on a bastion"))[1]
     for command in ("ansible-playbook reconcile.yml -i inventory", timers):
@@ -82,7 +91,9 @@ def test_uninstall_leaves_nothing(reader, before):
 
 
 @pytest.mark.slow
-def test_without_the_callback_the_installation_takes_at_most_120_lines(reader):
+def test_without_the_callback_the_installation_takes_at_most_120_lines(reader, installed):
+    (reader.folder / "ansible.cfg").unlink(missing_ok=True)
+    reader.follow("2-tasks/uninstall.md", "Remove everything")
     try:
         output = reader.run("ansible-playbook blindspot.openshift.install -i inventory").output
     finally:
