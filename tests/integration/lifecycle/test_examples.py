@@ -12,6 +12,16 @@ from support.everything import ONE_NODE
 from support.playbooks import play
 
 pytestmark = [pytest.mark.lab("windows", "logging", "hypershift", "systemd", "baremetal"), pytest.mark.slow]
+EXPORTER = {name: f"{{{{ windows_monitoring_{name} }}}}" for name in ("msi_url", "checksum")}
+FLUENTD = {name: f"{{{{ windows_logging_{name} }}}}" for name in ("package_url", "checksum")}
+# The lab has addresses and installers of its own.
+DEFAULTS = {
+    "blindspot.openshift.hypershift_metrics": {"telemetry_url": "{{ hypershift_metrics_telemetry_url }}"},
+    "blindspot.openshift.win_exporter": EXPORTER,
+    "blindspot.openshift.windows_monitoring_plan": EXPORTER,
+    "blindspot.openshift.win_fluentd": FLUENTD,
+    "blindspot.openshift.windows_logging_plan": FLUENTD,
+}
 
 
 def test_every_example_runs(tmp_path):
@@ -21,7 +31,8 @@ def test_every_example_runs(tmp_path):
     plays = []
     for name, text in sorted(modules.items()):
         hosts = "win-a" if name.startswith("win") else "localhost"
-        plays.append({"name": name, "hosts": hosts, "gather_facts": False, "tasks": yaml.safe_load(text)})
+        tasks = yaml.safe_load(text)
+        plays.append({"name": name, "hosts": hosts, "gather_facts": False, "module_defaults": DEFAULTS, "tasks": tasks})
     (tmp_path / "examples.yml").write_text(yaml.safe_dump(plays))
     play("install", ONE_NODE, blindspot_roles="all")
     try:

@@ -30,7 +30,7 @@ def before(api):
 @pytest.fixture
 def installed(reader):
     """The slow tests also run without the others."""
-    if not (reader.folder / "inventory").exists():
+    if not (reader.folder / "inventory/windows_nodes.yml").exists():
         reader.save(PAGE, "1. Install the collection")
         reader.follow(PAGE, "2. Write the inventory")
         reader.follow(PAGE, "4. Install")
