@@ -13,10 +13,4 @@
         windows_hosts: "{{ blindspot_windows_hosts | default(omit) }}"
         batch_size: "{{ blindspot_batch_size | default(omit) }}"
         plan_file: "{{ blindspot_plan_file | default(omit) }}"
-      register: __blindspot_run
-      run_once: true
-
-    - name: Name the clusters
-      ansible.builtin.debug:
-        msg: "{{ __blindspot_run.lines }}"
       run_once: true

@@ -13,7 +13,7 @@ from ..module_utils._core.run import CHANGES
 from ..module_utils._kube.client import Cluster
 from ..module_utils._lifecycle import files, plan_page, report, run_summary, status, survey, text
 from ..module_utils._lifecycle.itinerary import Failure, Note, Visit
-from ..plugin_utils import _journal, _release
+from ..plugin_utils import _journal, _release, _waiting
 from ..plugin_utils._action import Action
 
 Visits = list[tuple[Visit, list[Note]]]
@@ -29,8 +29,8 @@ class ActionModule(Action):
     )
 
     def work(self) -> dict[str, Any]:
-        result = self._report()
-        return {**result, "lines": text.fitted(result["lines"])}
+        result, width = self._report(), text.WIDTH if _waiting.is_brief() else text.WIDTH_IN_JSON
+        return {**result, "lines": text.fitted(result["lines"], width)}
 
     def _report(self) -> dict[str, Any]:
         itinerary, everything = _journal.itinerary(), _journal.notes()

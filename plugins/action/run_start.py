@@ -20,7 +20,7 @@ from ..module_utils._kube.identity import Identity
 from ..module_utils._lifecycle import files, selection
 from ..module_utils._lifecycle.itinerary import Failure, Itinerary, Visit
 from ..module_utils._lifecycle.selection import CLUSTER, CLUSTERS_GROUP, OTHER, WINDOWS, Host, Request
-from ..plugin_utils import _inventory, _journal, _names, _private_api, _scratch
+from ..plugin_utils import _inventory, _journal, _names, _private_api
 from ..plugin_utils._action import Action
 
 _WAY = common.VARIABLES.only("kubeconfig", "context")
@@ -69,10 +69,11 @@ class ActionModule(Action):
             keeps_diffs=self.check_mode or "plan_file" in self.given,
         )
         for visit, problem in visits:
-            _scratch.is_first("named", visit.identity)
+            if visit.identity:
+                self.name_cluster(visit.identity)
             for host in visit.members if problem else ():
                 _journal.note_failure(Failure(host, problem))
-        return {"lines": [f"Cluster: {visit}" for visit, _problem in visits if visit.identity]}
+        return {}
 
     def _hosts(self) -> list[Host]:
         """Every host of the inventory. Its `cluster` is, for now, the way to reach it."""

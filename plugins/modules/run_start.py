@@ -45,13 +45,6 @@ EXAMPLES = r"""
 - name: Start
   blindspot.openshift.run_start:
     operation: install
-  register: __blindspot_run
 """
 
-RETURN = r"""
-lines:
-  description: A line that names each cluster.
-  returned: success
-  type: list
-  elements: str
-"""
+RETURN = r""""""

@@ -15,8 +15,9 @@ from ansible.plugins.action import ActionBase
 from ..module_utils._core import inputs, progress
 from ..module_utils._core.errors import BlindspotError, InputError
 from ..module_utils._core.options import Table
+from ..module_utils._kube.identity import Identity
 from ..module_utils._lifecycle import review
-from . import _journal, _names, _private_api, _redaction, _waiting
+from . import _journal, _names, _private_api, _redaction, _scratch, _waiting
 
 
 @contextmanager
@@ -74,6 +75,11 @@ class Action(ActionBase):
     def warn(self, text: str) -> None:
         """At once. Those in `warnings` come when the work has ended."""
         self._display.warning(_redaction.without(self.hidden, text))
+
+    def name_cluster(self, cluster: Identity) -> None:
+        """Once in a run."""
+        if _scratch.is_first("named", cluster):
+            self._display.display(f"Cluster: {cluster}", stderr=True)
 
     def prepare(self) -> None:
         """Read the options, and report every wrong one at once."""

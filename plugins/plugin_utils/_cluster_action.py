@@ -74,8 +74,7 @@ class ClusterAction(Action):
             return Access(identity.identify(self.cluster), options, self.task_environment)
 
         found = self._cached(["access", way, dict(os.environ)], identify)
-        if _scratch.is_first("named", found.identity):
-            self._display.display(f"Cluster: {found.identity}", stderr=True)
+        self.name_cluster(found.identity)
         if not inputs.is_blank(expected := self._task.args.get("cluster_id")):
             identity.require(found.identity, inputs.uuid("blindspot_cluster_id", expected))
         return found
