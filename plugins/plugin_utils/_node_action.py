@@ -180,9 +180,14 @@ class NodeAction(JobAction):
         }
 
     def _change(self) -> dict[str, Any]:
-        if self.job and self.installs:
-            self.job = replace(self.job, held=self.port_keys.held)
-        record = NodeRecord(self.cluster, WINDOWS_FEATURES[self.job.role].planner, self.job) if self.job else None
+        try:
+            if self.job and self.installs:
+                self.job = replace(self.job, held=self.port_keys.held)
+        except BlindspotError:  # another run may have removed the Secrets, with the role
+            if (record := self._record()) and not record.is_current():
+                return self._give_way(record)
+            raise
+        record = self._record()
         try:
             if self.check_mode or "lock" not in self.given:
                 result = self._converge(self._installer().observe(), record)
@@ -199,6 +204,13 @@ class NodeAction(JobAction):
             raise NodeError(self.job.failure)
         return result
 
+    def _record(self) -> NodeRecord | None:
+        return NodeRecord(self.cluster, WINDOWS_FEATURES[self.job.role].planner, self.job) if self.job else None
+
+    def _give_way(self, record: NodeRecord) -> dict[str, Any]:
+        self.job = record.job.superseded()
+        return {"changed": False, "msg": self.job.reason, "changes": [], "reboot_required": False}
+
     def _in_turn(self, record: NodeRecord | None) -> dict[str, Any]:
         if not (record and record.is_to_change):  # a run with nothing to do writes nothing, not even a Lease
             seen = self._installer().observe()
@@ -208,8 +220,7 @@ class NodeAction(JobAction):
         with lease.held(self.cluster, self.given["lock"], self.this_run.wait_timeout, stacks) as held:
             self._windows.before_call = held.confirm
             if record and not record.is_current():
-                self.job = record.job.superseded()
-                return {"msg": self.job.reason, "changes": [], "reboot_required": False}
+                return self._give_way(record)
             return self._converge(self._installer().observe(), record)
 
     def _is_as_wanted(self, seen: Observation) -> bool:

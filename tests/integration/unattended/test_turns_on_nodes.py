@@ -63,5 +63,7 @@ def test_a_node_that_is_made_again_gets_its_own_settings_and_one_that_was_remove
 def test_an_uninstall_stands(api, tmp_path, before):
     with slowly(tmp_path) as results:
         play("uninstall", ONE, **ROLE)
+    assert results["reconcile"].code == 0, results["reconcile"]
+    assert [name for name, result in results.items() if "that change stands" in result] == list(OPERATIONS[:3])
     assert [name for name, result in results.items() if not result.code] == ["reconcile", "uninstall"]
     assert (home("win-a", "").exists(), dump(), api.list("Lease", "openshift-config")) == (False, before, [])
