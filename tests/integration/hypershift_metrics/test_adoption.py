@@ -83,7 +83,10 @@ def test_a_reconcile_for_the_changed_planes_leaves_nothing_for_the_full_one_and_
             eventually(lambda: bool(role.mirror_namespace(api, plane)), change == plane.create)
             with playbooks.api_writes() as writes:
                 result = reconcile(blindspot_wait=False)
-            assert writes == [], result
+            # Only the full run can tell that no object of ours is left in the deleted plane's namespaces.
+            bookkeeping = ("/selfsubjectaccessreviews", "/leases", "/configmaps/blindspot-hypershift-metrics")
+            allowed = bookkeeping if change == plane.delete else ()
+            assert [write for write in writes if not any(part in write for part in allowed)] == [], result
             assert bool(role.mirror_namespace(api, ALPHA))
     finally:
         plane.delete(api)

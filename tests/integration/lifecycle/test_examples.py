@@ -1,4 +1,7 @@
-"""Runs what ansible-doc shows for every module. The filters and the inventory have their own tests."""
+"""Runs what ansible-doc shows for every module but the `run_` ones, which work only inside our playbooks.
+
+The filters and the inventory have their own tests.
+"""
 
 import os
 import shutil
@@ -27,7 +30,8 @@ DEFAULTS = {
 def test_every_example_runs(tmp_path):
     for name, variable in (("ca-bundle.crt", "CA"), ("tls.crt", "CERT"), ("tls.key", "KEY")):
         shutil.copy(os.environ[f"LAB_STORE_{variable}"], tmp_path / name)
-    modules = docs.examples("module", *(path.stem for path in ROOT.glob("plugins/modules/*.py")))
+    names = (path.stem for path in ROOT.glob("plugins/modules/*.py"))
+    modules = docs.examples("module", *(name for name in names if not name.startswith("run_")))
     plays = []
     for name, text in sorted(modules.items()):
         hosts = "win-a" if name.startswith("win") else "localhost"

@@ -69,8 +69,14 @@ def test_only_prometheus_reads_the_port(api):
     assert answers == [403, 403, 403, 200]
 
 
+def test_uninstall_leaves_nothing(play, before):
+    play("uninstall")
+    eventually(dump, before)
+
+
 @pytest.mark.slow
-def test_verify_names_the_limit_that_was_hit(api, login):
+def test_verify_names_the_limit_that_was_hit(api, login, play):
+    play("install", **USER_WORKLOAD)
     text = text_of(api, SETTINGS)
     api.apply(config(SETTINGS, f"{text}prometheus: {{enforcedSampleLimit: 3}}\n"))
     try:
@@ -79,11 +85,7 @@ def test_verify_names_the_limit_that_was_hit(api, login):
         assert "enforcedSampleLimit" in fix
     finally:
         api.apply(config(SETTINGS, text))
-
-
-def test_uninstall_leaves_nothing(play, before):
     play("uninstall")
-    eventually(dump, before)
 
 
 @pytest.mark.slow

@@ -41,7 +41,8 @@ def test_a_rotated_certificate_restarts_fluentd_once_and_verify_warns_of_its_end
     await_line("beforerotation")
     api.apply(operator.collector_secret(*pair))
     try:
-        (stale,) = [hop for hop in verify("--limit=win-a") if hop["state"] == "warning"]
+        stale, *others = [hop for hop in verify("--limit=win-a") if hop["state"] == "warning"]
+        assert not others, (stale, others)
         assert "the current version of the client certificate" in stale["detail"]
         with fluentd_starts("win-a") as started:
             play(re.search(r"blindspot\.openshift\.(\w+)", stale["fix"])[1], "--limit=win-a")
