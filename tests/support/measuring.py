@@ -17,8 +17,8 @@ from support import playbooks
 ROUNDS = 3
 ETCD = "http://127.0.0.1:2379/v3/kv"
 _EVERY_KEY = {"key": "L3JlZ2lzdHJ5Lw==", "range_end": "L3JlZ2lzdHJ5MA=="}  # from /registry/ to /registry0, in Base64
-_ANSWER_QUERIES = ("-m\0lab.pods", "prometheus")  # the kubelet forwards the port
-_BYSTANDERS = (*_ANSWER_QUERIES, "-m\0lab.monitoring", "-m\0lab.hypershift", "kube-controller-manager")
+_ANSWER_QUERIES = ("-m\0lab.monitoring", "prometheus")  # the first forwards the port
+_BYSTANDERS = (*_ANSWER_QUERIES, "-m\0lab.pods", "-m\0lab.hypershift", "kube-controller-manager")
 
 
 class Cost(NamedTuple):
