@@ -58,9 +58,18 @@ def test_lists_are_paged_and_start_again_when_the_pages_expire():
 
     script = Script(page("stale", "t1"), Answer(410, {}), page("a", "t2"), page("b"))
     assert [item["metadata"]["name"] for item in client.Cluster(script).items(CONFIG_MAP)] == ["a", "b"]
-    assert [(query["limit"], query["continue"]) for query in script.queries] == [
+    assert [(query["limit"], query.get("continue")) for query in script.queries] == [
         (500, None),
         (500, "t1"),
         (500, None),
         (500, "t2"),
+    ]
+
+
+def test_only_the_first_page_names_the_cache_because_the_server_refuses_both_at_once():
+    script = Script(*(Answer(200, {"items": [], "metadata": {"continue": token}}) for token in ("t1", None)))
+    client.Cluster(script).items(CONFIG_MAP, from_cache=True)
+    assert [(query.get("resourceVersion"), query.get("continue")) for query in script.queries] == [
+        ("0", None),
+        (None, "t1"),
     ]
