@@ -28,6 +28,7 @@ def await_line(word):
 
 @pytest.fixture(scope="module", autouse=True)
 def installed(play):
+    windows.append("win-a", "my app/quiet.txt", "")  # or verify would warn that the pattern matches nothing
     play("install")
 
 
@@ -41,8 +42,7 @@ def test_a_rotated_certificate_restarts_fluentd_once_and_verify_warns_of_its_end
     await_line("beforerotation")
     api.apply(operator.collector_secret(*pair))
     try:
-        stale, *others = [hop for hop in verify("--limit=win-a") if hop["state"] == "warning"]
-        assert not others, (stale, others)
+        (stale,) = [hop for hop in verify("--limit=win-a") if hop["state"] == "warning"]
         assert "the current version of the client certificate" in stale["detail"]
         with fluentd_starts("win-a") as started:
             play(re.search(r"blindspot\.openshift\.(\w+)", stale["fix"])[1], "--limit=win-a")
