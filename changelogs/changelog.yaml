@@ -132,6 +132,8 @@ releases:
         - windows_monitoring, windows_logging - an installer without a known checksum is refused over plain HTTP, the
           pinned exporter must match its checksum from a mirror too, and a version that follows one with a checksum
           needs its own. Set ``windows_monitoring_checksum`` or ``windows_logging_checksum``.
+        - windows_logging_plan - it downloads the installer that a node needs, to know its digest before the first write.
+          If your own tasks give ``package_url`` only to ``win_fluentd``, give it to the plan too.
         - windows_logging - the Secrets ``windows-logging-token`` and ``windows-logs-writer-token`` go once every node
           has its own tokens. A node that sends to a LokiStack must reach the API server, to renew them. In your own
           tasks, give ``fluentd_config`` and ``win_fluentd`` the plan's ``job``, or give ``api_token`` and

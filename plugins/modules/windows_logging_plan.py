@@ -11,8 +11,8 @@ description:
   - This step of the role C(windows_logging) checks the role's variables, and decides the host's job, such as to
     install, to remove or to skip. The options are those variables without their prefix. For C(upgrade), C(downgrade)
     and C(verify), it adds the settings that the host was installed with.
-  - If you name an installer, it downloads it, so that a wrong one is refused before anything changes. It also finds
-    where the logs go, and checks the login there. It does not contact the host.
+  - It downloads the installer that you name or that the host needs, so that a wrong one is refused before anything
+    changes. It also finds where the logs go, and checks the login there. It does not contact the host.
 author: The blindspot.openshift maintainers (!UNKNOWN)
 extends_documentation_fragment:
   - blindspot.openshift.cluster

@@ -80,7 +80,7 @@ def test_the_modules_still_compose_by_their_own_options(fleet, tmp_path, api):
     own = own_play(
         tmp_path,
         step("windows_node_info", "node"),
-        step("windows_logging_plan", "plan", node_info="{{ node }}", **store),
+        step("windows_logging_plan", "plan", node_info="{{ node }}", package_url=package, **store),
         step("log_outputs_info", "found", **store),
         step(
             "fluentd_config", "config", dest="{{ plan.scratch_dir }}", hostname="n0", es_host="{{ found.store.host }}"
