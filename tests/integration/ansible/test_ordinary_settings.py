@@ -49,14 +49,14 @@ def test_verify_fails_the_host_that_is_broken(inventory, api):
 
 
 @pytest.mark.slow
-def test_the_fix_for_a_node_that_is_gone_works(inventory, api, installed):
+def test_the_fix_for_a_node_that_is_gone_works(inventory, api):
     hosts = inventory({"one": {}})
     play("windows_monitoring", inventory=hosts)
     api.delete("Node", "one")
     (finding,) = [hop for hop in playbooks.verify(inventory=hosts, fails=True) if hop["state"] == "broken"]
-    variables = dict(re.findall(r"(\w+)=(\w+)", finding["fix"]))
-    playbooks.follow(finding["fix"], inventory=inventory({"one": variables}))
-    assert installed() == set()
+    playbooks.follow(finding["fix"], inventory=hosts)
+    assert api.get("Endpoints", "windows-exporter", "openshift-windows").get("subsets", []) == []
+    assert [hop for hop in playbooks.verify(inventory=hosts) if hop["state"] != "ok"] == []
 
 
 @pytest.mark.lab("logging")
