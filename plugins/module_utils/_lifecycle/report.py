@@ -45,16 +45,11 @@ def _nothing(own: Summary) -> str:
 
 
 def _gathered(own: Summary) -> list[str]:
-    """More than two nodes that have the same line share it."""
+    """Nodes that have the same line share it."""
     hosts = defaultdict(list)
     for host, line in own.get("nodes", {}).items():
         hosts[line].append(host)
-    shared = {
-        f"{host}: {line}": f"{text.some_of(names)}: {line}"
-        for line, names in hosts.items()
-        if names[2:]
-        for host in names
-    }
+    shared = {f"{host}: {line}": f"{text.some_of(names)}: {line}" for line, names in hosts.items() for host in names}
     return list(dict.fromkeys(shared.get(line, line) for line in own["lines"]))
 
 
