@@ -42,7 +42,8 @@ def main(*counts):
     if not counts:
         small, large = (each_playbook("windows_monitoring", count, **REGISTERED) for count in (2, 200))
         report_operations("2 -> 200 registered nodes", small, large, 100)
-        small, large = (each_playbook("windows_logging", count, **simulated_nodes.logging()) for count in (2, 50))
+        given = {"need_monitoring": ("install", "verify"), **simulated_nodes.logging()}  # for its certificate
+        small, large = (each_playbook("windows_logging", count, **given) for count in (2, 50))
         report_operations("windows_logging on 2 -> 50 simulated nodes", small, large, 25)
 
 

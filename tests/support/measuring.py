@@ -17,8 +17,8 @@ from support import playbooks
 ROUNDS = 3
 ETCD = "http://127.0.0.1:2379/v3/kv"
 _EVERY_KEY = {"key": "L3JlZ2lzdHJ5Lw==", "range_end": "L3JlZ2lzdHJ5MA=="}  # from /registry/ to /registry0, in Base64
-_ANSWER_QUERIES = ("-m\0lab.monitoring", "prometheus")  # the first forwards the port
-_BYSTANDERS = (*_ANSWER_QUERIES, "-m\0lab.pods", "-m\0lab.hypershift", "kube-controller-manager")
+_MONITORING = ("-m\0lab.monitoring", "prometheus")  # the first forwards the port, and is the service CA
+_BYSTANDERS = (*_MONITORING, "-m\0lab.pods", "-m\0lab.hypershift", "kube-controller-manager")
 
 
 class Cost(NamedTuple):
@@ -61,7 +61,7 @@ def report_growth(what, small, large):
         )
 
 
-def operations(role, inventory, env=None, **variables):
+def operations(role, inventory, env=None, need_monitoring=("verify",), **variables):
     """The seconds of each playbook, once. No data flows while the lab is paused, so `verify` ends with findings."""
     given = {"inventory": inventory, "blindspot_roles": role, "blindspot_wait": False, **variables}
     with rewound(), tempfile.TemporaryDirectory() as folder:
@@ -74,8 +74,8 @@ def operations(role, inventory, env=None, **variables):
         }
         seconds = {}
         for name, command in steps.items():
-            if name == "verify":  # or it would time a wait for a paused Prometheus
-                _signal(_ANSWER_QUERIES, signal.SIGCONT)
+            if name in need_monitoring:  # or it would time a wait for a paused program
+                _signal(_MONITORING, signal.SIGCONT)
             seconds[name] = cost(command, env, name == "verify").seconds
             quieten()
         return seconds
