@@ -49,6 +49,11 @@ def pusher(api):
     return running_pod(api, ALPHA.namespace, f"app.kubernetes.io/name={PUSHER}")
 
 
+def stop_pusher(api):
+    api.patch("Deployment", PUSHER, ALPHA.namespace, {"spec": {"replicas": 0}})
+    wait_for(lambda: not api.list("Pod", ALPHA.namespace, f"app.kubernetes.io/name={PUSHER}"), "the pusher to stop")
+
+
 def gateway():
     return running_pod(guest.api(), NAMESPACE, "app.kubernetes.io/name=pushgateway")
 
@@ -192,8 +197,7 @@ def test_series_return_within_an_interval_of_the_pushgateways_restart(api):
 
 @pytest.mark.slow
 def test_a_group_whose_pod_went_while_the_pusher_was_down_is_deleted(api):
-    api.patch("Deployment", PUSHER, ALPHA.namespace, {"spec": {"replicas": 0}})
-    wait_for(lambda: not api.list("Pod", ALPHA.namespace, f"app.kubernetes.io/name={PUSHER}"), "the pusher to stop")
+    stop_pusher(api)
     ALPHA.replace_pod(api, "kube-apiserver")
     eventually(lambda: len(in_guest('ALERTS{alertname="ControlPlaneMetricsStale"}', "instance")), 7)
     play("install", **SETTINGS)
@@ -202,14 +206,15 @@ def test_a_group_whose_pod_went_while_the_pusher_was_down_is_deleted(api):
 
 
 @pytest.mark.slow
-def test_typed_and_untyped_groups_make_way_for_each_other_even_if_the_pushgateway_does_not_restart(api):
+def test_untyped_groups_make_way_for_typed_ones_even_if_the_pushgateway_does_not_restart(api):
     name, groups = "etcd_mvcc_db_total_size_in_bytes", [pod["metadata"]["name"] for pod in ALPHA.pods(api, "etcd")]
-    api.patch("ConfigMap", f"{PUSHER}-groups", ALPHA.namespace, {"data": {"typed-series": None}})  # as 0.1.0 does
-    api.patch("Deployment", PUSHER, ALPHA.namespace, {"spec": {"replicas": 0}})
-    eventually(pushed, {})
-    for instance in groups:
-        url = f"{gateway_url()}/metrics/job/etcd/instance/{instance}/_id/{ALPHA.cluster_id}"
-        requests.put(url, f"{name} 1\n", timeout=30).raise_for_status()
+    stop_pusher(api)
+    urls = [f"{gateway_url()}/metrics/job/etcd/instance/{instance}/_id/{ALPHA.cluster_id}" for instance in groups]
+    for url in urls:
+        requests.delete(url, timeout=30).raise_for_status()
+    for url in urls:
+        requests.put(url, f"{name} 1\n", timeout=30).raise_for_status()  # as 0.1.0 does
+    assert types_in_gateway()[name] == "untyped"
     play("install", **SETTINGS)
     eventually(lambda: types_in_gateway().get(name), "gauge")
     eventually(lambda: set(in_guest(f"{name} > 1", "instance")), set(groups))

@@ -19,8 +19,9 @@ _objects = objects
 
 def objects(*arguments):
     wanted = _objects(*arguments)
-    wanted[0]["metadata"]["labels"]["newer"] = "yes"
-    return [*wanted, manifest("v1", "LimitRange", "newer", NAMESPACE, spec={"limits": []})]
+    wanted[0]["metadata"].setdefault("labels", {})["newer"] = "yes"
+    metadata = {"name": "newer", "namespace": "openshift-windows"}
+    return [*wanted, {"apiVersion": "v1", "kind": "LimitRange", "metadata": metadata, "spec": {"limits": []}}]
 """
 
 
