@@ -21,4 +21,5 @@
       rescue:
         - name: Keep the failure until the summary is out
           blindspot.openshift.run_failure:
-            result: "{{ ansible_failed_result }}"
+            # If a task with run_once fails, all hosts come here, but only the one that ran it has a result.
+            result: "{{ ansible_failed_result | default({'msg': 'A task for all hosts has failed on another host.'}) }}"

@@ -29,6 +29,23 @@ def test_a_cause_that_hosts_share_is_said_once(inventory):
     assert "one, two: windows_monitoring_port" in result
 
 
+def test_a_crash_in_a_task_for_all_hosts_fails_each_in_the_summary(inventory, tmp_path):
+    (tmp_path / "crashing.py").write_text(
+        "from ansible.plugins.callback import CallbackBase\n"
+        "class CallbackModule(CallbackBase):\n"
+        "    CALLBACK_VERSION, CALLBACK_TYPE = 2.0, 'aggregate'\n"
+        "    def v2_playbook_on_start(self, playbook):\n"
+        "        from ansible_collections.blindspot.openshift.plugins.plugin_utils._batch_action import BatchAction\n"
+        "        BatchAction.batches = lambda action: 1 / 0\n"
+    )
+    crashing = {"ANSIBLE_CALLBACK_PLUGINS": tmp_path}
+    with api_writes() as writes:
+        result = play("windows_monitoring", inventory=inventory(HOSTS), env=crashing, fails=True)
+    summary = result.output.partition("Show the summary")[2]
+    assert ("failed: one, two" in summary, "division by zero" in summary, writes) == (True, True, [])
+    assert "is undefined" not in result
+
+
 def test_status_names_the_settings_that_differ_and_contacts_no_node(inventory, tmp_path):
     play("windows_monitoring", inventory=inventory(HOSTS, windows_monitoring_port=9300, windows_monitoring_tls=True))
     with api_writes() as writes:
