@@ -107,7 +107,7 @@ def test_a_record_that_cannot_be_masked_is_lost_and_its_text_goes_nowhere():
 
 def test_a_backlog_and_what_is_sent_again_pass_the_masks_in_force():
     script = """
-        rig.store = ->(request) { [400, ''] if request[:body].include?('4111') }
+        rig.store = ->(request) { [400, ''] if request[:body].include?('4111111111111111') }
         rig.write('web', 'set aside 4111111111111111'); rig.run(200, step: 1) { rig.write('web', 'fine') }
         aside = rig.status[:rejected]; rig.write('web', 'buffered 4111111111111111')
         MASKS.configure('["cards"]'); rig.start
