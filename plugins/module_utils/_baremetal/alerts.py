@@ -18,7 +18,9 @@ def _changes(duration: int) -> str:
     """An accepted change ends its alert at once, yet a firing alert outlasts a restart of the collector."""
     series = f'{_SERIES}{{change_id!=""}}'  # during an upgrade, the earlier collector's have none
     firing = f'ALERTS{{alertname="{names.CHANGED_ALERT}",alertstate="firing"}}'
-    held = f"last_over_time({series}[1h]) and on ({CHANGE}) {firing} unless on () baremetal_hw_hosts"
+    # Only a report from after the change ends the alert: an uninstalled collector's series linger for five minutes.
+    last_report = "scalar(max(timestamp(baremetal_hw_hosts)) or vector(0))"
+    held = f"last_over_time({series}[1h]) > {last_report} and on ({CHANGE}) {firing}"
     return f"time() - max by ({CHANGE}) ({series} or ({held})) < {duration}"
 
 

@@ -284,6 +284,15 @@ def test_the_rules_over_a_day(api, tmp_path):
             *firing("DaemonDown", m44=0, m48=1),
         ],
     }
+    reinstalled = {
+        "interval": "1m",
+        "input_series": [
+            series('hosts{pod="earlier"}', "1x5"),  # an uninstalled job's series lingers, since nothing marks it stale
+            series('hosts{pod="later"}', "_x6 1 1 stale"),
+            series('change_timestamp_seconds{host="open",change_id="1"}', "_x6 350 350 stale"),
+        ],
+        "promql_expr_test": firing("Changed", m7=1, m9=1, m20=1),
+    }
     (tmp_path / "rules.yml").write_text(json.dumps(api.get("PrometheusRule", "baremetal-hw", NAMESPACE)["spec"]))
-    (tmp_path / "test.yml").write_text(json.dumps({"rule_files": ["rules.yml"], "tests": [case]}))
+    (tmp_path / "test.yml").write_text(json.dumps({"rule_files": ["rules.yml"], "tests": [case, reinstalled]}))
     subprocess.run(["promtool", "test", "rules", "test.yml"], cwd=tmp_path, check=True)
