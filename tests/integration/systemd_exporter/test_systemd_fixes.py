@@ -129,3 +129,5 @@ def test_a_pod_of_the_other_mode_that_is_slow_to_go(api):
         advice.follow(hop, **SIDECAR)
         assert not api.get("Pod", *pod)
         assert_mended("node-exporter")
+    # The switch did not wait for the namespace, and the next test must not find it.
+    wait_for(lambda: not api.get("Namespace", role.OWN_NAMESPACE), "the other mode's namespace to go")
