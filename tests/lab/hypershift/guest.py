@@ -2,6 +2,7 @@
 
 import base64
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import yaml
 from ansible_collections.blindspot.openshift.plugins.module_utils._core.pins import PUSHGATEWAY_IMAGE
 from lab import cluster, crds, monitoring, pods, prometheus_tools, sandbox, toolchain
 from lab.api import Api, Cache, manifest, plural, role_for
-from lab.monitoring import openshift, port_forward, reloader
+from lab.monitoring import openshift, port_forward, reloader, service_ca
 from lab.world import listening
 
 ADDRESS = "192.0.2.101"
@@ -53,8 +54,10 @@ def publish(namespace, server=SERVER):
 
 def _start_prometheus(world, guest):
     etc = reloader.folder_of("guest")
-    (etc / "config_out").mkdir(parents=True)
+    for folder in ("config_out", "configmaps/serving-certs-ca-bundle"):
+        (etc / folder).mkdir(parents=True)
     (etc / "config_out/prometheus.env.yaml").write_text("{}")
+    shutil.copy(service_ca.authority().cert, etc / "configmaps/serving-certs-ca-bundle/service-ca.crt")
     account = sandbox.write_account(etc.parent / "account", guest, "prometheus-k8s", monitoring.NAMESPACE)
     program = sandbox.command(
         [
@@ -124,6 +127,7 @@ def start(world):
 
 
 if __name__ == "__main__":
-    cache = Cache("Namespace", "Secret", "ConfigMap", "Prometheus", "ServiceMonitor", "PodMonitor", "PrometheusRule")
+    guest, cache = Api(), Cache(*monitoring.WATCHED)
     cache.run(reloader.Reloader(cache))
-    port_forward.serve(Api(), ADDRESS)
+    cache.run(lambda: service_ca.reconcile(guest, cache))
+    port_forward.serve(guest, ADDRESS)

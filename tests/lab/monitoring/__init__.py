@@ -12,6 +12,16 @@ from lab.monitoring import alertmanager, openshift, reloader, service_ca, user_w
 from lab.world import HOST, listening
 
 NAMESPACE = openshift.PLATFORM
+WATCHED = [
+    "Namespace",
+    "Service",
+    "Secret",
+    "ConfigMap",
+    "Prometheus",
+    "ServiceMonitor",
+    "PodMonitor",
+    "PrometheusRule",
+]
 MONITORED = {"openshift.io/cluster-monitoring": "true"}
 INTERVAL = "2s"  # OpenShift's is 30s
 
