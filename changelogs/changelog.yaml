@@ -226,6 +226,8 @@ releases:
         - reconcile - it no longer turns user workload monitoring on again, resets the metrics set of HyperShift's
           operator, or stops the cluster monitoring operator after an admin has changed those. It does not move
           systemd_exporter into node-exporter, and it keeps a monitor whose certificate is briefly missing.
+        - verify - a Windows role counts as installed after its last node has left the cluster, and an inventory's host
+          whose Node has left is no longer asked to be installed again.
         - The rulebook notices monitors and rules of any owner in a control plane's namespace.
         - render - with ``--limit``, it keeps the other nodes that the folder has. It refuses a file in
           ``blindspot_render_merge`` that is neither a manifest nor the ConfigMap's own text. A namespace of ours that

@@ -279,9 +279,9 @@ class WindowsFeature(Feature):
 
     def installed(self, context: Context) -> dict[str, str]:
         versions = {name: entry["version"] for name, entry in roster.entries(context.recorded).items()}
-        return (
-            {"release": context.recorded_release, **versions} if versions or roster.abandoned(context.recorded) else {}
-        )
+        # After its last node has left, the role stays in the cluster for the next one.
+        is_installed = versions or roster.model(context.recorded) or roster.abandoned(context.recorded)
+        return {"release": context.recorded_release, **versions} if is_installed else {}
 
     def paths(self, context: Context, state: Object, now: Reader) -> Paths:
         if context.run.operation != "verify":

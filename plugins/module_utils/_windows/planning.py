@@ -84,7 +84,8 @@ class Planner(ABC):
         if run.reconciles:
             return self._reconciled(job, host, entry, state, ask)
         if entry is None:
-            is_wanted = not is_absent and name not in roster.left_out(state) and self.expects(node)
+            has_left = own.get("has_node") and not host.node
+            is_wanted = not (is_absent or has_left or name in roster.left_out(state)) and self.expects(node)
             is_missed = run.operation == "verify" and is_wanted
             hops = [health.check("installed", "the record does not have this node")] if is_missed else []
             return replace(job, action=jobs.SKIP, reason="not installed", hops=health.follow(name, hops))

@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from lab import cluster
 from support import playbooks, simulated_nodes
 from support.playbooks import play
 
@@ -56,7 +57,10 @@ def test_the_fix_for_a_node_that_is_gone_works(inventory, api):
     (finding,) = [hop for hop in playbooks.verify(inventory=hosts, fails=True) if hop["state"] == "broken"]
     playbooks.follow(finding["fix"], inventory=hosts)
     assert api.get("Endpoints", "windows-exporter", "openshift-windows").get("subsets", []) == []
-    assert [hop for hop in playbooks.verify(inventory=hosts) if hop["state"] != "ok"] == []
+    # It was the last node, and the role stays for the next one.
+    assert {(hop["role"], hop["state"]) for hop in playbooks.verify(inventory=hosts)} == {("windows_monitoring", "ok")}
+    api.apply(cluster.node("one", "192.0.2.13", "windows"))
+    assert playbooks.broken(playbooks.verify(inventory=hosts, fails=True)) == [("one", "installed")]
 
 
 @pytest.mark.lab("logging")
