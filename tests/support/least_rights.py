@@ -8,7 +8,7 @@ import yaml
 
 from support import ROOT
 
-RIGHTS = list(yaml.safe_load_all((ROOT / "docs/2-tasks/reconcile-rights.yml").read_text()))
+RIGHTS = yaml.safe_load((ROOT / "docs/2-tasks/reconcile-rights.yml").read_text())["items"]
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Callable, TypeVar
+from typing import Any, Callable, TypeVar, cast
 
 from .._core import health, progress
 from .._core.errors import ClusterError
@@ -90,8 +90,7 @@ class Lifecycle:
     def foresee(self) -> tuple[Decision, ManifestCollector, Outcome]:
         """What `render` is to write."""
         _context, decision, rehearsed = self._consult(self._rehearse)
-        assert isinstance(rehearsed.applier, ManifestCollector)
-        return decision, rehearsed.applier, rehearsed.outcome
+        return decision, cast(ManifestCollector, rehearsed.applier), rehearsed.outcome
 
     def verify(self) -> Object:
         """The installed versions, and a row for each hop."""

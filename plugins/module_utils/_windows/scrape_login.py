@@ -12,6 +12,7 @@ import re
 import secrets
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import cast
 
 from .._core import health
 from .._core.errors import ClusterError
@@ -87,8 +88,7 @@ class Plan:
         password = facts.get(source.password)
         if not wanted_in(password):
             password = _secret(targets.password, {"password": secrets.token_hex(24), "salt": secrets.token_hex(16)})
-        wanted, sent = wanted_in(password), sent_in(facts.get(source.login))
-        assert wanted
+        wanted, sent = cast(Login, wanted_in(password)), sent_in(facts.get(source.login))
         if not sent or all(one["login"] == wanted.username for one in self.held):
             sent = wanted
         return [

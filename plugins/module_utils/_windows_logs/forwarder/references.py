@@ -5,14 +5,14 @@ from __future__ import annotations
 import base64
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Callable
+from typing import Callable, Optional
 
 from ..._core import inputs
 from ..._core.errors import ClusterError, InputError
 from ..._core.objects import CONFIG_MAP, SECRET, Object, Ref, dig
 from .parts import Part
 
-Get = Callable[[Ref], "Object | None"]
+Get = Callable[[Ref], Optional[Object]]
 
 
 def value_in(get: Get, ref: Ref, key: str) -> str | None:
