@@ -84,8 +84,7 @@ class Planner(ABC):
         if run.reconciles:
             return self._reconciled(job, host, entry, state, ask)
         if entry is None:
-            has_left = own.get("has_node") and not host.node
-            is_wanted = not (is_absent or has_left or name in roster.left_out(state)) and self.expects(node)
+            is_wanted = not (is_absent or _has_left(host, own) or name in roster.left_out(state)) and self.expects(node)
             is_missed = run.operation == "verify" and is_wanted
             hops = [health.check("installed", "the record does not have this node")] if is_missed else []
             return replace(job, action=jobs.SKIP, reason="not installed", hops=health.follow(name, hops))
@@ -112,7 +111,7 @@ class Planner(ABC):
 
     def _reconciled(self, job: Job, host: Host, entry: Object | None, state: roster.State, ask: Ask) -> Job:
         """With the node's recorded settings, or for a new node those of its peers."""
-        if entry and entry["has_node"] and not host.node:
+        if _has_left(host, entry):
             return replace(job, action=jobs.SKIP, reason="its Node is gone")
         may_join = host.given.get("state") != "absent" and host.node and host.node.windows and self.expects(host.node)
         source = entry or (roster.entry_to_follow(state, job.node) if may_join else None)
@@ -150,3 +149,8 @@ class Planner(ABC):
             f"No Node matches the host {job.host} by name or address. {host.hint} Set {self.role}_node_name or "
             f"{self.role}_node_ip for it, or {self.role}_state: absent if it has left the cluster."
         )
+
+
+def _has_left(host: Host, entry: Object | None) -> bool:
+    """Whether the Node that this entry was recorded with is gone."""
+    return bool(entry and entry["has_node"] and not host.node)

@@ -2,17 +2,15 @@
 
 import base64
 import os
-import shutil
 import sys
 from pathlib import Path
 
-import requests
 import yaml
 
 from ansible_collections.blindspot.openshift.plugins.module_utils._core.pins import PUSHGATEWAY_IMAGE
-from lab import cluster, crds, monitoring, pods, prometheus_tools, sandbox, toolchain
+from lab import cluster, crds, monitoring, pods, toolchain
 from lab.api import Api, Cache, manifest, plural, role_for
-from lab.monitoring import openshift, port_forward, reloader, service_ca
+from lab.monitoring import port_forward, reloader, service_ca
 from lab.world import listening
 
 ADDRESS = "192.0.2.101"
@@ -52,33 +50,6 @@ def publish(namespace, server=SERVER):
     Api().apply(*(kubeconfig_secret(name, namespace, server) for name in names))
 
 
-def _start_prometheus(world, guest):
-    etc = reloader.folder_of("guest")
-    for folder in ("config_out", "configmaps/serving-certs-ca-bundle"):
-        (etc / folder).mkdir(parents=True)
-    (etc / "config_out/prometheus.env.yaml").write_text("{}")
-    shutil.copy(service_ca.authority().cert, etc / "configmaps/serving-certs-ca-bundle/service-ca.crt")
-    account = sandbox.write_account(etc.parent / "account", guest, "prometheus-k8s", monitoring.NAMESPACE)
-    program = sandbox.command(
-        [
-            (etc, "/etc/prometheus", False),
-            (world.path("prometheus-guest/data"), "/prometheus", True),
-            (account, sandbox.TOKEN_FOLDER, False),
-        ],
-        prometheus_tools.provision()["prometheus"],
-        f"--config.file={reloader.CONFIG}",
-        "--storage.tsdb.path=/prometheus",
-        f"--web.listen-address={ADDRESS}:9090",
-        "--web.enable-lifecycle",
-        *openshift.prometheus_flags(monitoring.NAMESPACE),
-    )
-    world.spawn(
-        "prometheus-guest", *program, env={"KUBERNETES_SERVICE_HOST": ADDRESS, "KUBERNETES_SERVICE_PORT": "6443"}
-    )
-    world.export(GUEST_PROMETHEUS_URL=f"http://{ADDRESS}:9090")
-    world.wait_until_ready("prometheus-guest", lambda: requests.get(f"http://{ADDRESS}:9090/-/ready", timeout=5).ok)
-
-
 def start(world):
     world.add_address(ADDRESS)
     pods.add_image(PUSHGATEWAY_IMAGE, entrypoint=[provision(), "--persistence.file="])  # Debian's default has a file
@@ -111,7 +82,10 @@ def start(world):
         cluster.node(NODE, pods.NODES[NODE]),
         cluster.node("monitoring-0", ADDRESS),
     )
-    _start_prometheus(world, guest)
+    url = monitoring.spawn_prometheus(
+        world, guest, "guest", monitoring.NAMESPACE, ADDRESS, account=account["name"], api_address=ADDRESS
+    )
+    world.export(GUEST_PROMETHEUS_URL=url)
     pod = monitoring.prometheus_pod("k8s", monitoring.NAMESPACE, ADDRESS)
     pod["spec"]["nodeName"] = "monitoring-0"
     selector = {"matchLabels": monitoring.MONITORED}

@@ -65,24 +65,27 @@ def prometheus_pod(name, namespace, address):
 
 
 def start_prometheus(world, api, name, namespace, address):
+    """One of the management cluster's, with its account and its client certificate."""
+    account, certificates = f"prometheus-{name}", reloader.folder_of(name) / "secrets/metrics-client-certs"
+    certificates.mkdir(parents=True)
+    client = world.authority.issue(f"system:serviceaccount:{namespace}:{account}"[:64])
+    shutil.copy(client.cert, certificates / "tls.crt")
+    shutil.copy(client.key, certificates / "tls.key")
+    api.apply(manifest("ServiceAccount", account, namespace))
+    return spawn_prometheus(world, api, name, namespace, address, account=account, api_address=HOST)
+
+
+def spawn_prometheus(world, api, name, namespace, address, *, account, api_address):
     """Start the process, with an empty configuration until a Prometheus object of that name exists."""
     etc = reloader.folder_of(name)
-    for folder in ("config_out", "configmaps/serving-certs-ca-bundle", "secrets/metrics-client-certs"):
+    for folder in ("config_out", "configmaps/serving-certs-ca-bundle"):
         (etc / folder).mkdir(parents=True)
     (etc / "config_out/prometheus.env.yaml").write_text("{}")
     shutil.copy(service_ca.authority().cert, etc / "configmaps/serving-certs-ca-bundle/service-ca.crt")
-    client = world.authority.issue(f"system:serviceaccount:{namespace}:prometheus-{name}"[:64])
-    shutil.copy(client.cert, etc / "secrets/metrics-client-certs/tls.crt")
-    shutil.copy(client.key, etc / "secrets/metrics-client-certs/tls.key")
-    api.apply(manifest("ServiceAccount", f"prometheus-{name}", namespace))
     mounts = [
         (etc, "/etc/prometheus", False),
         (world.path(f"prometheus-{name}/data"), "/prometheus", True),
-        (
-            sandbox.write_account(etc.parent / "account", api, f"prometheus-{name}", namespace),
-            sandbox.TOKEN_FOLDER,
-            False,
-        ),
+        (sandbox.write_account(etc.parent / "account", api, account, namespace), sandbox.TOKEN_FOLDER, False),
     ]
     program = sandbox.command(
         mounts,
@@ -94,7 +97,7 @@ def start_prometheus(world, api, name, namespace, address):
         *openshift.prometheus_flags(namespace),
     )
     world.spawn(
-        f"prometheus-{name}", *program, env={"KUBERNETES_SERVICE_HOST": HOST, "KUBERNETES_SERVICE_PORT": "6443"}
+        f"prometheus-{name}", *program, env={"KUBERNETES_SERVICE_HOST": api_address, "KUBERNETES_SERVICE_PORT": "6443"}
     )
     world.wait_until_ready(f"prometheus-{name}", lambda: requests.get(f"http://{address}:9090/-/ready", timeout=5).ok)
     return f"http://{address}:9090"
